@@ -1,0 +1,3 @@
+//! The reference host of kke.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Breakables at run time, and deformables coupled to any rigid engine.

@@ -1,0 +1,1 @@
+//! Plain data and traits that the kke physics crates share.

@@ -1,0 +1,1 @@
+//! Tetrahedral deformables and stress models, from jelly to steel.

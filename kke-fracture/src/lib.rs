@@ -1,0 +1,1 @@
+//! Turns a model as the artist left it into a breakable asset.

@@ -1,0 +1,1 @@
+//! Secondary motion for hair, tails, soft tissue and jelly.

@@ -1,0 +1,1 @@
+//! Rigid bodies, joints, ragdolls and a character controller.

@@ -1,0 +1,1 @@
+//! Physics for games in which props bend, dent, break and jiggle.
