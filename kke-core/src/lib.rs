@@ -1,1 +1,66 @@
 //! Plain data and traits that the kke physics crates share.
+//!
+//! Units are SI, and axes are right-handed with Y up unless gravity says otherwise. Vectors are
+//! [`glam`]'s, and may also be passed as arrays.
+//!
+//! ```
+//! use kke_core::{BodyDef, Material, Shape};
+//!
+//! let block = BodyDef::new(Shape::cuboid([0.5; 3])).with_material(Material::STONE);
+//! assert_eq!(block.mass_properties().mass, 2500.0);
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod aabb;
+mod body;
+mod clock;
+mod error;
+mod host;
+mod mass;
+mod material;
+mod query;
+mod setters;
+mod shape;
+mod stats;
+mod tet_mesh;
+mod transform;
+mod tri_mesh;
+mod world;
+
+pub mod limits;
+
+pub use aabb::Aabb;
+pub use body::{BodyDef, Motion};
+pub use clock::FixedClock;
+pub use error::{Error, Result};
+pub use glam::{self, Mat3, Quat, Vec2, Vec3};
+pub use host::{BodyState, Contact, RigidHost};
+pub use mass::MassProperties;
+pub use material::Material;
+pub use query::{AnyBody, Blast, BodyId, Groups, JellyId, Ray, RayHit, SoftBodyId};
+pub use shape::{Compound, Hull, Plane, Shape};
+pub use simd::SimdLevel;
+pub use stats::Stats;
+pub use tet_mesh::TetMesh;
+pub use transform::{Transform, Velocity};
+pub use tri_mesh::TriMesh;
+pub use world::{PhysicsWorld, blast_all, query_bounds_all, raycast_all, stats_all};
+
+// What follows serves the other kke crates. It is not covered by the promise of a stable API.
+
+#[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
+pub mod handle;
+#[doc(hidden)]
+pub mod math;
+#[doc(hidden)]
+pub mod parallel;
+mod rng;
+#[doc(hidden)]
+pub mod simd;
+mod state_hash;
+
+#[doc(hidden)]
+pub use {handle::Arena, rng::Rng, state_hash::StateHash, stats::PhaseTimer};

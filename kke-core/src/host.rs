@@ -1,0 +1,139 @@
+//! What breakables and deformables need from a rigid engine.
+
+use crate::{
+    BodyDef, BodyId, Groups, MassProperties, Material, Motion, PhysicsWorld, Result, Shape, Transform, Velocity,
+};
+use glam::Vec3;
+
+/// A rigid body as the last step left it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// What moves it.
+    pub motion: Motion,
+    /// Where its frame is.
+    pub transform: Transform,
+    /// How it moves now.
+    pub velocity: Velocity,
+    /// How it moved when the last step began, before gravity and contacts. Zero if it was asleep then.
+    pub velocity_before: Velocity,
+    /// Whether the next step will move it.
+    pub awake: bool,
+}
+
+impl BodyState {
+    /// A body that is not moving, and was not.
+    pub fn new(motion: Motion, transform: Transform) -> Self {
+        Self { motion, transform, velocity: Velocity::ZERO, velocity_before: Velocity::ZERO, awake: false }
+    }
+
+    crate::setters! {
+        with_velocity => velocity: Velocity,
+        with_velocity_before => velocity_before: Velocity,
+        with_awake => awake: bool,
+    }
+}
+
+/// Two bodies that pushed on each other in the last step, over one patch of surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The two bodies.
+    pub bodies: [BodyId; 2],
+    /// The centre of pressure of the patch, in world space.
+    pub point: Vec3,
+    /// A unit vector from the first body to the second.
+    pub normal: Vec3,
+    /// What the second body received over the whole step, friction and bounce included, in N·s.
+    /// The first received the opposite.
+    pub impulse: Vec3,
+    /// How fast the two were closing along the normal when the step began, in m/s.
+    pub approach_speed: f32,
+}
+
+impl Contact {
+    /// A contact with no impulse and no approach speed.
+    pub fn new(bodies: [BodyId; 2], point: Vec3, normal: Vec3) -> Self {
+        Self { bodies, point, normal, impulse: Vec3::ZERO, approach_speed: 0.0 }
+    }
+
+    crate::setters! {
+        with_impulse => impulse: Vec3,
+        with_approach_speed => approach_speed: f32,
+    }
+
+    /// The same contact with `body` second, so that normal and impulse point into it.
+    #[must_use]
+    pub fn onto(self, body: BodyId) -> Self {
+        let [first, second] = self.bodies;
+        if second == body {
+            return self;
+        }
+        Self { bodies: [second, first], normal: -self.normal, impulse: -self.impulse, ..self }
+    }
+}
+
+/// A rigid engine that can carry kke's breakables and meet its deformables.
+///
+/// kke-rigid is one, and a game's own engine can be another. Every method that takes a handle
+/// refuses a stale one, and every change to a body wakes it and whatever rested on it.
+pub trait RigidHost: PhysicsWorld {
+    /// In m/s².
+    fn gravity(&self) -> Vec3;
+
+    /// Adds a body. Fast ones must not pass through others.
+    fn add_body(&mut self, def: &BodyDef) -> Result<BodyId>;
+
+    /// Removes a body and its joints.
+    fn remove_body(&mut self, body: BodyId) -> Result<()>;
+
+    /// Where a body is and how it moves.
+    fn state(&self, body: BodyId) -> Result<BodyState>;
+
+    /// A body's mass, in its own frame. It means nothing unless the body is dynamic or inactive.
+    fn mass(&self, body: BodyId) -> Result<MassProperties>;
+
+    /// What collides, in the body's frame; `None` for a body that nothing can touch, such as a sensor.
+    fn shape(&self, body: BodyId) -> Result<Option<Shape>>;
+
+    /// What a body is made of. An engine that knows no stiffness gives that of [`BodyDef::new`].
+    fn material(&self, body: BodyId) -> Result<Material>;
+
+    /// What a body collides with.
+    fn groups(&self, body: BodyId) -> Result<Groups>;
+
+    /// Gives a body another shape and mass. Its frame stays where it is, and so do its joints.
+    fn set_shape(&mut self, body: BodyId, shape: Shape, mass: MassProperties) -> Result<()>;
+
+    /// Changes what moves a body.
+    fn set_motion(&mut self, body: BodyId, motion: Motion) -> Result<()>;
+
+    /// Moves a body there at once.
+    fn set_transform(&mut self, body: BodyId, transform: Transform) -> Result<()>;
+
+    /// Replaces a body's velocity.
+    fn set_velocity(&mut self, body: BodyId, velocity: Velocity) -> Result<()>;
+
+    /// Appends the last step's contacts in which an awake body took part and either body
+    /// [reports contacts](BodyDef::reports_contacts), in an order that is the same in every run.
+    ///
+    /// A hit appears in the step whose impulse slows the striker.
+    fn contacts(&self, found: &mut Vec<Contact>);
+
+    /// Appends the bodies that the last step moved, those that fell asleep in it included.
+    fn moved_bodies(&self, found: &mut Vec<BodyId>);
+
+    /// Puts a body to sleep, with whatever it touches. An engine that cannot may leave it awake.
+    fn put_to_sleep(&mut self, body: BodyId) -> Result<()> {
+        self.state(body).map(|_| ())
+    }
+
+    /// Hands each joint of `body` to the body that `heir` picks for the joint's anchor, which is
+    /// given in `body`'s frame. Every heir has that same frame.
+    fn move_joints(&mut self, body: BodyId, _heir: &mut dyn FnMut(Vec3) -> BodyId) -> Result<()> {
+        self.state(body).map(|_| ())
+    }
+
+    /// Moves everything by `-offset` metres, waking nothing, so that `offset` becomes the origin.
+    fn shift_origin(&mut self, offset: Vec3) -> Result<()>;
+}

@@ -1,0 +1,38 @@
+//! Loops that use the caller's rayon pool when the feature `parallel` is on.
+//!
+//! Each item gets the same work whatever the thread count, so results do not depend on it.
+
+#[cfg(feature = "parallel")]
+pub use rayon;
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+/// How many threads the caller's pool has.
+pub fn threads() -> usize {
+    #[cfg(feature = "parallel")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "parallel"))]
+    1
+}
+
+/// Calls `work` with each index and item. No task gets fewer than `grain` items, so short lists stay on this thread.
+pub fn for_each<T: Send>(items: &mut [T], grain: usize, work: impl Fn(usize, &mut T) + Send + Sync) {
+    if worth_splitting(items.len(), grain) {
+        #[cfg(feature = "parallel")]
+        return items.par_iter_mut().enumerate().with_min_len(grain).for_each(|(index, item)| work(index, item));
+    }
+    items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
+}
+
+/// Maps each item, keeping the order. `grain` is as in [`for_each`].
+pub fn map<T: Sync, R: Send>(items: &[T], grain: usize, work: impl Fn(&T) -> R + Send + Sync) -> Vec<R> {
+    if worth_splitting(items.len(), grain) {
+        #[cfg(feature = "parallel")]
+        return items.par_iter().with_min_len(grain).map(work).collect();
+    }
+    items.iter().map(work).collect()
+}
+
+fn worth_splitting(len: usize, grain: usize) -> bool {
+    len >= 2 * grain.max(1) && threads() > 1
+}

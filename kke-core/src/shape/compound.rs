@@ -1,0 +1,47 @@
+//! Convex shapes held together.
+
+use crate::{Aabb, Error, MassProperties, Result, Shape, Transform, check};
+
+/// Several convex shapes, each at its own place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Compound {
+    parts: Vec<(Transform, Shape)>,
+    bounds: Aabb,
+}
+
+impl Compound {
+    /// From placed shapes. Compounds among them are flattened.
+    pub fn new(placed: impl IntoIterator<Item = (Transform, Shape)>) -> Result<Self> {
+        let mut parts = Vec::new();
+        for (transform, shape) in placed {
+            transform.validate()?;
+            shape.validate()?;
+            match shape {
+                Shape::Compound(inner) => {
+                    parts.extend(inner.parts.iter().map(|(place, part)| (transform * *place, part.clone())));
+                }
+                Shape::HalfSpace { .. } => {
+                    return Err(Error::Invalid { what: "a compound's part", reason: "it must be convex and bounded" });
+                }
+                convex => parts.push((transform, convex)),
+            }
+        }
+        check::not_empty("the compound", parts.len())?;
+        let bounds = parts.iter().fold(Aabb::EMPTY, |all, (place, part)| all.union(&part.bounds().transformed(place)));
+        Ok(Self { parts, bounds })
+    }
+
+    /// Each convex part and its place.
+    pub fn parts(&self) -> &[(Transform, Shape)] {
+        &self.parts
+    }
+
+    /// The bounds of all parts.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    pub(crate) fn unit_mass(&self) -> MassProperties {
+        MassProperties::combined(self.parts.iter().map(|(place, part)| part.mass_properties(1.0).transformed(place)))
+    }
+}

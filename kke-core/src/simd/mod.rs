@@ -1,0 +1,98 @@
+//! Eight lanes of f32, on the widest instructions that the machine has.
+//!
+//! Every operation here rounds the same at every level. A kernel is a generic function marked
+//! `#[inline(always)]`, as is everything it calls, closures included; one missed inline drops the
+//! whole loop to function calls. It is entered through [`dispatch!`](crate::dispatch).
+//!
+//! Leave alone fearless_simd's `mul_add`, `min`, `max` and `reduce_*`: their bits differ between targets.
+
+mod level;
+mod wide;
+
+pub use fearless_simd::{self, f32x4, f32x8, mask32x8, prelude::*};
+pub use level::SimdLevel;
+pub use wide::{Quatx8, Vec3x8};
+
+/// The lane count. It is the same at every level, so that sums keep their order.
+pub const LANES: usize = 8;
+
+/// Eight numbers in memory, aligned for one load.
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
+pub struct Lanes(pub [f32; LANES]);
+
+impl Lanes {
+    /// All zero.
+    pub const ZERO: Self = Self([0.0; LANES]);
+
+    /// Into a register.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> f32x8<S> {
+        f32x8::load_array_ref(simd, &self.0)
+    }
+
+    /// Out of a register.
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, value: f32x8<S>) {
+        value.store_array(&mut self.0);
+    }
+}
+
+/// The smaller in each lane; `b` where they are equal or either is NaN.
+#[inline(always)]
+pub fn min<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    // x86's instruction is defined this way; elsewhere it is spelled out.
+    if cfg!(target_arch = "x86_64") { a.min(b) } else { a.simd_lt(b).select(a, b) }
+}
+
+/// The larger in each lane; `b` where they are equal or either is NaN.
+#[inline(always)]
+pub fn max<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    if cfg!(target_arch = "x86_64") { a.max(b) } else { a.simd_gt(b).select(a, b) }
+}
+
+/// The sum of the lanes, in a fixed order.
+#[inline(always)]
+pub fn sum<S: Simd>(value: f32x8<S>) -> f32 {
+    let (low, high) = value.simd.split_f32x8(value);
+    let [a, b, c, d] = (low + high).to_array();
+    (a + c) + (b + d)
+}
+
+/// Swaps rows and columns: eight records of eight numbers become eight fields of eight lanes, and back.
+#[inline(always)]
+pub fn transpose<S: Simd>(rows: [f32x8<S>; LANES]) -> [f32x8<S>; LANES] {
+    #[inline(always)]
+    fn shuffle<S: Simd>(r: [f32x8<S>; LANES]) -> [f32x8<S>; LANES] {
+        let ((a, b), (c, d)) = (r[0].interleave(r[4]), r[1].interleave(r[5]));
+        let ((e, f), (g, h)) = (r[2].interleave(r[6]), r[3].interleave(r[7]));
+        [a, b, c, d, e, f, g, h]
+    }
+    shuffle(shuffle(shuffle(rows)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Rng, math};
+
+    #[test]
+    fn transposes_at_every_level() {
+        let rows: [Lanes; 8] = std::array::from_fn(|row| Lanes(std::array::from_fn(|at| (row * 8 + at) as f32)));
+        for level in [SimdLevel::Baseline, SimdLevel::Widest] {
+            let columns =
+                crate::dispatch!(level, simd => transpose(rows.map(|row| row.load(simd))).map(|c| c.to_array()));
+            assert!((0..64).all(|at| columns[at % 8][at / 8] == at as f32));
+        }
+    }
+
+    #[test]
+    fn wide_rotation_has_the_bits_of_the_scalar_one() {
+        let mut rng = Rng::new(2);
+        let (rotation, vector) = (math::exp(rng.direction()), rng.direction());
+        for level in [SimdLevel::Baseline, SimdLevel::Widest] {
+            let turned = crate::dispatch!(level, simd => Quatx8::splat(simd, rotation).rotate(Vec3x8::splat(simd, vector)).lane(5));
+            assert_eq!(turned, math::rotate(rotation, vector));
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Triangles as an artist left them.
+
+use crate::{Aabb, Error, Result, check, limits};
+use glam::{Vec2, Vec3};
+
+/// An indexed triangle mesh with optional attributes. Front faces wind counter-clockwise.
+///
+/// Every number is finite and every index in range; the mesh may be open, overlapping or in many
+/// parts. An attribute that is absent reads as an empty slice.
+///
+/// ```
+/// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+/// let mesh = kke_core::TriMesh::new(corners, [[0, 1, 2]])?.with_uvs([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]])?;
+/// assert_eq!(mesh.uvs().len(), 3);
+/// # Ok::<(), kke_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct TriMesh {
+    positions: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    tangents: Vec<[f32; 4]>,
+    colors: Vec<[f32; 4]>,
+    slots: Vec<u32>,
+    skinned: bool,
+}
+
+impl TriMesh {
+    /// From positions in metres and three vertex indices per triangle.
+    pub fn new(
+        positions: impl IntoIterator<Item = impl Into<Vec3>>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Result<Self> {
+        let positions: Vec<Vec3> = positions.into_iter().map(Into::into).collect();
+        let triangles: Vec<[u32; 3]> = triangles.into_iter().collect();
+        check::not_empty("the mesh", triangles.len())?;
+        check::at_most("vertices", positions.len(), limits::VERTICES)?;
+        check::at_most("triangles", triangles.len(), limits::TRIANGLES)?;
+        positions.iter().try_for_each(|&position| check::point("a vertex position", position))?;
+        let highest = triangles.as_flattened().iter().fold(0, |highest, &index| index.max(highest));
+        check::index("vertex", highest as usize, positions.len())?;
+        let (normals, uvs, tangents, colors, slots) = Default::default();
+        Ok(Self { positions, triangles, normals, uvs, tangents, colors, slots, skinned: false })
+    }
+
+    /// Adds a normal per vertex.
+    pub fn with_normals(self, normals: impl IntoIterator<Item = impl Into<Vec3>>) -> Result<Self> {
+        Ok(Self { normals: self.attribute("vertex normals", normals)?, ..self })
+    }
+
+    /// Adds texture coordinates per vertex, with (0, 0) at a texture's first pixel.
+    pub fn with_uvs(self, uvs: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
+        Ok(Self { uvs: self.attribute("vertex UVs", uvs)?, ..self })
+    }
+
+    /// Adds a tangent per vertex, with its handedness last.
+    pub fn with_tangents(self, tangents: impl IntoIterator<Item = impl Into<[f32; 4]>>) -> Result<Self> {
+        Ok(Self { tangents: self.attribute("vertex tangents", tangents)?, ..self })
+    }
+
+    /// Adds a linear RGBA colour per vertex.
+    pub fn with_colors(self, colors: impl IntoIterator<Item = impl Into<[f32; 4]>>) -> Result<Self> {
+        Ok(Self { colors: self.attribute("vertex colours", colors)?, ..self })
+    }
+
+    /// Adds a material slot per triangle: an index into the host's own list of materials.
+    pub fn with_slots(self, slots: impl IntoIterator<Item = u32>) -> Result<Self> {
+        let slots: Vec<u32> = slots.into_iter().collect();
+        if !slots.is_empty() {
+            check::length("material slots", slots.len(), self.triangles.len())?;
+        }
+        Ok(Self { slots, ..self })
+    }
+
+    /// Says whether bones move this mesh, in which case it cannot be made breakable.
+    #[must_use]
+    pub fn with_skinned(self, skinned: bool) -> Self {
+        Self { skinned, ..self }
+    }
+
+    fn attribute<T: bytemuck::Pod>(
+        &self,
+        what: &'static str,
+        values: impl IntoIterator<Item = impl Into<T>>,
+    ) -> Result<Vec<T>> {
+        let values: Vec<T> = values.into_iter().map(Into::into).collect();
+        if !values.is_empty() {
+            check::length(what, values.len(), self.positions.len())?;
+        }
+        let finite = bytemuck::cast_slice::<T, f32>(&values).iter().all(|value| value.is_finite());
+        if finite { Ok(values) } else { Err(Error::NotFinite { what }) }
+    }
+
+    /// In metres.
+    pub fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+
+    /// Three vertex indices each.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// One per vertex, or none.
+    pub fn normals(&self) -> &[Vec3] {
+        &self.normals
+    }
+
+    /// One per vertex, or none.
+    pub fn uvs(&self) -> &[Vec2] {
+        &self.uvs
+    }
+
+    /// One per vertex, or none.
+    pub fn tangents(&self) -> &[[f32; 4]] {
+        &self.tangents
+    }
+
+    /// One per vertex, or none.
+    pub fn colors(&self) -> &[[f32; 4]] {
+        &self.colors
+    }
+
+    /// One per triangle, or none if every triangle is in slot 0.
+    pub fn slots(&self) -> &[u32] {
+        &self.slots
+    }
+
+    /// The material slot of a triangle.
+    pub fn slot(&self, triangle: usize) -> u32 {
+        self.slots.get(triangle).copied().unwrap_or(0)
+    }
+
+    /// Whether bones move this mesh.
+    pub fn is_skinned(&self) -> bool {
+        self.skinned
+    }
+
+    /// The three corners of each triangle.
+    pub fn corners(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|vertex| self.positions[vertex as usize]))
+    }
+
+    /// The bounds of the vertices that triangles use.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::of_points(self.corners().flatten())
+    }
+
+    /// A flat-shaded box around the origin, each face mapped to the whole texture.
+    pub fn cuboid(half_extents: impl Into<Vec3>) -> Result<Self> {
+        const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+        let half_extents = half_extents.into();
+        check::vector("half extents", half_extents)?;
+        check::positive("a half extent", half_extents.min_element())?;
+        let normals = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
+        let positions = normals.into_iter().flat_map(|normal| {
+            let across = Vec3::new(normal.z, normal.x, normal.y);
+            let up = normal.cross(across);
+            SQUARE.map(|uv| (normal + across * (2.0 * uv.x - 1.0) + up * (2.0 * uv.y - 1.0)) * half_extents)
+        });
+        let triangles = (0..24).step_by(4).flat_map(|at| [[at, at + 1, at + 2], [at, at + 2, at + 3]]);
+        Self::new(positions, triangles)?
+            .with_normals(normals.into_iter().flat_map(|normal| [normal; 4]))?
+            .with_uvs(SQUARE.repeat(6))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_fault_is_named() {
+        let corners = [Vec3::ZERO, Vec3::X, Vec3::Y];
+        assert_eq!(TriMesh::new(corners, []), Err(Error::Empty { what: "the mesh" }));
+        assert_eq!(
+            TriMesh::new(corners, [[0, 1, 7]]),
+            Err(Error::IndexOutOfRange { what: "vertex", index: 7, len: 3 })
+        );
+        assert_eq!(TriMesh::new([Vec3::NAN; 3], [[0, 1, 2]]), Err(Error::NotFinite { what: "a vertex position" }));
+        let mesh = TriMesh::new(corners, [[0, 1, 2]]).unwrap();
+        assert_eq!(mesh.clone().with_uvs([Vec2::NAN; 3]), Err(Error::NotFinite { what: "vertex UVs" }));
+        assert!(matches!(mesh.with_normals([Vec3::Z]), Err(Error::LengthMismatch { expected: 3, found: 1, .. })));
+    }
+
+    #[test]
+    fn a_cuboid_faces_outwards() {
+        let mesh = TriMesh::cuboid([1.0, 2.0, 3.0]).unwrap();
+        let volume: f32 = mesh.corners().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+        assert_eq!(volume, 48.0);
+    }
+}
