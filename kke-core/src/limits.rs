@@ -10,3 +10,5 @@ pub const VERTICES: usize = 30_000_000;
 pub const TRIANGLES: usize = 10_000_000;
 /// Tetrahedra in one mesh.
 pub const TETS: usize = 1_000_000;
+/// Bones in one skeleton.
+pub const BONES: usize = 4096;
