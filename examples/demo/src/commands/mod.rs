@@ -1,0 +1,34 @@
+//! One module for each command.
+
+use crate::cli::{Cli, Command};
+use crate::error::{DemoError, Result};
+
+/// Runs the command on a pool of `--threads` workers.
+pub fn run(cli: &Cli) -> Result<()> {
+    let threads = cli.options.threads.map_or(0, usize::from);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(DemoError::usage)?;
+    pool.install(|| dispatch(cli))
+}
+
+fn dispatch(cli: &Cli) -> Result<()> {
+    let command = cli.command.as_ref().unwrap_or(&Command::Yard);
+    match command {
+        Command::Yard => unavailable("yard"),
+
+        Command::Smash { .. } => unavailable("smash"),
+
+        Command::Cut { .. } => unavailable("cut"),
+        Command::Guess { .. } => unavailable("guess"),
+
+        Command::Jiggle { .. } => unavailable("jiggle"),
+        Command::Jelly => unavailable("jelly"),
+
+        Command::Ragdoll => unavailable("ragdoll"),
+
+        Command::Collapse => unavailable("collapse"),
+    }
+}
+
+fn unavailable(command: &str) -> Result<()> {
+    Err(DemoError::usage(format_args!("this build has no `{command}`")))
+}

@@ -1,0 +1,8 @@
+//! Tests of the demo, on small files that they write themselves.
+
+mod command_line;
+mod drawing;
+mod gltf_files;
+mod obj_files;
+mod support;
+mod writing;
