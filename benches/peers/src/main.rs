@@ -1,1 +1,86 @@
-fn main() {}
+//! Runs the same scenes on kke and on its peers: interleaved, best of several rounds, with quality beside time.
+
+// Not every family of scenes uses all of the harness.
+#![cfg_attr(not(feature = "default"), allow(dead_code))]
+
+mod harness;
+mod report;
+mod scenes;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, value_parser};
+
+use crate::harness::{Scene, Settings};
+
+/// Runs the same scenes on kke and on its peers, side by side.
+#[derive(Parser)]
+#[command(name = "kke-peers")]
+struct Cli {
+    /// Scenes to run [default: all]
+    #[arg(value_name = "SCENE")]
+    scenes: Vec<String>,
+    /// Shorten each scene to under 30 s
+    #[arg(long)]
+    quick: bool,
+    /// Print one JSON object for each row
+    #[arg(long)]
+    json: bool,
+    /// Worker threads for every engine
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+    /// Run only the rows whose engine's name holds this text; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    engine: Vec<String>,
+    /// Rounds, of which the best counts
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// List the scenes
+    #[arg(long)]
+    list: bool,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let scenes =
+        chosen_scenes(&cli.scenes).unwrap_or_else(|cause| Cli::command().error(ErrorKind::InvalidValue, cause).exit());
+    if cli.list {
+        scenes.iter().for_each(|scene| println!("{:14}{}", scene.name, scene.about));
+        return ExitCode::SUCCESS;
+    }
+    warn_of_an_unfair_build();
+    let settings = Settings { quick: cli.quick, threads: cli.threads.into(), rounds: cli.rounds };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build().expect("threads can be started");
+    let is_wanted = |engine: &str| cli.engine.is_empty() || cli.engine.iter().any(|text| engine.contains(text));
+    let mut all_passed = true;
+    for scene in scenes {
+        let outcomes = pool.install(|| {
+            let mut rows = (scene.rows)(settings);
+            rows.retain(|row| is_wanted(&row.engine));
+            harness::race(&rows, settings)
+        });
+        print!("{}", if cli.json { report::json_lines(scene, &outcomes) } else { report::table(scene, &outcomes) });
+        all_passed &= outcomes.iter().all(|outcome| outcome.result.is_ok());
+    }
+    if all_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn chosen_scenes(names: &[String]) -> Result<Vec<&'static Scene>, String> {
+    if names.is_empty() {
+        return Ok(scenes::all().collect());
+    }
+    let known = scenes::all().map(|scene| scene.name).collect::<Vec<_>>().join(", ");
+    let find = |name: &String| scenes::all().find(|scene| scene.name == name);
+    names.iter().map(|name| find(name).ok_or_else(|| format!("no scene `{name}`; there are: {known}"))).collect()
+}
+
+fn warn_of_an_unfair_build() {
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build, whose times mean nothing; build with --release");
+    }
+    let c_flags = option_env!("CFLAGS").unwrap_or_default();
+    if !(c_flags.contains("-O3") && c_flags.contains("-DNDEBUG")) {
+        eprintln!("warning: Box3D is held back; build inside the checkout, or with CFLAGS=\"-O3 -DNDEBUG\"");
+    }
+}

@@ -1,0 +1,30 @@
+//! The scenes, in families. A family's module has `pub const SCENES: &[Scene]`, and a cargo feature of its name.
+
+// rigid
+
+// soft
+
+// bake
+
+// jiggle
+
+// world
+
+use crate::harness::Scene;
+
+const FAMILIES: &[&[Scene]] = &[
+    // rigid
+
+    // soft
+
+    // bake
+
+    // jiggle
+
+    // world
+];
+
+/// Every scene of this build.
+pub fn all() -> impl Iterator<Item = &'static Scene> {
+    FAMILIES.iter().copied().flatten()
+}
