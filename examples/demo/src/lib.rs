@@ -12,6 +12,7 @@ pub mod mesh;
 pub mod model;
 pub mod output;
 pub mod progress;
+pub mod props;
 pub mod render;
 pub mod replay;
 pub mod shapes;
