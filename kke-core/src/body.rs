@@ -17,6 +17,24 @@ pub enum Motion {
     Static,
 }
 
+/// World axes along or about which a body cannot move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LockedAxes {
+    /// Along X, Y and Z.
+    pub translation: [bool; 3],
+    /// About X, Y and Z.
+    pub rotation: [bool; 3],
+}
+
+impl LockedAxes {
+    /// Free to move in every way.
+    pub const NONE: Self = Self { translation: [false; 3], rotation: [false; 3] };
+    /// Moves, but never turns.
+    pub const ROTATION: Self = Self { translation: [false; 3], rotation: [true; 3] };
+    /// Moves as in a side-on 2D game: along X and Y, and about Z.
+    pub const PLANE_XY: Self = Self { translation: [false, false, true], rotation: [true, true, false] };
+}
+
 /// Everything that a new rigid body needs.
 ///
 /// ```
@@ -44,6 +62,22 @@ pub struct BodyDef {
     pub groups: Groups,
     /// Whether its contacts appear in [`RigidHost::contacts`](crate::RigidHost::contacts). Default: no.
     pub reports_contacts: bool,
+    /// Whether it only reports what overlaps it, and pushes nothing. Default: no.
+    pub sensor: bool,
+    /// The rate at which it loses speed, in 1/s. Default: 0.
+    pub linear_damping: f32,
+    /// The rate at which it loses spin, in 1/s. Default: 0.
+    pub angular_damping: f32,
+    /// For a sphere, capsule or cylinder: the force against rolling, as a share of the load. Default: 0.05.
+    pub rolling_resistance: f32,
+    /// Multiplies gravity. Default: 1.
+    pub gravity_scale: f32,
+    /// Default: none.
+    pub locked_axes: LockedAxes,
+    /// Whether it may fall asleep. Default: yes.
+    pub can_sleep: bool,
+    /// Whether a dynamic body starts asleep, until something touches it. Default: no.
+    pub asleep: bool,
     /// Any number of the game's.
     pub user_data: u64,
 }
@@ -60,6 +94,14 @@ impl BodyDef {
             mass: None,
             groups: Groups::ALL,
             reports_contacts: false,
+            sensor: false,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            rolling_resistance: 0.05,
+            gravity_scale: 1.0,
+            locked_axes: LockedAxes::NONE,
+            can_sleep: true,
+            asleep: false,
             user_data: 0,
         }
     }
@@ -77,6 +119,14 @@ impl BodyDef {
         with_mass_properties => mass: MassProperties as Some,
         with_groups => groups: Groups,
         with_reports_contacts => reports_contacts: bool,
+        with_sensor => sensor: bool,
+        with_linear_damping => linear_damping: f32,
+        with_angular_damping => angular_damping: f32,
+        with_rolling_resistance => rolling_resistance: f32,
+        with_gravity_scale => gravity_scale: f32,
+        with_locked_axes => locked_axes: LockedAxes,
+        with_can_sleep => can_sleep: bool,
+        with_asleep => asleep: bool,
         with_user_data => user_data: u64,
     }
 
@@ -98,6 +148,10 @@ impl BodyDef {
         self.transform.validate()?;
         self.velocity.validate()?;
         self.material.validate()?;
+        check::non_negative("linear damping", self.linear_damping)?;
+        check::non_negative("angular damping", self.angular_damping)?;
+        check::non_negative("rolling resistance", self.rolling_resistance)?;
+        check::finite("gravity scale", self.gravity_scale)?;
         match self.motion {
             Motion::Dynamic | Motion::Inactive => self.mass_properties().validate(),
             Motion::Kinematic | Motion::Static => self.mass.map_or(Ok(()), |mass| check::finite("mass", mass.mass)),

@@ -32,7 +32,7 @@ mod world;
 pub mod limits;
 
 pub use aabb::Aabb;
-pub use body::{BodyDef, Motion};
+pub use body::{BodyDef, LockedAxes, Motion};
 pub use clock::FixedClock;
 pub use error::{Error, Result};
 pub use glam::{self, Affine3, Mat3, Quat, Vec2, Vec3};
@@ -40,7 +40,7 @@ pub use host::{BodyState, Contact, RigidHost};
 pub use mass::MassProperties;
 pub use material::Material;
 pub use query::{AnyBody, Blast, BodyId, Groups, JellyId, Ray, RayHit, SoftBodyId};
-pub use shape::{Compound, Hull, Plane, Shape};
+pub use shape::{Compound, Hull, Plane, Shape, Surface};
 pub use simd::SimdLevel;
 pub use skeleton::{BodyPlan, BoneRoles, BoneTransform, Limb, Pose, Side, Skeleton};
 pub use stats::Stats;
@@ -53,6 +53,8 @@ pub use world::{PhysicsWorld, blast_all, query_bounds_all, raycast_all, stats_al
 
 #[doc(hidden)]
 pub mod check;
+#[doc(hidden)]
+pub mod geometry;
 #[doc(hidden)]
 pub mod handle;
 #[doc(hidden)]

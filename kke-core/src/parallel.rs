@@ -33,6 +33,16 @@ pub fn map<T: Sync, R: Send>(items: &[T], grain: usize, work: impl Fn(&T) -> R +
     items.iter().map(work).collect()
 }
 
+/// Runs both, side by side if `split` is set and there is a second thread.
+pub fn join(split: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    if split && threads() > 1 {
+        #[cfg(feature = "parallel")]
+        return rayon::join(first, second).0;
+    }
+    first();
+    second();
+}
+
 fn worth_splitting(len: usize, grain: usize) -> bool {
     len >= 2 * grain.max(1) && threads() > 1
 }

@@ -1,12 +1,13 @@
 //! Convex shapes held together.
 
+use crate::geometry::Bvh;
 use crate::{Aabb, Error, MassProperties, Result, Shape, Transform, check};
 
 /// Several convex shapes, each at its own place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Compound {
     parts: Vec<(Transform, Shape)>,
-    bounds: Aabb,
+    tree: Bvh,
 }
 
 impl Compound {
@@ -20,15 +21,15 @@ impl Compound {
                 Shape::Compound(inner) => {
                     parts.extend(inner.parts.iter().map(|(place, part)| (transform * *place, part.clone())));
                 }
-                Shape::HalfSpace { .. } => {
+                Shape::HalfSpace { .. } | Shape::Surface(_) => {
                     return Err(Error::Invalid { what: "a compound's part", reason: "it must be convex and bounded" });
                 }
                 convex => parts.push((transform, convex)),
             }
         }
         check::not_empty("the compound", parts.len())?;
-        let bounds = parts.iter().fold(Aabb::EMPTY, |all, (place, part)| all.union(&part.bounds().transformed(place)));
-        Ok(Self { parts, bounds })
+        let tree = Bvh::new(parts.iter().map(|(place, part)| part.bounds().transformed(place)));
+        Ok(Self { parts, tree })
     }
 
     /// Each convex part and its place.
@@ -38,7 +39,13 @@ impl Compound {
 
     /// The bounds of all parts.
     pub fn bounds(&self) -> Aabb {
-        self.bounds
+        self.tree.bounds()
+    }
+
+    /// A tree of the parts' indices.
+    #[doc(hidden)]
+    pub fn tree(&self) -> &Bvh {
+        &self.tree
     }
 
     pub(crate) fn unit_mass(&self) -> MassProperties {

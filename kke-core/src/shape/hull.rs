@@ -1,6 +1,9 @@
 //! Convex polyhedra.
 
-use crate::{Aabb, MassProperties, math};
+use super::{faces, quickhull::Quickhull};
+use crate::geometry::{Edge, PlaneBlock, Polytope, plane_block};
+use crate::simd::LANES;
+use crate::{Aabb, Error, MassProperties, Result, check, limits, math};
 use glam::{Mat3, Vec3};
 
 /// The points `x` with `normal · x = offset`.
@@ -13,6 +16,12 @@ pub struct Plane {
 }
 
 impl Plane {
+    /// The plane through `point` with a unit `normal`.
+    #[inline]
+    pub fn through(point: Vec3, normal: Vec3) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
     /// How far `point` is outside, in metres; negative inside.
     #[inline]
     pub fn distance(&self, point: Vec3) -> f32 {
@@ -23,26 +32,55 @@ impl Plane {
 /// A convex polyhedron with a volume above zero.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hull {
-    vertices: Vec<Vec3>,
-    planes: Vec<Plane>,
-    faces: Vec<[u32; 3]>,
+    vertices: Box<[Vec3]>,
+    planes: Box<[Plane]>,
+    blocks: Box<[PlaneBlock]>,
+    edges: Box<[Edge]>,
+    loops: Box<[u16]>,
+    unit_mass: MassProperties,
+    bounds: Aabb,
 }
 
 impl Hull {
+    /// The most corners that a hull has.
+    pub const MOST_VERTICES: usize = 1024;
+
     /// The smallest convex polyhedron around the points. Refuses points that lie in one plane.
-    #[cfg(feature = "geometry")]
-    pub fn new(points: &[Vec3]) -> crate::Result<Self> {
-        const FLAT: crate::Error = crate::Error::Invalid { what: "the hull", reason: "its points lie in one plane" };
-        points.iter().try_for_each(|&point| crate::check::point("a hull point", point))?;
-        let (vertices, faces) = parry3d::transformation::try_convex_hull(points).map_err(|_| FLAT)?;
-        let planes = faces.iter().map(|face| {
-            let [a, b, c] = face.map(|vertex| vertices[vertex as usize]);
-            let normal = (b - a).cross(c - a).normalize_or_zero();
-            Plane { normal, offset: normal.dot(a) }
-        });
-        let hull = Self { planes: planes.collect(), vertices, faces };
-        let size = hull.bounds().size().max_element();
-        if hull.volume() > 1e-7 * size * size * size { Ok(hull) } else { Err(FLAT) }
+    ///
+    /// Faces that are flat to 1/50,000 of its size become one. Past [`MOST_VERTICES`](Self::MOST_VERTICES)
+    /// it is [simplified](Self::simplified).
+    pub fn new(points: &[Vec3]) -> Result<Self> {
+        Self::simplified(points, Self::MOST_VERTICES)
+    }
+
+    /// A hull of at most `most_vertices` of the points (4 at least), those that stick out furthest.
+    /// It lies inside the exact hull, and collides faster.
+    pub fn simplified(points: &[Vec3], most_vertices: usize) -> Result<Self> {
+        const FLAT: Error = Error::Invalid { what: "the hull", reason: "its points lie in one plane" };
+        check::not_empty("the hull's list of points", points.len())?;
+        check::at_most("hull points", points.len(), limits::VERTICES)?;
+        points.iter().try_for_each(|&point| check::point("a hull point", point))?;
+        let bounds = Aabb::of_points(points.iter().copied());
+        let rounding = 2.0 * f32::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
+        let tolerance = (2e-5 * bounds.size().max_element()).max(rounding);
+        let triangles =
+            Quickhull::new(points, &bounds, tolerance, most_vertices.min(Self::MOST_VERTICES)).ok_or(FLAT)?;
+        let faces::Faces { vertices, normals, edges, loops } = faces::merge(&triangles, points, tolerance);
+        let reach = |normal: Vec3| {
+            vertices.iter().map(|&vertex| normal.dot(vertex)).fold(f32::MIN, |a, b| if b > a { b } else { a })
+        };
+        let planes: Box<[_]> = normals.into_iter().map(|normal| Plane { normal, offset: reach(normal) }).collect();
+        let mut hull = Self {
+            blocks: (0..planes.len().div_ceil(LANES)).map(|block| plane_block(&planes, block)).collect(),
+            bounds: Aabb::of_points(vertices.iter().copied()),
+            vertices: vertices.into(),
+            planes,
+            edges: edges.into(),
+            loops: loops.into(),
+            unit_mass: MassProperties::ZERO,
+        };
+        hull.unit_mass = hull.integrate_mass();
+        if hull.planes.len() >= 4 && hull.volume() > 0.0 { Ok(hull) } else { Err(FLAT) }
     }
 
     /// The corners.
@@ -55,27 +93,44 @@ impl Hull {
         &self.planes
     }
 
+    /// The corners of each face, anticlockwise from outside, as indices into the vertices.
+    pub fn faces(&self) -> impl ExactSizeIterator<Item = &[u16]> {
+        let polytope = self.polytope();
+        (0..self.planes.len()).map(move |face| polytope.face(face))
+    }
+
     /// The surface, as indices into the vertices.
     pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
-        self.faces.iter().copied()
+        self.faces().flat_map(|face| face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]].map(u32::from)))
     }
 
     /// The bounds of the corners.
     pub fn bounds(&self) -> Aabb {
-        Aabb::of_points(self.vertices.iter().copied())
+        self.bounds
     }
 
     /// In m³.
     pub fn volume(&self) -> f32 {
-        self.unit_mass().mass
+        self.unit_mass.mass
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn polytope(&self) -> Polytope<'_> {
+        let Self { vertices, planes, blocks, edges, loops, unit_mass, .. } = self;
+        Polytope { vertices, planes, blocks, edges, center: unit_mass.center, loops }
     }
 
     pub(crate) fn unit_mass(&self) -> MassProperties {
-        let apex = self.bounds().center();
+        self.unit_mass
+    }
+
+    fn integrate_mass(&self) -> MassProperties {
+        let apex = self.vertices.iter().sum::<Vec3>() / self.vertices.len() as f32;
         let (mut volume, mut moment, mut spread) = (0.0, Vec3::ZERO, Mat3::ZERO);
         for triangle in self.triangles() {
             let [a, b, c] = triangle.map(|vertex| self.vertices[vertex as usize] - apex);
-            let (tet_volume, sum) = (a.dot(b.cross(c)) / 6.0, a + b + c);
+            let (tet_volume, sum) = (a.dot((b - a).cross(c - a)) / 6.0, a + b + c);
             volume += tet_volume;
             moment += sum * (tet_volume / 4.0);
             spread += [a, b, c, sum].map(|v| math::outer(v, v)).into_iter().sum::<Mat3>() * (tet_volume / 20.0);

@@ -1,13 +1,19 @@
 //! Shapes that collide.
 
 mod compound;
+mod faces;
 mod hull;
+mod quickhull;
+mod surface;
+#[cfg(test)]
+mod tests;
 
 pub use compound::Compound;
 pub use hull::{Hull, Plane};
+pub use surface::{Facet, Surface};
 
-use crate::{Aabb, MassProperties, Result, check, limits};
-use glam::{Mat3, Vec3};
+use crate::{Aabb, MassProperties, Result, Transform, TriMesh, check, limits};
+use glam::{Mat3, Vec2, Vec3};
 use std::f32::consts::PI;
 use std::sync::Arc;
 
@@ -17,6 +23,20 @@ use std::sync::Arc;
 pub enum Shape {
     /// A ball.
     Sphere {
+        /// Its radius.
+        radius: f32,
+    },
+    /// Everything within a radius of a segment along Y.
+    Capsule {
+        /// Half the length of the segment, so without the caps.
+        half_height: f32,
+        /// Its radius.
+        radius: f32,
+    },
+    /// A cylinder along Y.
+    Cylinder {
+        /// Half its height.
+        half_height: f32,
         /// Its radius.
         radius: f32,
     },
@@ -34,6 +54,8 @@ pub enum Shape {
     Hull(Arc<Hull>),
     /// Convex shapes held together.
     Compound(Arc<Compound>),
+    /// A triangle mesh or a height field. It cannot be dynamic.
+    Surface(Arc<Surface>),
 }
 
 impl Shape {
@@ -47,6 +69,36 @@ impl Shape {
         Self::Cuboid { half_extents: half_extents.into() }
     }
 
+    /// A capsule along Y, from half the length of its straight part and its radius.
+    pub fn capsule(half_height: f32, radius: f32) -> Self {
+        Self::Capsule { half_height, radius }
+    }
+
+    /// A cylinder along Y, from half its height and its radius.
+    pub fn cylinder(half_height: f32, radius: f32) -> Self {
+        Self::Cylinder { half_height, radius }
+    }
+
+    /// The convex hull of the points; see [`Hull::new`].
+    pub fn hull(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Result<Self> {
+        Hull::new(&points.into_iter().map(Into::into).collect::<Vec<_>>()).map(Self::from)
+    }
+
+    /// Placed shapes held together; see [`Compound::new`].
+    pub fn compound(parts: impl IntoIterator<Item = (Transform, Shape)>) -> Result<Self> {
+        Compound::new(parts).map(Self::from)
+    }
+
+    /// A level's triangles; see [`Surface::from_mesh`].
+    pub fn mesh(mesh: &TriMesh) -> Result<Self> {
+        Surface::from_mesh(mesh).map(Self::from)
+    }
+
+    /// Terrain; see [`Surface::height_field`].
+    pub fn height_field(heights: &[f32], columns: usize, spacing: impl Into<Vec2>) -> Result<Self> {
+        Surface::height_field(heights, columns, spacing).map(Self::from)
+    }
+
     /// Endless flat ground that faces `up`.
     pub fn half_space(up: impl Into<Vec3>) -> Self {
         Self::HalfSpace { normal: up.into().normalize_or_zero() }
@@ -55,13 +107,22 @@ impl Shape {
     /// Refuses sizes that are not finite or not above zero.
     pub fn validate(&self) -> Result<()> {
         match *self {
-            Self::Sphere { radius } => check::positive("radius", radius),
+            Self::Sphere { radius } => check::positive("radius", radius).and(check::point("radius", Vec3::X * radius)),
+            Self::Capsule { half_height, radius } => {
+                Self::sphere(radius).validate()?;
+                check::non_negative("half height", half_height).and(check::point("half height", Vec3::Y * half_height))
+            }
+            Self::Cylinder { half_height, radius } => {
+                Self::capsule(half_height, radius).validate().and(check::positive("half height", half_height))
+            }
             Self::Cuboid { half_extents } => {
                 check::point("half extents", half_extents)?;
                 check::positive("a half extent", half_extents.min_element())
             }
-            Self::HalfSpace { normal } => check::direction("normal", normal).map(|_| ()),
-            Self::Hull(_) | Self::Compound(_) => Ok(()),
+            Self::HalfSpace { normal } => {
+                check::that("the normal's length", normal.length(), normal.is_normalized(), "1")
+            }
+            Self::Hull(_) | Self::Compound(_) | Self::Surface(_) => Ok(()),
         }
     }
 
@@ -71,6 +132,9 @@ impl Shape {
             Self::Sphere { radius } => Aabb::around(Vec3::ZERO, Vec3::splat(*radius)),
             Self::Cuboid { half_extents } => Aabb::around(Vec3::ZERO, *half_extents),
             Self::HalfSpace { .. } => Aabb::around(Vec3::ZERO, Vec3::splat(limits::COORDINATE)),
+            &Self::Capsule { half_height, radius } => Aabb::around(Vec3::ZERO, Vec3::Y * half_height + radius),
+            &Self::Cylinder { half_height, radius } => Aabb::around(Vec3::ZERO, Vec3::new(radius, half_height, radius)),
+            Self::Surface(surface) => surface.bounds(),
             Self::Hull(hull) => hull.bounds(),
             Self::Compound(compound) => compound.bounds(),
         }
@@ -86,7 +150,17 @@ impl Shape {
         let unit = match self {
             Self::Sphere { radius: r } => centred(4.0 / 3.0 * PI * r * r * r, Vec3::splat(0.4 * r * r)),
             Self::Cuboid { half_extents: h } => centred(8.0 * h.element_product(), (h.length_squared() - h * h) / 3.0),
-            Self::HalfSpace { .. } => MassProperties::ZERO,
+            Self::Cylinder { half_height: h, radius: r } => {
+                centred(2.0 * PI * r * r * h, Vec3::splat(r * r / 4.0 + h * h / 3.0).with_y(r * r / 2.0))
+            }
+            &Self::Capsule { half_height: h, radius: r } => {
+                let caps = Vec3::splat(0.4 * r * r + h * h + 0.75 * r * h).with_y(0.4 * r * r);
+                MassProperties::combined([
+                    centred(4.0 / 3.0 * PI * r * r * r, caps),
+                    Self::cylinder(h, r).mass_properties(1.0),
+                ])
+            }
+            Self::HalfSpace { .. } | Self::Surface(_) => MassProperties::ZERO,
             Self::Hull(hull) => hull.unit_mass(),
             Self::Compound(compound) => compound.unit_mass(),
         };
@@ -97,6 +171,12 @@ impl Shape {
 impl From<Hull> for Shape {
     fn from(hull: Hull) -> Self {
         Self::Hull(Arc::new(hull))
+    }
+}
+
+impl From<Surface> for Shape {
+    fn from(surface: Surface) -> Self {
+        Self::Surface(Arc::new(surface))
     }
 }
 

@@ -1,0 +1,16 @@
+//! What the rigid, deformable and fracture crates share: bounding trees, polytopes, rays and distances.
+//!
+//! All of it rounds the same on every machine.
+
+mod bvh;
+mod distance;
+mod polytope;
+mod ray;
+
+pub use crate::shape::Facet;
+pub use bvh::Bvh;
+pub use distance::{SurfacePoint, nearest_between_segments, nearest_on_segment, nearest_on_triangle, nearest_surface};
+pub use polytope::{Edge, PlaneBlock, Polytope, Prism};
+pub use ray::{ShapeHit, raycast, raycast_triangle};
+
+pub(crate) use polytope::plane_block;
