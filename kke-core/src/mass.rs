@@ -51,6 +51,12 @@ impl MassProperties {
         0.5 * (self.mass * velocity.linear.length_squared() + velocity.angular.dot(self.inertia * velocity.angular))
     }
 
+    /// The velocity after an impulse in N·s at a point, all in the same frame as these properties.
+    pub fn pushed(&self, velocity: Velocity, impulse: Vec3, point: Vec3) -> Velocity {
+        let spin = math::inverse_or_zero(self.inertia) * (point - self.center).cross(impulse);
+        Velocity::new(velocity.linear + impulse / self.mass, velocity.angular + spin)
+    }
+
     /// Refuses a mass or an inertia that is not above zero.
     pub fn validate(&self) -> Result<()> {
         check::positive("mass", self.mass)?;

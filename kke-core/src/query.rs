@@ -31,6 +31,18 @@ pub enum AnyBody {
     Jelly(JellyId),
 }
 
+impl AnyBody {
+    /// The handle, if this is a rigid body.
+    pub fn rigid(self) -> Option<BodyId> {
+        if let Self::Rigid(body) = self { Some(body) } else { None }
+    }
+
+    /// The handle, if this is a finite-element body.
+    pub fn soft(self) -> Option<SoftBodyId> {
+        if let Self::Soft(body) = self { Some(body) } else { None }
+    }
+}
+
 /// Which things meet. Two do when each is a member of a group that the other accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Groups {

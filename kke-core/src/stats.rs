@@ -61,6 +61,11 @@ impl PhaseTimer {
         }
     }
 
+    /// Leaves the time since the last call to another timer.
+    pub fn skip(&mut self) {
+        self.last_lap = self.last_lap.map(|_| Instant::now());
+    }
+
     /// The phases of the last step.
     pub fn phases(&self) -> &[(&'static str, Duration)] {
         &self.phases

@@ -1,6 +1,6 @@
 //! Triangles as an artist left them.
 
-use crate::{Aabb, Error, Result, check, limits};
+use crate::{Aabb, Error, Result, Transform, check, limits};
 use glam::{Vec2, Vec3};
 
 /// An indexed triangle mesh with optional attributes. Front faces wind counter-clockwise.
@@ -77,6 +77,49 @@ impl TriMesh {
     #[must_use]
     pub fn with_skinned(self, skinned: bool) -> Self {
         Self { skinned, ..self }
+    }
+
+    /// Several meshes as one. An attribute is kept if all of them have it.
+    pub fn merged(meshes: &[&Self]) -> Result<Self> {
+        fn joined<T: Copy>(meshes: &[&TriMesh], of: impl Fn(&TriMesh) -> &[T]) -> Vec<T> {
+            let lists: Vec<&[T]> = meshes.iter().map(|mesh| of(mesh)).collect();
+            if lists.iter().any(|list| list.is_empty()) { Vec::new() } else { lists.concat() }
+        }
+        check::not_empty("the list of meshes", meshes.len())?;
+        let total =
+            |count: fn(&Self) -> usize| meshes.iter().fold(0, |sum: usize, mesh| sum.saturating_add(count(mesh)));
+        check::at_most("vertices", total(|mesh| mesh.positions.len()), limits::VERTICES)?;
+        check::at_most("triangles", total(|mesh| mesh.triangles.len()), limits::TRIANGLES)?;
+        let (mut triangles, mut slots, mut first) = (Vec::new(), Vec::new(), 0);
+        for mesh in meshes {
+            triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
+            slots.extend((0..mesh.triangles.len()).map(|triangle| mesh.slot(triangle)));
+            first += mesh.positions.len() as u32;
+        }
+        Ok(Self {
+            positions: joined(meshes, Self::positions),
+            triangles,
+            normals: joined(meshes, Self::normals),
+            uvs: joined(meshes, Self::uvs),
+            tangents: joined(meshes, Self::tangents),
+            colors: joined(meshes, Self::colors),
+            slots,
+            skinned: meshes.iter().any(|mesh| mesh.skinned),
+        })
+    }
+
+    /// The same mesh, moved and turned.
+    pub fn transformed(&self, transform: impl Into<Transform>) -> Result<Self> {
+        let transform = transform.into();
+        transform.validate()?;
+        let mut mesh = self.clone();
+        mesh.positions.iter_mut().for_each(|position| *position = transform.point(*position));
+        mesh.positions.iter().try_for_each(|&position| check::point("a vertex position", position))?;
+        mesh.normals.iter_mut().for_each(|normal| *normal = transform.vector(*normal));
+        for [tangent @ .., _] in &mut mesh.tangents {
+            *tangent = transform.vector(Vec3::from(*tangent)).into();
+        }
+        Ok(mesh)
     }
 
     fn attribute<T: bytemuck::Pod>(
@@ -182,6 +225,15 @@ mod tests {
         let mesh = TriMesh::new(corners, [[0, 1, 2]]).unwrap();
         assert_eq!(mesh.clone().with_uvs([Vec2::NAN; 3]), Err(Error::NotFinite { what: "vertex UVs" }));
         assert!(matches!(mesh.with_normals([Vec3::Z]), Err(Error::LengthMismatch { expected: 3, found: 1, .. })));
+    }
+
+    #[test]
+    fn merging_keeps_corners_slots_and_shared_attributes() {
+        let cube = TriMesh::cuboid([1.0; 3]).unwrap();
+        let other = cube.transformed([5.0, 0.0, 0.0]).unwrap().with_slots([2; 12]).unwrap();
+        let merged = TriMesh::merged(&[&cube, &other.clone().with_uvs([Vec2::ZERO; 0]).unwrap()]).unwrap();
+        assert!(merged.corners().eq(cube.corners().chain(other.corners())));
+        assert_eq!((merged.slot(11), merged.slot(12), merged.normals().len(), merged.uvs().len()), (0, 2, 48, 0));
     }
 
     #[test]
