@@ -59,6 +59,8 @@ pub fn plank_crate(side: f32) -> Model {
     for (number, plank) in planks.iter_mut().enumerate() {
         // Each is sawn from another part of the log.
         plank.uvs.iter_mut().for_each(|uv| *uv += Vec2::new(0.37, 0.29) * number as f32);
+        let shade = 1.0 - 0.45 * (0.382 * number as f32).fract();
+        plank.colors = vec![Vec3::splat(shade).extend(1.0); plank.positions.len()];
     }
     let mesh = Mesh::from_iter(planks).translated(Vec3::Y * half);
     model("wooden_crate", mesh, Surface::textured("pine", textures::wood()))
