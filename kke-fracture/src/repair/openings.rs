@@ -1,0 +1,61 @@
+//! Tells faces that the artist left out, because no one sees them, from openings that are meant.
+
+use super::caps::Cap;
+use super::{Draft, Setting};
+use crate::geometry::{DVec3, RayTree, area_vector};
+
+const SAMPLES: usize = 9;
+
+/// How much of a cap could be seen, and how much of it would hide the surface's own front, in shares.
+struct View {
+    exposed: f64,
+    hiding: f64,
+}
+
+/// Whether capping would put a lid on a bowl, plug a pipe or cover what should be seen.
+pub(super) fn must_stay_open(draft: &Draft, tag: u32, rays: &RayTree, setting: &Setting) -> bool {
+    let size = setting.bounds.longest();
+    let (mut hidden_area, mut pipe_ends, mut has_mouth, mut has_foot) = (0.0, 0, false, false);
+    for cap in draft.caps.iter().filter(|cap| cap.area > 2e-4 * size * size) {
+        let view = view(cap, &draft.skin.points, tag, rays, size);
+        hidden_area += view.hiding * cap.area;
+        if view.exposed > 0.6 && cap.rims.len() == 1 && cap.area > 2e-3 * draft.area {
+            let rise = cap.area_vector.dot(setting.up) / cap.area;
+            let is_round = is_round(&cap.rims[0], &draft.skin.points);
+            has_mouth |= rise > 0.7;
+            has_foot |= rise < -0.7 && !is_round;
+            pipe_ends += usize::from(is_round);
+        }
+    }
+    // A square post that lacks both ends is a modular piece, not a duct.
+    let is_vessel = (has_mouth && !has_foot) || pipe_ends >= 2;
+    (is_vessel && !setting.is_solid) || hidden_area > 0.1 * draft.cap_area()
+}
+
+fn view(cap: &Cap, points: &[DVec3], tag: u32, rays: &RayTree, size: f64) -> View {
+    let mut view = View { exposed: 0.0, hiding: 0.0 };
+    let (mut covered, mut taken) = (0.0, 0);
+    for corners @ [a, b, c] in cap.corners(points) {
+        let area = area_vector(corners);
+        covered += area.length();
+        while taken < SAMPLES && (taken as f64 + 0.5) * cap.area < covered * SAMPLES as f64 {
+            let normal = area.normalize();
+            let point = (a + b + c) * 0.17 + corners[taken % 3] * 0.49;
+            let step = normal * (1e-4 * size);
+            taken += 1;
+            if rays.cast(point - step, normal, f64::MAX, |_| true).is_none() {
+                view.exposed += 1.0 / SAMPLES as f64;
+                let behind = rays.cast(point - step, -normal, f64::MAX, |hit| hit.tag == tag);
+                view.hiding += f64::from(behind.is_some_and(|hit| hit.is_front)) / SAMPLES as f64;
+            }
+        }
+    }
+    view
+}
+
+/// Whether a rim turns at more than four places.
+fn is_round(rim: &[u32], points: &[DVec3]) -> bool {
+    let place = |at: usize| points[rim[at % rim.len()] as usize];
+    let heading = |at: usize| (place(at + 1) - place(at)).normalize_or_zero();
+    (0..rim.len()).filter(|&at| heading(at).dot(heading(at + 1)) < 0.9999).count() > 4
+}
