@@ -25,6 +25,7 @@ mod asset;
 mod bake;
 mod collider;
 mod cut;
+mod deform;
 mod error;
 mod geometry;
 mod hollow;
@@ -44,6 +45,7 @@ mod weigh;
 
 pub use asset::{Bond, Breakable, Chunk};
 pub use bake::bake;
+pub use deform::Refine;
 pub use error::BakeError;
 pub use islands::Islands;
 pub use kind::{Cells, Kind, Pattern};

@@ -12,6 +12,7 @@ pub mod mesh;
 pub mod model;
 pub mod output;
 pub mod progress;
+pub mod prop;
 pub mod props;
 pub mod render;
 pub mod replay;

@@ -1,5 +1,8 @@
 //! One module for each command.
 
+mod cut;
+mod guess;
+
 use crate::cli::{Cli, Command};
 use crate::error::{DemoError, Result};
 
@@ -17,8 +20,8 @@ fn dispatch(cli: &Cli) -> Result<()> {
 
         Command::Smash { .. } => unavailable("smash"),
 
-        Command::Cut { .. } => unavailable("cut"),
-        Command::Guess { .. } => unavailable("guess"),
+        Command::Cut { model } => cut::run(model, &cli.options),
+        Command::Guess { names } => guess::run(names),
 
         Command::Jiggle { .. } => unavailable("jiggle"),
         Command::Jelly => unavailable("jelly"),
