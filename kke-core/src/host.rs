@@ -73,6 +73,27 @@ impl Contact {
     }
 }
 
+/// One point at which a body touches another, or nearly does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The other body.
+    pub other: BodyId,
+    /// On the body that was asked about, in world space.
+    pub point: Vec3,
+    /// A unit vector from the other body into the one that was asked about.
+    pub normal: Vec3,
+    /// In metres; negative in an overlap.
+    pub gap: f32,
+}
+
+impl Touch {
+    /// From its fields, in their order.
+    pub fn new(other: BodyId, point: Vec3, normal: Vec3, gap: f32) -> Self {
+        Self { other, point, normal, gap }
+    }
+}
+
 /// A rigid engine that can carry kke's breakables and meet its deformables.
 ///
 /// kke-rigid is one, and a game's own engine can be another. Every method that takes a handle
@@ -122,6 +143,33 @@ pub trait RigidHost: PhysicsWorld {
 
     /// Appends the bodies that the last step moved, those that fell asleep in it included.
     fn moved_bodies(&self, found: &mut Vec<BodyId>);
+
+    /// Appends the bodies that the next step will move, those just added or woken included.
+    ///
+    /// Left to its default, a new body meets deformables one step late.
+    fn awake_bodies(&self, found: &mut Vec<BodyId>) {
+        self.moved_bodies(found);
+    }
+
+    /// Appends every point of a dynamic body's contact manifolds, whether it is awake or asleep.
+    ///
+    /// Left to its default, a light body gives way under a heavy deformable as if it stood on nothing.
+    fn touches(&self, _body: BodyId, _found: &mut Vec<Touch>) {}
+
+    /// Pushes a dynamic body throughout the next step, of `dt` seconds, with a force in N through its centre of
+    /// mass and a torque in N·m.
+    ///
+    /// The default gives all of the push at once, under which an engine with substeps never lets the body rest.
+    fn apply_wrench(&mut self, body: BodyId, force: Vec3, torque: Vec3, dt: f32) -> Result<()> {
+        let state = self.state(body)?;
+        let mass = self.mass(body)?.transformed(&state.transform);
+        self.set_velocity(body, mass.kicked(state.velocity, force * dt, torque * dt))
+    }
+
+    /// Changes what a body collides with. The default refuses, and then props do not flex.
+    fn set_groups(&mut self, _body: BodyId, _groups: Groups) -> Result<()> {
+        Err(crate::Error::Invalid { what: "the host", reason: "it cannot change a body's groups" })
+    }
 
     /// Puts a body to sleep, with whatever it touches. An engine that cannot may leave it awake.
     fn put_to_sleep(&mut self, body: BodyId) -> Result<()> {

@@ -53,8 +53,15 @@ impl MassProperties {
 
     /// The velocity after an impulse in N·s at a point, all in the same frame as these properties.
     pub fn pushed(&self, velocity: Velocity, impulse: Vec3, point: Vec3) -> Velocity {
-        let spin = math::inverse_or_zero(self.inertia) * (point - self.center).cross(impulse);
-        Velocity::new(velocity.linear + impulse / self.mass, velocity.angular + spin)
+        self.kicked(velocity, impulse, (point - self.center).cross(impulse))
+    }
+
+    /// The velocity after an impulse in N·s through the centre of mass, and an angular one in N·m·s.
+    pub fn kicked(&self, velocity: Velocity, impulse: Vec3, angular: Vec3) -> Velocity {
+        Velocity::new(
+            velocity.linear + impulse / self.mass,
+            velocity.angular + math::inverse_or_zero(self.inertia) * angular,
+        )
     }
 
     /// Refuses a mass or an inertia that is not above zero.

@@ -140,6 +140,27 @@ impl Shape {
         }
     }
 
+    /// The point that lies furthest along `direction`. A surface or a half-space answers with a corner of its bounds.
+    pub fn support(&self, direction: Vec3) -> Vec3 {
+        let furthest = |a: Vec3, b: Vec3| if b.dot(direction) > a.dot(direction) { b } else { a };
+        let end = |half_height: f32| Vec3::Y * half_height.copysign(direction.y);
+        let point = match *self {
+            Self::Sphere { radius } => Some(direction.normalize_or_zero() * radius),
+            Self::Capsule { half_height, radius } => Some(end(half_height) + direction.normalize_or_zero() * radius),
+            Self::Cylinder { half_height, radius } => {
+                Some(end(half_height) + direction.with_y(0.0).normalize_or_zero() * radius)
+            }
+            Self::Hull(ref hull) => hull.vertices().iter().copied().reduce(furthest),
+            Self::Compound(ref compound) => {
+                let of_parts =
+                    compound.parts().iter().map(|(at, part)| at.point(part.support(at.local_vector(direction))));
+                of_parts.reduce(furthest)
+            }
+            Self::Cuboid { .. } | Self::HalfSpace { .. } | Self::Surface(_) => None,
+        };
+        point.unwrap_or_else(|| Vec3::select(direction.cmplt(Vec3::ZERO), self.bounds().min, self.bounds().max))
+    }
+
     /// The mass of the shape filled at `density` kg/m³; zero for a shape that cannot be dynamic.
     pub fn mass_properties(&self, density: f32) -> MassProperties {
         let centred = |volume: f32, gyration_squared: Vec3| MassProperties {
