@@ -1,1 +1,49 @@
-//! Rigid bodies, joints, ragdolls and a character controller.
+//! Rigid bodies for games, built for rubble: shapes, joints, ragdolls, a character controller and queries.
+//!
+//! ```
+//! use kke_rigid::{BodyDef, Material, RigidWorld, Shape, Vec3};
+//!
+//! let mut world = RigidWorld::default();
+//! world.add_body(&BodyDef::fixed(Shape::half_space(Vec3::Y)))?;
+//! let block = BodyDef::new(Shape::cuboid([0.25; 3])).with_material(Material::WOOD).with_transform([0.0, 2.0, 0.0]);
+//! let block = world.add_body(&block)?;
+//!
+//! for _ in 0..120 {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! let state = world.state(block)?;
+//! assert!(!state.awake && (state.transform.position.y - 0.25).abs() < 1e-3);
+//! # Ok::<(), kke_rigid::Error>(())
+//! ```
+//!
+//! Units are SI. Results are the same, bit for bit, on any number of threads and at any SIMD level.
+
+#![forbid(unsafe_code)]
+
+mod body;
+mod bounds;
+mod broad;
+mod collide;
+mod continuous;
+mod events;
+mod inertia;
+mod integrate;
+mod islands;
+mod joint;
+mod manifold;
+mod narrow;
+mod pairs;
+mod settings;
+mod solver;
+mod world;
+
+pub use events::RigidEvent;
+pub use joint::{JointDef, JointId, JointKind, JointState, Motor};
+pub use settings::RigidSettings;
+pub use world::{Filter, RigidWorld, ShapeHit};
+
+#[doc(no_inline)]
+pub use kke_core::{
+    Aabb, Blast, BodyDef, BodyId, BodyState, Contact, Error, Groups, LockedAxes, MassProperties, Material, Motion,
+    PhysicsWorld, Quat, Ray, RayHit, Result, RigidHost, Shape, Transform, Vec3, Velocity,
+};

@@ -7,10 +7,12 @@
 //! Leave alone fearless_simd's `mul_add`, `min`, `max` and `reduce_*`: their bits differ between targets.
 
 mod level;
+mod transpose;
 mod wide;
 
 pub use fearless_simd::{self, f32x4, f32x8, mask32x8, prelude::*};
 pub use level::SimdLevel;
+pub use transpose::{gather, transpose};
 pub use wide::{Quatx8, Vec3x8};
 
 /// The lane count. It is the same at every level, so that sums keep their order.
@@ -59,16 +61,12 @@ pub fn sum<S: Simd>(value: f32x8<S>) -> f32 {
     (a + c) + (b + d)
 }
 
-/// Swaps rows and columns: eight records of eight numbers become eight fields of eight lanes, and back.
+/// The largest lane. There must be no NaN among them.
 #[inline(always)]
-pub fn transpose<S: Simd>(rows: [f32x8<S>; LANES]) -> [f32x8<S>; LANES] {
-    #[inline(always)]
-    fn shuffle<S: Simd>(r: [f32x8<S>; LANES]) -> [f32x8<S>; LANES] {
-        let ((a, b), (c, d)) = (r[0].interleave(r[4]), r[1].interleave(r[5]));
-        let ((e, f), (g, h)) = (r[2].interleave(r[6]), r[3].interleave(r[7]));
-        [a, b, c, d, e, f, g, h]
-    }
-    shuffle(shuffle(shuffle(rows)))
+pub fn highest<S: Simd>(value: f32x8<S>) -> f32 {
+    let value = max(value, value.slide::<4>(value));
+    let value = max(value, value.slide_within_blocks::<2>(value));
+    max(value, value.slide_within_blocks::<1>(value))[0]
 }
 
 #[cfg(test)]

@@ -1,0 +1,128 @@
+//! Boils the contacts of all parts down to a few patches of at most four points.
+
+use super::Collider;
+use kke_core::Vec3;
+use std::ops::Range;
+
+const MOST_PATCHES: usize = 8;
+/// The cosine within which normals share a patch.
+const SAME_NORMAL: f32 = 0.9995;
+
+/// A point of `b`'s surface, where it is at the start of the travel.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PatchPoint {
+    pub position: Vec3,
+    pub separation: f32,
+}
+
+/// Points that push along one normal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patch {
+    pub normal: Vec3,
+    /// The share of the travel after which the shapes touch here.
+    pub time: f32,
+    points: [PatchPoint; 4],
+    len: usize,
+}
+
+/// The contact of two convex parts.
+#[derive(Clone, Debug)]
+pub(super) struct Touch {
+    normal: Vec3,
+    time: f32,
+    separation: f32,
+    points: Range<usize>,
+}
+
+impl Touch {
+    /// Of the points from `first` on, if there are any.
+    pub fn new(normal: Vec3, time: f32, points: &[PatchPoint], first: usize) -> Option<Self> {
+        let separation =
+            points[first..].iter().map(|point| point.separation).reduce(|a, b| if b < a { b } else { a })?;
+        Some(Self { normal, time, separation, points: first..points.len() })
+    }
+}
+
+impl Collider {
+    pub(super) fn merge_touches(&mut self, travel: Vec3, reach: f32) {
+        self.patches.clear();
+        if let [only] = &self.touches[..] {
+            return self.patches.push(Patch::new(only, &self.points));
+        }
+        // Past its first hit a body is on another path, and what lies further along the old one would stop it falsely.
+        let hits = self.touches.iter().filter(|touch| touch.separation + touch.normal.dot(travel) < -reach);
+        if let Some(first) = hits.min_by(|a, b| a.time.total_cmp(&b.time)).cloned() {
+            self.touches.retain(|touch| {
+                (first.time - touch.time) * first.normal.dot(travel) < 0.25 * reach || touch.separation < reach
+            });
+        }
+        self.touches
+            .sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation).then(a.points.start.cmp(&b.points.start)));
+        while let Some(deepest) = self.touches.first().cloned().filter(|_| self.patches.len() < MOST_PATCHES) {
+            self.merged.clear();
+            self.touches.retain(|touch| {
+                let joins = touch.points == deepest.points || touch.normal.dot(deepest.normal) > SAME_NORMAL;
+                if joins {
+                    self.merged.extend_from_slice(&self.points[touch.points.clone()]);
+                }
+                !joins
+            });
+            self.patches.push(Patch::new(&deepest, &self.merged));
+        }
+    }
+}
+
+impl Patch {
+    pub fn points(&self) -> &[PatchPoint] {
+        &self.points[..self.len]
+    }
+
+    /// Keeps the deepest point and those that span the most area with it. Points that hover count for less.
+    fn new(touch: &Touch, points: &[PatchPoint]) -> Self {
+        /// Points nearer than this, in metres, are one.
+        const SAME: f32 = 1e-3;
+        let mut patch = Self { normal: touch.normal, time: touch.time, points: [points[0]; 4], len: 1 };
+        if points.len() == 1 {
+            return patch;
+        }
+        let weight = |point: &PatchPoint| 1.0 / (1.0 + (point.separation - touch.separation.max(0.0)).max(0.0) * 400.0);
+        // Among points that are equally deep, one at the rim, and the same one each time.
+        let rim =
+            touch.normal.any_orthonormal_vector() + touch.normal.cross(touch.normal.any_orthonormal_vector()) * 0.37;
+        let first = pick(points, |point| rim.dot(point.position - points[0].position) * 2e-3 - point.separation);
+        let second =
+            pick(points, |point| point.position.distance_squared(first.position) * weight(point) * weight(point));
+        let length = second.position.distance(first.position);
+        patch.points = [first, second, first, first];
+        if length < SAME {
+            return patch;
+        }
+        patch.len = 2;
+        let sideways = touch.normal.cross(second.position - first.position) / length;
+        let third = pick(points, |point| sideways.dot(point.position - first.position).abs() * weight(point));
+        let side = sideways.dot(third.position - first.position);
+        if side.abs() < SAME {
+            return patch;
+        }
+        (patch.points[2], patch.len) = (third, 3);
+        let (up, [a, b, c]) = (touch.normal * side.signum(), [first, second, third].map(|point| point.position));
+        let outwards = [(b - a).cross(up), (c - b).cross(up), (a - c).cross(up)];
+        let added_area = |p: Vec3| outwards[0].dot(p - a).max(outwards[1].dot(p - b)).max(outwards[2].dot(p - c));
+        let fourth = pick(points, |point| added_area(point.position) * weight(point));
+        if added_area(fourth.position) > SAME * length {
+            (patch.points[3], patch.len) = (fourth, 4);
+        }
+        patch
+    }
+}
+
+#[inline]
+fn pick(points: &[PatchPoint], score: impl Fn(&PatchPoint) -> f32) -> PatchPoint {
+    let (mut best, mut best_score) = (0, f32::MIN);
+    for (at, point) in points.iter().enumerate() {
+        let score = score(point);
+        best = std::hint::select_unpredictable(score > best_score, at, best);
+        best_score = if score > best_score { score } else { best_score };
+    }
+    points[best]
+}

@@ -1,0 +1,107 @@
+//! Moves each awake body by what the solver found.
+
+use crate::body::Body;
+use crate::broad::{self, BroadPhase};
+use crate::pairs::Drift;
+use crate::settings::RigidSettings;
+use kke_core::glam::DVec3;
+use kke_core::simd::Lanes;
+use kke_core::{Aabb, Quat, Vec3, Velocity, limits, math};
+
+/// What the rest of the world must learn about a body that has moved.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Moved {
+    pub drift: Drift,
+    pub bounds: Option<Aabb>,
+    /// It went far, and not where its contacts were looked for.
+    pub strayed: bool,
+    pub is_drowsy: bool,
+    pub was_too_fast: bool,
+    pub was_not_finite: bool,
+}
+
+/// `tan(θ/2) / (θ/2)` from θ², to 0.01% up to one radian.
+#[inline]
+pub(crate) fn tangent_ratio(angle_squared: f32) -> f32 {
+    1.0 + angle_squared * (1.0 / 12.0 + angle_squared * (1.0 / 120.0 + angle_squared * (17.0 / 20160.0)))
+}
+
+/// `vector` turned by the rotation whose axis times the tangent of half its angle is `gibbs`.
+#[inline]
+pub(crate) fn turned(vector: Vec3, gibbs: Vec3) -> Vec3 {
+    let across = gibbs.cross(vector);
+    vector + (across + gibbs.cross(across)) * (2.0 / (1.0 + gibbs.length_squared()))
+}
+
+/// `outcome` is the body's velocity and motion in the solver's units.
+pub(crate) fn advance(
+    body: &mut Body,
+    outcome: [&Lanes; 2],
+    broad: &BroadPhase,
+    settings: &RigidSettings,
+    dt: f32,
+) -> Moved {
+    let mut moved = Moved::default();
+    (body.center_before, body.rotation_before, body.velocity_before) = (body.center, body.rotation, body.velocity);
+    let (mut velocity, mut shift, mut turn) = match body.is_dynamic() {
+        true => unscale(body, outcome, dt),
+        false => (body.velocity, body.velocity.linear * dt, body.velocity.angular * dt),
+    };
+    if !(velocity.linear + velocity.angular + shift + turn).length_squared().is_finite() {
+        (velocity, shift, turn, moved.was_not_finite) = (Velocity::ZERO, Vec3::ZERO, Vec3::ZERO, true);
+    }
+    if shift.length_squared() > (settings.max_speed * dt) * (settings.max_speed * dt) {
+        shift *= settings.max_speed * dt / shift.length();
+    }
+    let angle = turn.length();
+    let step: Quat =
+        if angle < 1.0 { math::quat(turn * (0.5 * tangent_ratio(angle * angle)), 1.0) } else { math::exp(turn) };
+    if angle > 0.0 {
+        body.rotation = math::normalize(math::compose(step, body.rotation));
+    }
+    let edge = DVec3::splat(f64::from(limits::COORDINATE));
+    body.center = (body.center + shift.as_dvec3()).clamp(-edge, edge);
+    (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
+    let stops = std::mem::take(&mut body.stops_after_step);
+    moved.was_too_fast = body.set_velocity(if stops { Velocity::ZERO } else { velocity }, settings.max_speed);
+
+    let (distance, speed, spin) = (shift.length(), velocity.linear.length(), velocity.angular.length());
+    let (extent, swerve) = (&body.extent, shift - body.velocity_before.linear * dt);
+    moved.strayed = body.is_dynamic() && distance > 0.5 * extent.core_radius && swerve.length_squared() > 0.004 * 0.004;
+    // Being pushed out of an overlap is motion too, though it leaves no velocity.
+    let pace = (speed + spin * extent.outer_radius).max(0.5 * (distance + angle * extent.outer_radius) / dt);
+    let is_still = if body.is_dynamic() { pace < settings.sleep_speed && body.can_sleep } else { pace == 0.0 };
+    body.still_for = if is_still { body.still_for + dt } else { 0.0 };
+    moved.is_drowsy = is_still && (!body.is_dynamic() || settings.sleep && body.still_for >= settings.sleep_time);
+
+    moved.drift = Drift { shift, turn: angle * extent.sweep_radius, ..Drift::ahead_of(body) };
+    if moved.was_not_finite {
+        moved.drift.turn = f32::MAX;
+    }
+    body.room -= distance + moved.drift.turn;
+    if body.room < (speed + moved.drift.turn_speed) * dt {
+        moved.bounds = broad::refreshed_bounds(body, &broad.proxies[body.id.index()].bounds, dt);
+    }
+    moved
+}
+
+/// A dynamic body's velocity, and its shift and turn over the step, in world axes.
+#[inline]
+fn unscale(body: &Body, [Lanes(velocity), Lanes(motion)]: [&Lanes; 2], dt: f32) -> (Velocity, Vec3, Vec3) {
+    let (frame, roots) = body.spin_frame();
+    let give = (roots * body.ballast.sqrt()).recip();
+    let (mut spin, mut turn) = (Vec3::from_slice(&velocity[3..]) * give, Vec3::from_slice(&motion[3..]) * give);
+    if body.locked_axes.rotation == [false; 3] {
+        // With this stretch of time, the midpoint rule turns the body by the true angle.
+        let stretched = dt * tangent_ratio((spin.length_squared() * dt * dt).min(1.0));
+        if let Some((after, mean, time)) = body.inertia.precess(spin, stretched) {
+            turn += (mean - spin) * dt;
+            spin = turned(after, mean * (0.5 * time));
+        }
+    }
+    (
+        Velocity::new(Vec3::from_slice(velocity), math::rotate(frame, spin)),
+        Vec3::from_slice(motion),
+        math::rotate(frame, turn),
+    )
+}

@@ -1,0 +1,226 @@
+//! Describing a joint.
+
+use kke_core::{BodyId, Error, Quat, Result, Transform, Vec3, check, math};
+use std::f32::consts::PI;
+
+/// What a joint lets its second body do, relative to the first. Its axis is the X of its frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// Nothing.
+    Fixed,
+    /// Turn in any way about the anchor: twist about the axis, and swing the axis.
+    Ball,
+    /// Turn about the axis.
+    Hinge,
+    /// Move along the axis.
+    Slider,
+    /// Anything that keeps the distance between the anchors within the limit.
+    Distance,
+    /// Anything, against a spring between the anchors.
+    Spring,
+}
+
+/// What pulls a joint towards a position or a speed. Positions are metres or radians, as the joint moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motor {
+    /// Where a hinge, slider or distance joint is pulled to.
+    pub position: f32,
+    /// Where a ball joint is pulled to: the second frame's rotation as seen from the first.
+    pub rotation: Quat,
+    /// The speed that it aims for, each second. A ball joint twists at it.
+    pub speed: f32,
+    /// How quickly it pulls into place, in Hz, whatever the masses. At zero only the speed counts.
+    pub hertz: f32,
+    /// At 1 it arrives without overshoot. Default: 1.
+    pub damping_ratio: f32,
+    /// The most that it exerts, in N or N·m.
+    pub max_force: f32,
+}
+
+impl Motor {
+    /// Holds a speed with at most `max_force`. At a speed of zero it is friction.
+    pub fn at_speed(speed: f32, max_force: f32) -> Self {
+        Self { position: 0.0, rotation: Quat::IDENTITY, speed, hertz: 0.0, damping_ratio: 1.0, max_force }
+    }
+
+    /// Pulls a hinge, slider or distance joint to a position, with any force that it takes.
+    pub fn to_position(position: f32, hertz: f32) -> Self {
+        Self { position, hertz, ..Self::at_speed(0.0, f32::MAX) }
+    }
+
+    /// Pulls a ball joint to a rotation, with any torque that it takes.
+    pub fn to_rotation(rotation: Quat, hertz: f32) -> Self {
+        Self { rotation, ..Self::to_position(0.0, hertz) }
+    }
+
+    kke_core::setters! {
+        with_speed => speed: f32,
+        with_damping_ratio => damping_ratio: f32,
+        with_max_force => max_force: f32,
+    }
+
+    fn validate(&self) -> Result<()> {
+        check::finite("motor position", self.position)?;
+        Transform::new(Vec3::ZERO, self.rotation).validate()?;
+        check::finite("motor speed", self.speed)?;
+        check::that("motor hertz", self.hertz, (0.0..=1e6).contains(&self.hertz), "from 0 to 1e6")?;
+        check::that(
+            "motor damping ratio",
+            self.damping_ratio,
+            (0.0..=1e6).contains(&self.damping_ratio),
+            "from 0 to 1e6",
+        )?;
+        not_negative("motor force", self.max_force)
+    }
+}
+
+/// Everything that a new joint needs. To pin a body to the world, join it to a static one.
+///
+/// ```
+/// # use kke_rigid::*;
+/// # let mut world = RigidWorld::default();
+/// # let post = world.add_body(&BodyDef::fixed(Shape::sphere(0.1)))?;
+/// # let door = world.add_body(&BodyDef::new(Shape::cuboid([0.4, 1.0, 0.02])).with_transform([0.5, 0.0, 0.0]))?;
+/// let hinge = JointDef::hinge([post, door], Vec3::ZERO, Vec3::Y).with_limit([0.0, 1.6]).with_break_force(5e3);
+/// world.add_joint(&hinge)?;
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointDef {
+    /// What it allows.
+    pub kind: JointKind,
+    /// The two bodies.
+    pub bodies: [BodyId; 2],
+    /// Its anchor and axes on each body. Angles and travel are zero where the two coincide.
+    pub frames: [Transform; 2],
+    /// Whether each frame is given in its body's frame, and not in the world as the bodies stand now.
+    pub frames_are_local: bool,
+    /// The least and most of a hinge's angle or a ball joint's twist, within ±π; a slider's travel; or the distance
+    /// between the anchors.
+    pub limit: Option<[f32; 2]>,
+    /// How far a ball joint's axis may swing about Y, and about Z, each from below zero to above. The limit is
+    /// an ellipse through those four angles.
+    pub swing_limit: Option<[[f32; 2]; 2]>,
+    /// Default: none. Fixed joints and springs ignore it.
+    pub motor: Option<Motor>,
+    /// A spring's length at rest, in metres.
+    pub rest_length: f32,
+    /// A spring's stiffness, in N/m.
+    pub stiffness: f32,
+    /// A spring's damping, in N·s/m.
+    pub damping: f32,
+    /// It breaks when it carries more over a step, in N. Default: never.
+    pub break_force: f32,
+    /// It breaks when it carries more over a step, in N·m. Default: never.
+    pub break_torque: f32,
+    /// Whether the two bodies collide. Default: only across a distance joint or a spring.
+    pub collides: bool,
+}
+
+impl JointDef {
+    /// A joint whose frames both lie at `frame`, in world space.
+    pub fn new(kind: JointKind, bodies: [BodyId; 2], frame: impl Into<Transform>) -> Self {
+        Self {
+            kind,
+            bodies,
+            frames: [frame.into(); 2],
+            frames_are_local: false,
+            limit: None,
+            swing_limit: None,
+            motor: None,
+            rest_length: 0.0,
+            stiffness: 0.0,
+            damping: 0.0,
+            break_force: f32::INFINITY,
+            break_torque: f32::INFINITY,
+            collides: matches!(kind, JointKind::Distance | JointKind::Spring),
+        }
+    }
+
+    /// Welds two bodies at a point in world space.
+    pub fn fixed(bodies: [BodyId; 2], anchor: impl Into<Vec3>) -> Self {
+        Self::new(JointKind::Fixed, bodies, anchor.into())
+    }
+
+    /// A ball joint at a point, with its twist axis, in world space.
+    pub fn ball(bodies: [BodyId; 2], anchor: impl Into<Vec3>, axis: impl Into<Vec3>) -> Self {
+        Self::new(JointKind::Ball, bodies, frame_along(anchor.into(), axis.into()))
+    }
+
+    /// A hinge through a point, about an axis, in world space.
+    pub fn hinge(bodies: [BodyId; 2], anchor: impl Into<Vec3>, axis: impl Into<Vec3>) -> Self {
+        Self::new(JointKind::Hinge, bodies, frame_along(anchor.into(), axis.into()))
+    }
+
+    /// A slider through a point, along an axis, in world space.
+    pub fn slider(bodies: [BodyId; 2], anchor: impl Into<Vec3>, axis: impl Into<Vec3>) -> Self {
+        Self::new(JointKind::Slider, bodies, frame_along(anchor.into(), axis.into()))
+    }
+
+    /// A rod between two points in world space. A limit from zero makes it a rope.
+    pub fn distance(bodies: [BodyId; 2], anchors: [impl Into<Vec3>; 2]) -> Self {
+        let frames = anchors.map(Transform::at);
+        let limit = Some([frames[0].position.distance(frames[1].position); 2]);
+        Self { frames, limit, ..Self::new(JointKind::Distance, bodies, Vec3::ZERO) }
+    }
+
+    /// A spring at rest between two points in world space, in N/m and N·s/m.
+    pub fn spring(bodies: [BodyId; 2], anchors: [impl Into<Vec3>; 2], stiffness: f32, damping: f32) -> Self {
+        let frames = anchors.map(Transform::at);
+        let rest_length = frames[0].position.distance(frames[1].position);
+        Self { frames, rest_length, stiffness, damping, ..Self::new(JointKind::Spring, bodies, Vec3::ZERO) }
+    }
+
+    /// Gives each frame in its own body's frame, so that the joint does not depend on where the bodies are now.
+    #[must_use]
+    pub fn with_local_frames(self, frames: [Transform; 2]) -> Self {
+        Self { frames, frames_are_local: true, ..self }
+    }
+
+    kke_core::setters! {
+        with_limit => limit: [f32; 2] as Some,
+        with_swing_limit => swing_limit: [[f32; 2]; 2] as Some,
+        with_motor => motor: Motor as Some,
+        with_rest_length => rest_length: f32,
+        with_break_force => break_force: f32,
+        with_break_torque => break_torque: f32,
+        with_collides => collides: bool,
+    }
+
+    /// Refuses what cannot be simulated.
+    pub fn validate(&self) -> Result<()> {
+        if self.bodies[0] == self.bodies[1] {
+            return Err(Error::Invalid { what: "the joint", reason: "it joins a body to itself" });
+        }
+        self.frames.iter().try_for_each(Transform::validate)?;
+        if let Some([low, high]) = self.limit {
+            check::finite("the lower limit", low)?;
+            check::that("the upper limit", high, high >= low, "at least the lower one")?;
+            let (widest, turns) = (high.max(-low), matches!(self.kind, JointKind::Ball | JointKind::Hinge));
+            check::that("an angle limit", widest, !turns || widest <= PI, "within ±π")?;
+        }
+        for [low, high] in self.swing_limit.into_iter().flatten() {
+            check::that("a lower swing limit", low, (-PI..=0.0).contains(&low), "from -π to 0")?;
+            check::that("an upper swing limit", high, (0.0..=PI).contains(&high), "from 0 to π")?;
+        }
+        self.motor.iter().try_for_each(Motor::validate)?;
+        check::non_negative("rest length", self.rest_length)?;
+        check::non_negative("stiffness", self.stiffness)?;
+        check::non_negative("damping", self.damping)?;
+        not_negative("break force", self.break_force)?;
+        not_negative("break torque", self.break_torque)
+    }
+}
+
+/// An axis of no length gives a frame that is refused.
+fn frame_along(anchor: Vec3, axis: Vec3) -> Transform {
+    Transform::new(anchor, axis.try_normalize().map_or(Quat::NAN, |axis| math::arc(Vec3::X, axis)))
+}
+
+/// Accepts infinity too.
+fn not_negative(what: &'static str, value: f32) -> Result<()> {
+    if value == f32::INFINITY { Ok(()) } else { check::non_negative(what, value) }
+}

@@ -1,0 +1,140 @@
+//! Gives stale pairs new manifolds, in parallel.
+
+use crate::body::{Body, Slot};
+use crate::collide::{Collider, Encounter};
+use crate::events::Events;
+use crate::manifold::{Manifold, Manifolds};
+use crate::pairs::{Pair, Pairs};
+use crate::settings::RigidSettings;
+use kke_core::{Motion, Vec3, math, parallel};
+
+/// What one look at a pair found.
+#[derive(Clone, Copy, Debug)]
+struct Outcome {
+    axis: Vec3,
+    slack: f32,
+    manifolds: u8,
+    overlaps: bool,
+    /// A body that is not awake, and that this contact sets moving.
+    disturbs: Option<Slot>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Batch {
+    collider: Collider,
+    outcomes: Vec<Outcome>,
+    manifolds: Vec<Manifold>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NarrowPhase {
+    batches: Vec<Batch>,
+}
+
+impl NarrowPhase {
+    /// Refreshes the stale pairs, and appends the sleeping and inactive bodies that they disturb.
+    pub fn run(
+        &mut self,
+        pairs: &mut Pairs,
+        bodies: &[Body],
+        settings: &RigidSettings,
+        dt: f32,
+        events: &mut Events,
+        disturbed: &mut Vec<Slot>,
+    ) {
+        let size = pairs.stale.len().div_ceil(16 * parallel::threads()).max(32);
+        let count = pairs.stale.len().div_ceil(size);
+        if self.batches.len() < count {
+            self.batches.resize_with(count, Batch::default);
+        }
+        parallel::for_each(&mut self.batches[..count], 1, |index, batch| {
+            batch.collider.simd = settings.simd;
+            batch.outcomes.clear();
+            batch.manifolds.clear();
+            for &at in pairs.stale.iter().skip(index * size).take(size) {
+                let outcome = batch.look_at(&pairs.active[at as usize], bodies, &pairs.manifolds, settings, dt);
+                batch.outcomes.push(outcome);
+            }
+        });
+        for (batch, stale) in self.batches.iter().zip(pairs.stale.chunks(size)) {
+            let mut rest = &batch.manifolds[..];
+            for (outcome, &at) in batch.outcomes.iter().zip(stale) {
+                let (pair, manifolds);
+                (pair, (manifolds, rest)) = (&mut pairs.active[at as usize], rest.split_at(outcome.manifolds as usize));
+                (pair.axis, pair.slack) = (outcome.axis, outcome.slack);
+                pairs.manifolds.replace(&mut pair.manifold, manifolds);
+                disturbed.extend(outcome.disturbs);
+                if pair.is_sensor || manifolds.is_empty() {
+                    events.set_touching(pair, |slot| bodies[slot as usize].id, outcome.overlaps);
+                }
+            }
+        }
+        pairs.stale.clear();
+    }
+}
+
+impl Batch {
+    fn look_at(&mut self, pair: &Pair, bodies: &[Body], old: &Manifolds, settings: &RigidSettings, dt: f32) -> Outcome {
+        let [a, b] = pair.slots.map(|slot| &bodies[slot as usize]);
+        let mut outcome = Outcome { axis: Vec3::ZERO, slack: 0.0, manifolds: 0, overlaps: false, disturbs: None };
+        let (pose, offset) = a.relative(b);
+        let travel = (b.velocity.linear - a.velocity.linear) * dt;
+        // A long body turns its far end quickly, but only what is beside the other body matters.
+        let lever_of_a = a.extent.sweep_radius.min(offset.length() + b.extent.outer_radius);
+        let turn = |body: &Body| (body.velocity.angular.length() * dt).min(1.0);
+        let margin = b.margin();
+        let reach = margin + turn(a) * lever_of_a + turn(b) * b.extent.sweep_radius;
+        // A pair comes back for another look while there is still room for a step's fall.
+        let nearest = 0.25 * margin;
+
+        let apart = offset.length() - a.extent.outer_radius - b.extent.outer_radius;
+        if apart > reach && apart + (offset.dot(travel) / offset.length()) > reach {
+            return Outcome { axis: offset.normalize(), slack: apart - nearest, ..outcome };
+        }
+        let encounter = Encounter { a: &a.shape, b: &b.shape, pose, travel: math::unrotate(a.rotation, travel) };
+        if pair.is_sensor {
+            return Outcome {
+                overlaps: self.collider.overlap(&Encounter { travel: Vec3::ZERO, ..encounter }),
+                ..outcome
+            };
+        }
+        let patches = match self.collider.patches(&encounter, reach) {
+            Ok(patches) => patches,
+            Err(gap) => {
+                return Outcome { axis: math::rotate(a.rotation, gap.axis), slack: gap.distance - nearest, ..outcome };
+            }
+        };
+        let (first, center_of_b) = (self.manifolds.len(), pose.point(b.mass.center));
+        self.manifolds.extend(
+            patches.iter().map(|patch| Manifold::new(patch, [a, b], center_of_b, offset + travel * patch.time)),
+        );
+        let new = &mut self.manifolds[first..];
+        old.of(pair.manifold).for_each(|manifold| manifold.bequeath(new));
+
+        // The normal between round things turns as they move.
+        let is_round = a.extent.rolling_radius + b.extent.rolling_radius > 0.0;
+        let is_ahead = patches.iter().any(|patch| patch.time > 0.0);
+        outcome.slack = if is_ahead {
+            -1.0
+        } else if is_round {
+            0.2 * margin
+        } else {
+            0.75 * margin
+        };
+        outcome.manifolds = new.len() as u8;
+        let is_struck = || new.iter().any(|manifold| is_struck(manifold, [a, b], settings.activation_speed, dt));
+        let is_disturbed = |body: &Body| body.is_asleep() || body.motion == Motion::Inactive && is_struck();
+        outcome.disturbs = pair.slots.into_iter().find(|&slot| is_disturbed(&bodies[slot as usize]));
+        outcome
+    }
+}
+
+/// Whether a point closes at `speed` or more, and arrives within the step.
+fn is_struck(manifold: &Manifold, [a, b]: [&Body; 2], speed: f32, dt: f32) -> bool {
+    (0..manifold.len as usize).any(|point| {
+        let anchor = manifold.anchor(point);
+        let closing =
+            manifold.normal.dot(a.velocity.at_offset(anchor + manifold.offset) - b.velocity.at_offset(anchor));
+        closing >= speed && closing * dt >= manifold.separations[point]
+    })
+}

@@ -1,0 +1,90 @@
+//! Packs contacts into groups of eight that share no moving body.
+//!
+//! This is greedy graph colouring in which a colour is closed, and its bit used again, as soon as it has eight
+//! members. So groups are nearly all full, and a body may have any number of contacts.
+
+use super::Seat;
+use kke_core::simd::LANES;
+
+const OPEN_GROUPS: usize = 32;
+
+/// A manifold and its bodies.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub manifold: u32,
+    pub seats: [Seat; 2],
+    pub pair_to_report: u32,
+}
+
+/// The manifolds of one bundle. Spare lanes are between two fixed bodies.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Group {
+    pub rows: [[u32; LANES]; 2],
+    pub manifolds: [u32; LANES],
+    pub pairs_to_report: [u32; LANES],
+    pub len: u8,
+    /// The most points that any lane has.
+    pub points: u8,
+    pub rolls: bool,
+    pub bounces: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Packer {
+    /// By number of points, and again for those that roll, so that a group's lanes need the same work.
+    classes: [Vec<Link>; 8],
+    /// For each row, the open groups that it is in.
+    memberships: Vec<u32>,
+}
+
+impl Packer {
+    pub fn clear(&mut self) {
+        self.classes.iter_mut().for_each(Vec::clear);
+    }
+
+    #[inline]
+    pub fn add(&mut self, points: u8, rolls: bool, link: Link) {
+        self.classes[(usize::from(points) - 1) % 4 + 4 * usize::from(rolls)].push(link);
+    }
+
+    /// Appends the groups for bodies in `rows` rows from `first_row`.
+    pub fn pack(&mut self, first_row: usize, rows: usize, groups: &mut Vec<Group>) {
+        if self.classes.iter().all(Vec::is_empty) {
+            return;
+        }
+        // Closing a group clears its bits, so all are clear between calls.
+        self.memberships.resize(rows, 0);
+        let (memberships, mut open) = (&mut self.memberships[..], [Group::default(); OPEN_GROUPS]);
+        let mut close = |open: &mut [Group], colour: usize, memberships: &mut [u32]| {
+            open[colour].rows.as_flattened().iter().for_each(|&row| memberships[row as usize] &= !(1 << colour));
+            groups.push(std::mem::take(&mut open[colour]));
+        };
+        for (class, links) in self.classes.iter().enumerate().rev() {
+            for link in links {
+                let rows = link.seats.map(|seat| seat.row_from(first_row));
+                let mut colour = (memberships[rows[0]] | memberships[rows[1]]).trailing_ones() as usize;
+                if colour >= OPEN_GROUPS {
+                    colour = (0..OPEN_GROUPS).max_by_key(|&colour| open[colour].len).unwrap_or(0);
+                    close(&mut open, colour, memberships);
+                }
+                let group = &mut open[colour];
+                let lane = usize::from(group.len) % LANES;
+                for side in 0..2 {
+                    group.rows[side][lane] = rows[side] as u32;
+                    memberships[rows[side]] |= u32::from(link.seats[side].is_dynamic) << colour;
+                }
+                (group.manifolds[lane], group.pairs_to_report[lane]) = (link.manifold, link.pair_to_report);
+                (group.points, group.rolls) = (group.points.max(class as u8 % 4 + 1), group.rolls | (class >= 4));
+                group.len += 1;
+                if usize::from(group.len) == LANES {
+                    close(&mut open, colour, memberships);
+                }
+            }
+        }
+        for colour in 0..OPEN_GROUPS {
+            if open[colour].len > 0 {
+                close(&mut open, colour, memberships);
+            }
+        }
+    }
+}
