@@ -228,6 +228,53 @@ pub fn options_of_a_body_take_effect(mut host: impl RigidHost) {
     assert!(host.state(flat).unwrap().awake && !host.state(ball).unwrap().awake);
 }
 
+pub fn a_stack_can_be_put_to_sleep_and_still_touches(mut host: impl RigidHost) {
+    let ground = add_ground(&mut host);
+    let [lower, upper] = [0.5, 1.5].map(|y| host.add_body(&cube().with_transform([0.0, y, 0.0])).unwrap());
+    let mut awake = Vec::new();
+    host.awake_bodies(&mut awake);
+    awake.sort();
+    assert_eq!(awake, [lower, upper]);
+    run(&mut host, 5);
+    host.put_to_sleep(lower).unwrap();
+    run(&mut host, 2);
+    assert_eq!((host.stats().awake_bodies, moved(&host)), (0, vec![]));
+
+    let mut touches = Vec::new();
+    host.touches(lower, &mut touches);
+    for (other, normal, height) in [(ground, Vec3::Y, 0.0), (upper, Vec3::NEG_Y, 1.0)] {
+        let patch: Vec<_> = touches.iter().filter(|touch| touch.other == other).collect();
+        assert!(patch.len() >= 3, "{touches:?}");
+        for touch in patch {
+            assert_near(touch.normal, normal, 0.01);
+            assert!((touch.point.y - height).abs() < 0.01 && touch.gap.abs() < 0.01, "{touch:?}");
+        }
+    }
+}
+
+pub fn a_wrench_lasts_one_step(mut host: impl RigidHost) {
+    let body = host.add_body(&cube().with_gravity_scale(0.0).with_asleep(true)).unwrap();
+    for _ in 0..2 {
+        host.apply_wrench(body, Vec3::X * 500.0 / DT, Vec3::Y * 500.0 / 6.0 / DT, DT).unwrap();
+    }
+    run(&mut host, 3);
+    let velocity = host.state(body).unwrap().velocity;
+    assert_near(velocity.linear, Vec3::X, 1e-3);
+    assert_near(velocity.angular, Vec3::Y, 1e-3);
+}
+
+pub fn new_groups_take_effect(mut host: impl RigidHost) {
+    let ground = add_ground(&mut host);
+    let body = host.add_body(&cube()).unwrap();
+    run(&mut host, 200);
+    host.set_groups(ground, Groups::NONE).unwrap();
+    run(&mut host, 3);
+    assert!(position(&host, body).y < 0.495);
+    host.set_groups(ground, Groups::ALL).unwrap();
+    run(&mut host, 60);
+    assert_near(position(&host, body), [0.0, 0.5, 0.0], 0.01);
+}
+
 pub fn groups_filter_contacts_and_rays(mut host: impl RigidHost) {
     let ground = add_ground(&mut host);
     let ghost = host.add_body(&cube().with_groups(Groups { member: 1, accepts: 0 })).unwrap();

@@ -5,7 +5,7 @@ use super::queries::is_awake;
 use super::{Extras, RapierHost, from_rapier, to_rapier};
 use kke_core::{
     BodyDef, BodyId, BodyState, Contact, Error, Groups, MassProperties, Material, Motion, Result, RigidHost, Shape,
-    Transform, Vec3, Velocity, check,
+    Touch, Transform, Vec3, Velocity, check,
 };
 use rapier3d::prelude::{self as rapier, Pose};
 
@@ -30,8 +30,7 @@ impl RigidHost for RapierHost {
     }
 
     fn remove_body(&mut self, body: BodyId) -> Result<()> {
-        self.find(body)?;
-        self.wake_neighbours(body)?;
+        self.wake_with_neighbours(body)?;
         match Subject::of(body) {
             Subject::Body(handle) => drop(self.world.remove_body(handle)),
             Subject::LoneCollider(handle) => drop(self.world.remove_collider(handle)),
@@ -96,7 +95,7 @@ impl RigidHost for RapierHost {
         let solids: Vec<_> = self.solids_of(body)?.map(|(handle, _)| handle).collect();
         let (&kept, others) =
             solids.split_first().ok_or(Error::Empty { what: "the body's list of solid colliders" })?;
-        self.wake_neighbours(body)?;
+        self.wake_with_neighbours(body)?;
         let world = self.world_mut();
         others.iter().for_each(|&other| drop(world.remove_collider(other)));
         let collider = &mut world.colliders[kept];
@@ -106,7 +105,6 @@ impl RigidHost for RapierHost {
         if let Some(handle) = collider.parent() {
             world.bodies[handle].set_additional_mass(0.0, false);
             world.bodies[handle].recompute_mass_properties_from_colliders(&world.colliders);
-            world.bodies[handle].wake_up(true);
         }
         self.shapes.remember(body, converted, shape);
         self.refresh_bounds(body)
@@ -121,7 +119,7 @@ impl RigidHost for RapierHost {
         }
         self.edit_body(body)?.set_body_type(to_rapier::body_type(motion), true);
         self.extras.entry(body).inactive = motion == Motion::Inactive;
-        self.wake_neighbours(body)
+        self.wake_with_neighbours(body)
     }
 
     fn set_transform(&mut self, body: BodyId, transform: Transform) -> Result<()> {
@@ -130,7 +128,7 @@ impl RigidHost for RapierHost {
             Found::Body(_) => self.edit_body(body)?.set_position(to_rapier::pose(transform), true),
             Found::LoneCollider(handle, _) => self.world.colliders[handle].set_position(to_rapier::pose(transform)),
         }
-        self.wake_neighbours(body)?;
+        self.wake_with_neighbours(body)?;
         self.refresh_bounds(body)
     }
 
@@ -151,8 +149,59 @@ impl RigidHost for RapierHost {
     }
 
     fn put_to_sleep(&mut self, body: BodyId) -> Result<()> {
-        if self.state(body)?.motion == Motion::Dynamic {
-            self.edit_body(body)?.sleep();
+        self.find(body)?;
+        let mut pending = vec![body];
+        while let Some(id) = pending.pop() {
+            if self.state(id).is_ok_and(|state| state.motion == Motion::Dynamic && state.awake) {
+                self.edit_body(id)?.sleep();
+                pending.extend(self.neighbours(id)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn awake_bodies(&self, found: &mut Vec<BodyId>) {
+        let is_awake = |&handle: &rapier::RigidBodyHandle| self.world.bodies.get(handle).is_some_and(is_awake);
+        if self.edited {
+            found.extend(self.world.bodies.iter().map(|(handle, _)| handle).filter(is_awake).map(Self::body_id));
+        } else {
+            found.extend(self.world.islands.active_bodies().filter(is_awake).map(Self::body_id));
+        }
+    }
+
+    fn touches(&self, body: BodyId, found: &mut Vec<Touch>) {
+        for pair in self.pairs_of(body) {
+            let bodies = [pair.collider1, pair.collider2].map(|collider| self.collider_id(collider));
+            let other = bodies[usize::from(bodies[0] == body)];
+            for data in pair.solver_manifolds().iter().map(|manifold| &manifold.data) {
+                found.extend(data.solver_contacts.iter().map(|anchors| {
+                    let (first, second) = data.solver_contact_world_points(anchors, &self.world.bodies);
+                    let (point, normal) = if bodies[0] == body { (first, -data.normal) } else { (second, data.normal) };
+                    Touch::new(other, point, normal, (second - first).dot(data.normal))
+                }));
+            }
+        }
+    }
+
+    fn apply_wrench(&mut self, body: BodyId, force: Vec3, torque: Vec3, dt: f32) -> Result<()> {
+        check::vector("force", force)?;
+        check::vector("torque", torque)?;
+        check::time_step(dt)?;
+        let state = self.state(body)?;
+        if let Some(handle) = Self::body_handle(body).filter(|_| state.motion == Motion::Dynamic) {
+            // Waking a body that is awake would restart its wait for sleep.
+            if !state.awake {
+                self.edit_body(body)?;
+            }
+            self.wrenches.push((handle, [force, torque]));
+        }
+        Ok(())
+    }
+
+    fn set_groups(&mut self, body: BodyId, groups: Groups) -> Result<()> {
+        self.wake_with_neighbours(body)?;
+        for collider in self.colliders_of(body)? {
+            self.world.colliders[collider].set_collision_groups(to_rapier::groups(groups));
         }
         Ok(())
     }
@@ -202,17 +251,19 @@ impl RigidHost for RapierHost {
 }
 
 impl RapierHost {
+    /// What a body touches or is joined to.
+    fn neighbours(&self, body: BodyId) -> Result<Vec<BodyId>> {
+        self.find(body)?;
+        let touched = self.pairs_of(body).flat_map(|pair| [pair.collider1, pair.collider2]);
+        let joints = Self::body_handle(body).into_iter().flat_map(|handle| self.world.impulse_joints_with(handle));
+        let joined = joints.flat_map(|(first, second, ..)| [first, second]).map(Self::body_id);
+        Ok(touched.map(|collider| self.collider_id(collider)).chain(joined).filter(|&other| other != body).collect())
+    }
+
     /// Rapier would wake them too, but only in its next step.
-    fn wake_neighbours(&mut self, body: BodyId) -> Result<()> {
-        let colliders = self.colliders_of(body)?;
-        let world = self.world_mut();
-        let pairs = colliders.iter().flat_map(|&collider| world.narrow_phase.contact_pairs_with(collider));
-        for collider in
-            pairs.filter(|pair| pair.has_any_active_contact()).flat_map(|pair| [pair.collider1, pair.collider2])
-        {
-            if let Some(neighbour) = world.colliders.get(collider).and_then(|collider| collider.parent()) {
-                world.islands.wake_up(&mut world.bodies, neighbour, true);
-            }
+    fn wake_with_neighbours(&mut self, body: BodyId) -> Result<()> {
+        for handle in self.neighbours(body)?.into_iter().chain([body]).filter_map(Self::body_handle) {
+            self.world_mut().wake_up(handle, true);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::RapierHost;
 use kke_core::{BodyId, Contact, Vec3};
-use rapier3d::prelude::{ContactManifold, FrictionModel};
+use rapier3d::prelude::{ContactManifold, ContactPair, FrictionModel};
 
 impl RapierHost {
     /// Lists the reported contacts of the bodies that just moved.
@@ -10,8 +10,7 @@ impl RapierHost {
         let mut contacts = std::mem::take(&mut self.contacts);
         contacts.clear();
         for &body in &self.moved {
-            let colliders = self.colliders_of(body).unwrap_or_default();
-            for pair in colliders.iter().flat_map(|&collider| self.world.contact_pairs_with(collider)) {
+            for pair in self.pairs_of(body) {
                 let bodies = [pair.collider1, pair.collider2].map(|collider| self.collider_id(collider));
                 let reports = bodies.map(|body| self.extras.get_or_default(body).reports_contacts);
                 // A pair of two moving bodies is met twice, and counts for its first.
@@ -23,6 +22,15 @@ impl RapierHost {
             }
         }
         self.contacts = contacts;
+    }
+
+    /// The pairs in which a body touches something that is still there, or nearly does.
+    pub(super) fn pairs_of(&self, body: BodyId) -> impl Iterator<Item = &ContactPair> {
+        let colliders = self.colliders_of(body).unwrap_or_default();
+        colliders.into_iter().flat_map(|collider| self.world.contact_pairs_with(collider)).filter(|pair| {
+            let is_there = |collider| self.world.colliders.contains(collider);
+            pair.has_any_active_contact() && is_there(pair.collider1) && is_there(pair.collider2)
+        })
     }
 
     fn contact(&self, bodies: [BodyId; 2], reports: [bool; 2], manifold: &ContactManifold) -> Option<Contact> {

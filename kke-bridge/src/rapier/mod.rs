@@ -9,7 +9,7 @@ mod to_rapier;
 
 use self::from_rapier::ShapeCache;
 use self::handles::{PerBody, Subject};
-use kke_core::{BodyId, Contact, Material, Velocity};
+use kke_core::{BodyId, Contact, Material, Vec3, Velocity};
 use rapier3d::prelude::{ColliderHandle, EventHandler, PhysicsHooks, PhysicsWorld, RigidBodyHandle};
 use std::sync::Arc;
 
@@ -49,6 +49,8 @@ pub struct RapierHost {
     /// The bodies that the last step moved, in order.
     moved: Vec<BodyId>,
     contacts: Vec<Contact>,
+    /// A force and a torque on a body, for the next step.
+    wrenches: Vec<(RigidBodyHandle, [Vec3; 2])>,
     timer: kke_core::PhaseTimer,
 }
 

@@ -1,7 +1,9 @@
 //! Stepping Rapier, and asking it questions.
 
 use super::{RapierHost, from_rapier, to_rapier};
-use kke_core::{Aabb, AnyBody, Blast, BodyId, Groups, PhysicsWorld, Ray, RayHit, Result, Stats, Velocity, check};
+use kke_core::{
+    Aabb, AnyBody, Blast, BodyId, Groups, PhysicsWorld, Ray, RayHit, Result, RigidHost, Stats, Velocity, check,
+};
 use rapier3d::prelude::{self as rapier, Collider, ColliderHandle, EventHandler, PhysicsHooks, QueryFilter, RigidBody};
 
 /// How far ahead a fast body looks for contacts at most, in metres.
@@ -17,7 +19,7 @@ impl PhysicsWorld for RapierHost {
         self.world.integration_parameters.dt = dt;
         self.note_awake_bodies();
         self.look_ahead_of_fast_bodies(dt);
-        self.with_callbacks(rapier::PhysicsWorld::step_with_events);
+        self.step_under_wrenches();
         self.timer.lap("rapier");
         self.add_woken_bodies();
         self.gather_contacts();
@@ -98,15 +100,32 @@ impl RapierHost {
 
     fn note_awake_bodies(&mut self) {
         self.moved.drain(..).for_each(|body| self.velocities_before.remove(body));
-        if std::mem::take(&mut self.edited) {
-            self.moved.extend(self.world.bodies.iter().map(|(handle, _)| Self::body_id(handle)));
-        } else {
-            self.moved.extend(self.world.islands.active_bodies().map(Self::body_id));
+        let mut awake = std::mem::take(&mut self.moved);
+        self.awake_bodies(&mut awake);
+        for handle in awake.iter().filter_map(|&body| Self::body_handle(body)) {
+            *self.velocities_before.entry(Self::body_id(handle)) = from_rapier::velocity(&self.world.bodies[handle]);
         }
-        self.moved.retain(|&id| {
-            let awake = Self::body_handle(id).map(|handle| &self.world.bodies[handle]).filter(|body| is_awake(body));
-            awake.map(|body| *self.velocities_before.entry(id) = from_rapier::velocity(body)).is_some()
-        });
+        (self.moved, self.edited) = (awake, false);
+    }
+
+    /// Rapier's forces last until they are reset, so the game's own are put back after the step.
+    fn step_under_wrenches(&mut self) {
+        for (handle, wrench) in &mut self.wrenches {
+            if let Some(body) = self.world.bodies.get_mut(*handle) {
+                let [force, torque] = std::mem::replace(wrench, [body.user_force(), body.user_torque()]);
+                body.add_force(force, false);
+                body.add_torque(torque, false);
+            }
+        }
+        self.with_callbacks(rapier::PhysicsWorld::step_with_events);
+        for (handle, [force, torque]) in self.wrenches.drain(..).rev() {
+            if let Some(body) = self.world.bodies.get_mut(handle) {
+                body.reset_forces(false);
+                body.reset_torques(false);
+                body.add_force(force, false);
+                body.add_torque(torque, false);
+            }
+        }
     }
 
     /// Rapier's sweeps miss moving targets, so kke's bodies use predictive contacts, and only while they are fast.
