@@ -1,0 +1,322 @@
+//! Elastic forces and stiffness, eight elements at a time.
+//!
+//! The energy density is `μ|ε|² + λ/2 (J - 1)²`, where ε is the strain in the element's turned frame:
+//! the fixed corotated model of Stomakhin and others (2012). It holds volume under large strain, and
+//! pushes a flat or inverted element back out. The stiffness is its Gauss-Newton part, which is never negative.
+
+use super::batches::{Batch, Batches, PlasticStrain};
+use super::element::{Kind, MAX_MODES};
+use super::has_mass;
+use super::wide::{Mat3x8, Record, Sym3x8, gather, pack, padded, scatter_add, unpack};
+use crate::field::{Panel, largest_lane};
+use kke_core::simd::{self, LANES, Lanes, Quatx8, Simd, SimdBase, SimdFloat, SimdMask, Vec3x8, f32x8};
+use kke_core::{SimdLevel, Vec3, dispatch};
+
+/// Eight quaternions.
+pub(crate) type Rotations = [Lanes; 4];
+
+pub(crate) const UNTURNED: Rotations = [Lanes::ZERO, Lanes::ZERO, Lanes::ZERO, Lanes([1.0; LANES])];
+
+const MOST_ROTATION_UPDATES: usize = 6;
+
+/// Memory that the kernels work in, and what the stiffness needs from the last linearisation.
+#[derive(Debug, Default)]
+pub(crate) struct KernelMemory {
+    inputs: Vec<Record>,
+    outputs: Vec<Record>,
+    volume_gradients: Vec<[Panel; 2]>,
+}
+
+impl KernelMemory {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.inputs[..]) + size_of_val(&self.outputs[..]) + size_of_val(&self.volume_gradients[..])
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, simd: S, field: &[Panel]) {
+        unpack(simd, field, &mut self.inputs);
+        self.outputs.clear();
+        self.outputs.resize(self.inputs.len(), [0.0; 4]);
+    }
+
+    #[inline(always)]
+    fn add_outputs<S: Simd>(&self, simd: S, scale: f32, sum: &mut [Panel]) {
+        for (panel, eight) in sum.iter_mut().zip(self.outputs.as_chunks().0) {
+            (Vec3x8::load(simd, panel) + pack(simd, eight).xyz * scale).store(panel);
+        }
+    }
+}
+
+/// What a pass over all elements found.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Survey {
+    /// Elastic energy, in joules.
+    pub energy: f32,
+    /// The largest rotation of an element, in radians.
+    pub rotation: f32,
+    /// The largest norm of an element's mean strain.
+    pub strain: f32,
+    /// At least the largest ratio of stress to strength or yield stress.
+    pub load: f32,
+    /// How far the rotations were corrected, in radians at most.
+    pub correction: f32,
+}
+
+/// A [`Survey`] in the making, with its maxima squared.
+struct Tally<S: Simd> {
+    energy: f32x8<S>,
+    curl: f32x8<S>,
+    strain: f32x8<S>,
+    load: f32x8<S>,
+    correction: f32x8<S>,
+}
+
+impl<S: Simd> Tally<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let zero = f32x8::splat(simd, 0.0);
+        Self { energy: zero, curl: zero, strain: zero, load: zero, correction: zero }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, batch: Batch, energy: f32x8<S>, curl: Vec3x8<S>, strain_squared: f32x8<S>) {
+        self.energy += energy;
+        self.curl = simd::max(curl.dot(curl), self.curl);
+        self.strain = simd::max(strain_squared, self.strain);
+        self.load = simd::max(energy * batch.moduli[2].load(energy.simd), self.load);
+    }
+
+    #[inline(always)]
+    fn finish(self) -> Survey {
+        Survey {
+            energy: simd::sum(self.energy),
+            rotation: 0.5 * largest_lane(self.curl).sqrt(),
+            strain: largest_lane(self.strain).sqrt(),
+            load: largest_lane(self.load).sqrt(),
+            correction: largest_lane(self.correction).sqrt(),
+        }
+    }
+}
+
+/// Runs a kernel that is generic over the node count.
+macro_rules! for_kind {
+    ($batches:ident, $level:expr, $kernel:ident($($argument:expr),*)) => {
+        match $batches.kind {
+            Kind::Tet => dispatch!($level, simd => $kernel::<_, 4>(simd, $batches, $($argument),*)),
+            Kind::Brick => dispatch!($level, simd => $kernel::<_, 8>(simd, $batches, $($argument),*)),
+            Kind::QuadraticTet => dispatch!($level, simd => $kernel::<_, 10>(simd, $batches, $($argument),*)),
+        }
+    };
+}
+
+/// The state of the elements that the displacement does not give.
+pub(crate) struct ElementState<'a> {
+    pub rotations: &'a mut [Rotations],
+    pub plastic: &'a PlasticStrain,
+}
+
+impl Batches {
+    /// Measures a displacement as the linear tier sees it.
+    pub fn survey(&self, level: SimdLevel, displacement: &[Panel], memory: &mut KernelMemory) -> Survey {
+        for_kind!(self, level, survey(displacement, memory))
+    }
+
+    /// Turns each element's frame to fit `displacement`, and adds `scale` times the energy's gradient to `sum`.
+    pub fn linearise(
+        &self,
+        level: SimdLevel,
+        displacement: &[Panel],
+        state: ElementState,
+        memory: &mut KernelMemory,
+        (scale, sum): (f32, &mut [Panel]),
+    ) -> Survey {
+        for_kind!(self, level, linearise(displacement, state, memory, scale, sum))
+    }
+
+    /// Adds `scale` times the stiffness at the last linearisation, times `motion`, to `sum`.
+    pub fn add_stiffness(
+        &self,
+        level: SimdLevel,
+        motion: &[Panel],
+        rotations: &[Rotations],
+        memory: &mut KernelMemory,
+        (scale, sum): (f32, &mut [Panel]),
+    ) {
+        for_kind!(self, level, add_stiffness(motion, rotations, memory, scale, sum));
+    }
+
+    /// Gives each node the mean rotation of its elements.
+    #[inline(always)]
+    pub fn node_rotations<S: Simd>(&self, simd: S, of: &[Rotations], memory: &mut KernelMemory, nodes: &mut [Rotations]) {
+        memory.outputs.clear();
+        // The trace of identity decides for nodes whose rotations cancel.
+        memory.outputs.resize(nodes.len() * LANES, [0.0, 0.0, 0.0, 1e-6]);
+        for (index, rotation) in of.iter().enumerate() {
+            let (batch, Quatx8 { xyz, w }) = (self.batch(index, self.kind.nodes()), Quatx8::load(simd, rotation));
+            let real = has_mass(batch.moduli[0].load(simd));
+            for corner in batch.corners {
+                scatter_add(simd, &mut memory.outputs, corner, Quatx8 { xyz, w: w * real });
+            }
+        }
+        for (rotation, eight) in nodes.iter_mut().zip(memory.outputs.as_chunks().0) {
+            pack(simd, eight).normalize().store(rotation);
+        }
+    }
+}
+
+type Modes<S> = [Vec3x8<S>; MAX_MODES];
+
+/// The mean gradient of a field over each element, and its modes.
+#[inline(always)]
+fn measure<S: Simd, const N: usize>(simd: S, batch: Batch, field: &[Record]) -> (Mat3x8<S>, Modes<S>) {
+    let (hub, zero) = (gather(simd, field, &batch.corners[0]).xyz, Vec3x8::splat(simd, Vec3::ZERO));
+    let (mut gradient, mut modes) = (Mat3x8([zero; 3]), [zero; MAX_MODES]);
+    for spoke in 0..N - 1 {
+        let relative = gather(simd, field, &batch.corners[spoke + 1]).xyz - hub;
+        let term = Mat3x8::outer(relative, Vec3x8::load(simd, &batch.gradients[spoke]));
+        gradient = if spoke == 0 { term } else { gradient.plus(term) };
+        for (mode, sum) in modes[..N - 4].iter_mut().enumerate() {
+            *sum += relative * batch.mode_weights[mode * (N - 1) + spoke].load(simd);
+        }
+    }
+    (gradient, modes)
+}
+
+/// The transpose of [`measure`]: hands stresses times volume and mode forces to the nodes.
+#[inline(always)]
+fn spread<S: Simd, const N: usize>(simd: S, batch: Batch, stress: Mat3x8<S>, modes: &Modes<S>, field: &mut [Record]) {
+    let mut on_hub = Vec3x8::splat(simd, Vec3::ZERO);
+    for spoke in 0..N - 1 {
+        let mut force = stress.apply(Vec3x8::load(simd, &batch.gradients[spoke]));
+        for (mode, &mode_force) in modes[..N - 4].iter().enumerate() {
+            force += mode_force * batch.mode_weights[mode * (N - 1) + spoke].load(simd);
+        }
+        on_hub -= force;
+        scatter_add(simd, field, &batch.corners[spoke + 1], padded(force));
+    }
+    scatter_add(simd, field, &batch.corners[0], padded(on_hub));
+}
+
+/// The forces of the modes, and twice their energy.
+#[inline(always)]
+fn mode_forces<S: Simd, const N: usize>(simd: S, batch: Batch, modes: &Modes<S>) -> (Modes<S>, f32x8<S>) {
+    let (mut forces, mut work) = ([Vec3x8::splat(simd, Vec3::ZERO); MAX_MODES], f32x8::splat(simd, 0.0));
+    for (row, force) in forces[..N - 4].iter_mut().enumerate() {
+        for (column, &mode) in modes[..N - 4].iter().enumerate() {
+            let block = &batch.mode_stiffness[3 * (row * (N - 4) + column)..][..3];
+            let columns = [Vec3x8::load(simd, &block[0]), Vec3x8::load(simd, &block[1]), Vec3x8::load(simd, &block[2])];
+            *force += Mat3x8(columns).apply(mode);
+        }
+        work += force.dot(modes[row]);
+    }
+    (forces, work)
+}
+
+#[inline(always)]
+fn turn_modes<S: Simd, const N: usize>(rotation: Mat3x8<S>, mut modes: Modes<S>) -> Modes<S> {
+    for mode in &mut modes[..N - 4] {
+        *mode = rotation.apply(*mode);
+    }
+    modes
+}
+
+#[inline(always)]
+fn survey<S: Simd, const N: usize>(simd: S, batches: &Batches, field: &[Panel], memory: &mut KernelMemory) -> Survey {
+    unpack(simd, field, &mut memory.inputs);
+    let mut tally = Tally::new(simd);
+    for index in 0..batches.count() {
+        let batch = batches.batch(index, N);
+        let (gradient, modes) = measure::<S, N>(simd, batch, &memory.inputs);
+        let (strain, moduli) = (gradient.symmetric(), Vec3x8::load(simd, batch.moduli));
+        let (squared, mode_work) = (strain.contract(strain), mode_forces::<S, N>(simd, batch, &modes).1);
+        let energy = moduli.x * squared + (moduli.y * strain.trace() * strain.trace() + mode_work) * 0.5;
+        tally.add(batch, energy, gradient.curl(), squared);
+    }
+    tally.finish()
+}
+
+/// Improves the rotations until they fit `gradient`. Returns their matrices, and the strain in their frames.
+///
+/// Each update climbs `tr(RᵀF)` by a step that cannot overshoot, after Müller and others (2016).
+#[inline(always)]
+fn fit_rotation<S: Simd>(gradient: Mat3x8<S>, stored: &mut Rotations, tally: &mut Tally<S>) -> (Mat3x8<S>, Sym3x8<S>) {
+    let simd = tally.energy.simd;
+    let mut rotation = Quatx8::load(simd, stored);
+    let mut updates = 0;
+    loop {
+        let turn = Mat3x8::turn(rotation);
+        let unturned = turn.transposed().plus(gradient).plus(turn.transposed().times(gradient));
+        let (strain, curl) = (unturned.symmetric(), unturned.curl());
+        // A misfit shows in the strain as its square.
+        let misfit = curl.dot(curl);
+        if updates == MOST_ROTATION_UPDATES || !(misfit * misfit).simd_gt(strain.contract(strain) * 1e-7 + 1e-18).any_true() {
+            return (turn.plus_identity(), strain);
+        }
+        let half_angle = curl * (f32x8::splat(simd, 0.433) / (unturned.plus_identity().square() + 1e-6).sqrt());
+        rotation = (rotation * Quatx8 { xyz: half_angle, w: f32x8::splat(simd, 1.0) }).normalize();
+        rotation.store(stored);
+        tally.correction = simd::max(misfit * 0.25, tally.correction);
+        updates += 1;
+    }
+}
+
+#[inline(always)]
+fn linearise<S: Simd, const N: usize>(
+    simd: S,
+    batches: &Batches,
+    displacement: &[Panel],
+    state: ElementState,
+    memory: &mut KernelMemory,
+    scale: f32,
+    sum: &mut [Panel],
+) -> Survey {
+    memory.load(simd, displacement);
+    memory.volume_gradients.resize(batches.count(), Default::default());
+    let mut tally = Tally::new(simd);
+    for (index, (stored, kept)) in state.rotations.iter_mut().zip(&mut memory.volume_gradients).enumerate() {
+        let batch = batches.batch(index, N);
+        let (gradient, modes) = measure::<S, N>(simd, batch, &memory.inputs);
+        let (rotation, mut strain) = fit_rotation(gradient, stored, &mut tally);
+        let mut modes = turn_modes::<S, N>(rotation.transposed(), modes);
+        if let Some((mean, plastic_modes)) = state.plastic.batch(index, N) {
+            let mean = Sym3x8::load(simd, mean);
+            strain = Sym3x8 { normal: strain.normal - mean.normal, shear: strain.shear - mean.shear };
+            for (mode, plastic) in modes[..N - 4].iter_mut().zip(plastic_modes) {
+                *mode -= Vec3x8::load(simd, plastic);
+            }
+        }
+        let ((swelling, volume_gradient), moduli) = (strain.swelling(), Vec3x8::load(simd, batch.moduli));
+        volume_gradient.store(kept);
+        let ((forces, mode_work), squared) = (mode_forces::<S, N>(simd, batch, &modes), strain.contract(strain));
+        let pressure = moduli.y * swelling;
+        tally.add(batch, moduli.x * squared + (pressure * swelling + mode_work) * 0.5, gradient.curl(), squared);
+        let stress = rotation.times(strain.blend(moduli.x + moduli.x, volume_gradient, pressure));
+        spread::<S, N>(simd, batch, stress, &turn_modes::<S, N>(rotation, forces), &mut memory.outputs);
+    }
+    memory.add_outputs(simd, scale, sum);
+    tally.finish()
+}
+
+#[inline(always)]
+fn add_stiffness<S: Simd, const N: usize>(
+    simd: S,
+    batches: &Batches,
+    motion: &[Panel],
+    rotations: &[Rotations],
+    memory: &mut KernelMemory,
+    scale: f32,
+    sum: &mut [Panel],
+) {
+    memory.load(simd, motion);
+    for (index, (rotation, volume_gradient)) in rotations.iter().zip(&memory.volume_gradients).enumerate() {
+        let batch = batches.batch(index, N);
+        let (gradient, modes) = measure::<S, N>(simd, batch, &memory.inputs);
+        let rotation = Mat3x8::turn(Quatx8::load(simd, rotation)).plus_identity();
+        let strain = rotation.transposed().times(gradient).symmetric();
+        let forces = mode_forces::<S, N>(simd, batch, &turn_modes::<S, N>(rotation.transposed(), modes)).0;
+        let (volume_gradient, moduli) = (Sym3x8::load(simd, volume_gradient), Vec3x8::load(simd, batch.moduli));
+        let stress = strain.blend(moduli.x + moduli.x, volume_gradient, moduli.y * volume_gradient.contract(strain));
+        spread::<S, N>(simd, batch, rotation.times(stress), &turn_modes::<S, N>(rotation, forces), &mut memory.outputs);
+    }
+    memory.add_outputs(simd, scale, sum);
+}

@@ -1,0 +1,99 @@
+//! Naming a material point.
+
+use super::Solid;
+use super::tet::Tet;
+use crate::field::Field;
+use kke_core::geometry::{Bvh, nearest_on_triangle};
+use kke_core::{Aabb, Vec3};
+
+/// A point that moves as a weighted sum of up to four nodes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Site {
+    nodes: [u32; 4],
+    weights: [f32; 4],
+    len: u8,
+}
+
+impl Site {
+    #[inline]
+    pub fn new<const N: usize>(nodes: [u32; N], weights: [f32; N]) -> Self {
+        let mut site = Self { nodes: [0; 4], weights: [0.0; 4], len: N as u8 };
+        site.nodes[..N].copy_from_slice(&nodes);
+        site.weights[..N].copy_from_slice(&weights);
+        site
+    }
+
+    #[inline]
+    pub fn node(node: u32) -> Self {
+        Self::new([node], [1.0])
+    }
+
+    #[inline]
+    pub fn first_node(&self) -> u32 {
+        self.nodes[0]
+    }
+
+    #[inline]
+    pub fn terms(&self) -> impl Iterator<Item = (u32, f32)> {
+        self.nodes.into_iter().zip(self.weights).take(self.len as usize)
+    }
+
+    /// The value of a field here.
+    #[inline]
+    pub fn sample(&self, field: &Field) -> Vec3 {
+        self.terms().map(|(node, weight)| field.at(node) * weight).sum()
+    }
+}
+
+impl Solid {
+    pub fn tet_nodes(&self, tet: usize) -> [u32; 4] {
+        self.def.mesh.tets()[tet].map(|vertex| self.node_of_vertex[vertex as usize])
+    }
+
+    /// The tet that holds a point of the rest shape, or else the nearest, and its point nearest to that one.
+    /// Points are taken from the centre of mass.
+    pub fn locate(&self, point: Vec3) -> (usize, Vec3) {
+        let corners = |tet: usize| self.tet_nodes(tet).map(|node| self.rest.at(node));
+        let tets = 0..self.def.mesh.tets().len();
+        let tree = self.tet_tree.get_or_init(|| Bvh::new(tets.map(|tet| Aabb::of_points(corners(tet)))));
+        let mut found = (0, corners(0)[0]);
+        tree.near(point, f32::MAX, |tet, reach| {
+            let (nearest, tet) = (nearest_in_tet(corners(tet as usize), point), tet as usize);
+            match nearest.distance(point) {
+                0.0 => (found = (tet, nearest), -1.0).1,
+                distance if distance < reach => (found = (tet, nearest), distance).1,
+                _ => reach,
+            }
+        });
+        found
+    }
+
+    /// The barycentric weights in a tet of a point of the rest shape, which may lie outside it.
+    pub fn tet_weights(&self, tet: usize, point: Vec3) -> [f32; 4] {
+        Tet::new(&self.tet_nodes(tet).map(|node| self.rest.at(node))).weights(point)
+    }
+
+    /// The material point nearest to `point` when the nodes are at `arms`.
+    pub fn site_near(&self, arms: &Field, point: Vec3) -> Site {
+        let corners = |tet: usize| self.tet_nodes(tet).map(|node| arms.at(node));
+        let (mut best, mut reach) = (Site::node(self.tet_nodes(0)[0]), f32::MAX);
+        for tet in 0..self.def.mesh.tets().len() {
+            let corners = corners(tet);
+            if Aabb::of_points(corners).nearest(point).distance(point) < reach {
+                let nearest = nearest_in_tet(corners, point);
+                let weights = Tet::new(&corners).weights(nearest);
+                if nearest.distance(point) < reach && weights.iter().all(|weight| weight.abs() < 2.0) {
+                    (best, reach) = (Site::new(self.tet_nodes(tet), weights), nearest.distance(point));
+                }
+            }
+        }
+        best
+    }
+}
+
+fn nearest_in_tet(corners: [Vec3; 4], point: Vec3) -> Vec3 {
+    let weights = Tet::new(&corners).weights(point);
+    let face = |opposite: usize| [1, 2, 3].map(|step| corners[(opposite + step) % 4]);
+    let in_view = (0..4).filter(|&corner| weights[corner] < 0.0).map(|corner| nearest_on_triangle(point, face(corner)));
+    in_view.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(point)
+}

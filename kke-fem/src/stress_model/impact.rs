@@ -1,0 +1,214 @@
+//! Impacts, by their energy: an impulse spread over a step would give a small part of the true stress.
+
+use super::{Response, StressModel};
+use crate::field::Field;
+use kke_core::{Material, Result, SimdLevel, Vec3, check, dispatch};
+use std::f32::consts::PI;
+
+/// A blow, in the frame of the solid that takes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// Where it lands.
+    pub point: Vec3,
+    /// The way it pushes; of any length.
+    pub direction: Vec3,
+    /// Half the pair's effective mass times the square of `speed`, in joules.
+    pub energy: f32,
+    /// How fast the two approach, in m/s.
+    pub speed: f32,
+    /// The radius of curvature where they touch, in metres. Default: 0.05.
+    pub radius: f32,
+    /// Young's modulus of the striker, in Pa. Default: that of stone.
+    pub striker_young: f32,
+    /// The thickness in metres of the sheet or wall that is hit, if it is one. Default: none.
+    pub wall_thickness: Option<f32>,
+}
+
+impl Impact {
+    /// From a point, a direction, an energy in joules and a speed in m/s.
+    pub fn new(point: impl Into<Vec3>, direction: impl Into<Vec3>, energy: f32, speed: f32) -> Self {
+        let (point, direction) = (point.into(), direction.into());
+        Self { point, direction, energy, speed, radius: 0.05, striker_young: Material::STONE.young, wall_thickness: None }
+    }
+
+    kke_core::setters! {
+        with_radius => radius: f32,
+        with_striker_young => striker_young: f32,
+        with_wall_thickness => wall_thickness: f32 as Some,
+    }
+
+    /// Returns the unit direction.
+    fn validate(&self) -> Result<Vec3> {
+        check::point("the impact's point", self.point)?;
+        check::non_negative("the impact's energy", self.energy)?;
+        check::non_negative("the impact's speed", self.speed)?;
+        check::positive("the striker's radius", self.radius)?;
+        check::positive("the striker's modulus", self.striker_young)?;
+        self.wall_thickness.map_or(Ok(()), |thickness| check::positive("wall thickness", thickness))?;
+        check::direction("the impact's direction", self.direction)
+    }
+
+    /// The energy that Hertz's contact holds at a force in N.
+    fn contact_energy(&self, material: &Material, force: f32) -> f32 {
+        let softness = (1.0 - material.poisson * material.poisson) / material.young + 0.91 / self.striker_young;
+        let stiffness = 4.0 / 3.0 * self.radius.sqrt() / softness;
+        0.4 * force * libm::powf(force / stiffness, 2.0 / 3.0)
+    }
+
+    /// The force at which `stored` takes up all the energy.
+    fn peak_force(&self, stored: impl Fn(f32) -> f32) -> f32 {
+        let (mut low, mut high) = (1e-9_f32, 1e15_f32);
+        for _ in 0..24 {
+            let middle = low.sqrt() * high.sqrt();
+            *(if stored(middle) < self.energy { &mut low } else { &mut high }) = middle;
+        }
+        if self.energy > 0.0 { low } else { 0.0 }
+    }
+}
+
+/// What a blow leaves in a solid that yields: a bend of the whole, and a bowl where it landed.
+#[derive(Clone, Debug)]
+pub struct Dent {
+    bend: Field,
+    largest_bend: f32,
+    point: Vec3,
+    direction: Vec3,
+    depth: f32,
+    radius: f32,
+}
+
+impl Dent {
+    /// The depth of the bowl, in metres.
+    pub fn depth(&self) -> f32 {
+        self.depth
+    }
+
+    /// The radius of the bowl, in metres.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// How far the bend moves any point, in metres.
+    pub fn bend(&self) -> f32 {
+        self.largest_bend
+    }
+}
+
+/// A newton where the blow lands.
+struct Probe<'a> {
+    direction: Vec3,
+    tet: usize,
+    material: &'a Material,
+    displacement: Field,
+    /// In m/N.
+    compliance: f32,
+}
+
+impl StressModel {
+    /// The stress at the peak of an impact, if the solid stayed elastic.
+    pub fn impact(&self, impact: &Impact) -> Result<Response> {
+        let Probe { tet, material, displacement, compliance, .. } = self.probe(impact)?;
+        let in_contact = |force| impact.contact_energy(material, force);
+        let force = impact.peak_force(|force| 0.5 * compliance * force * force + in_contact(force));
+        let mut response = self.response(&displacement, force);
+        if let Some(thickness) = impact.wall_thickness {
+            // A light striker is gone before the waves reach an edge: the plate takes it as a damper would (Zener, 1941).
+            let rigidity = material.young * libm::powf(thickness, 3.0) / (12.0 * (1.0 - material.poisson * material.poisson));
+            let damped = 8.0 * impact.speed * (rigidity * material.density * thickness).sqrt();
+            let force = 1.0 / libm::hypotf(1.0 / impact.peak_force(in_contact), 1.0 / damped);
+            let tension = 1.5 * force / (thickness * thickness);
+            if tension > response.peak_tension {
+                (response.peak_tension, response.peak_point, response.peak_tet) = (tension, impact.point, tet);
+                response.peak_von_mises = response.peak_von_mises.max(tension);
+                response.force = response.force.max(force);
+            }
+        }
+        Ok(response)
+    }
+
+    /// The lasting deformation from an impact, unless it leaves none.
+    pub fn dent(&self, impact: &Impact) -> Result<Option<Dent>> {
+        let Probe { direction, material, displacement, compliance, .. } = self.probe(impact)?;
+        let bowl = Bowl::new(impact, material);
+        let unit: Vec<_> = self.strains(&displacement).map(|(at, strain)| (strain, self.solid.peak_von_mises(at, &strain))).collect();
+        let first_yield = (0..unit.len()).map(|at| self.solid.material(at).yield_stress / unit[at].1).fold(f32::MAX, f32::min);
+        // Once the whole gives way the force at the bowl grows no more. A rectangle's plastic hinge takes 1.5 times its first yield.
+        let felt = |force: f32| force.min(1.5 * first_yield);
+        let local = |force| impact.contact_energy(material, felt(force)) + bowl.energy(felt(force));
+        let force = impact.peak_force(|force| 0.5 * compliance * force * force + local(force));
+
+        let mut bend = Field::zeros(self.solid.panels());
+        for (element, (strain, von_mises)) in unit.iter().enumerate() {
+            let overload = von_mises * force / self.solid.material(element).yield_stress;
+            if overload > 1.0 {
+                // The energy past the yield stress is absorbed at the yield stress.
+                let at_limit = 3.0 * self.solid.material(element).shear_modulus() * self.solid.def.plastic_limit / von_mises;
+                let flow = (force * 0.5 * (overload - 1.0 / overload)).min(at_limit);
+                self.solid.add_holding_forces(element, &strain.deviator().scaled(flow), &mut bend);
+            }
+        }
+        if force > first_yield {
+            self.solve(&mut bend);
+        }
+        let largest_bend = dispatch!(SimdLevel::Widest, simd => bend.longest(simd));
+        let depth = bowl.depth(felt(force));
+        // The striker's own cap, and around it the wall that is drawn in.
+        let radius = (2.0 * impact.radius * depth).sqrt() + impact.wall_thickness.map_or(0.0, |t| 3.0 * depth + 10.0 * t);
+        let dent = Dent { bend, largest_bend, point: impact.point, direction, depth, radius };
+        Ok((depth > 0.0 || largest_bend > 0.0).then_some(dent).filter(|dent| (dent.depth + dent.largest_bend).is_finite()))
+    }
+
+    /// How far one of this model's dents moves the material at `point`. Continuous, also outside the mesh.
+    pub fn dent_displacement(&self, dent: &Dent, point: impl Into<Vec3>) -> Vec3 {
+        let point = point.into();
+        if !point.is_finite() || dent.bend.len() != self.solid.panels() {
+            return Vec3::ZERO;
+        }
+        let bend = if dent.largest_bend > 0.0 { self.sample(&dent.bend, point) } else { Vec3::ZERO };
+        // The bowl reaches further along the blow than across it, so that it never folds the material over.
+        let (offset, along) = (point - dent.point, (point - dent.point).dot(dent.direction));
+        let across = (offset - dent.direction * along).length_squared() / (dent.radius * dent.radius);
+        let along = along / dent.radius.max(2.0 * dent.depth);
+        let inside = (1.0 - across - along * along).max(0.0);
+        bend + dent.direction * (dent.depth * inside * inside)
+    }
+
+    fn probe(&self, impact: &Impact) -> Result<Probe<'_>> {
+        let direction = impact.validate()?;
+        let tet = self.solid.locate(impact.point - self.solid.mass.center).0;
+        let mut displacement = Field::zeros(self.solid.panels());
+        self.weights(impact.point).for_each(|(node, weight)| displacement.add_at(node, direction * weight));
+        self.solve(&mut displacement);
+        let compliance = self.sample(&displacement, impact.point).dot(direction).max(0.0);
+        Ok(Probe { direction, tet, material: self.solid.def.material_of(tet), displacement, compliance })
+    }
+}
+
+/// Rigid-plastic indentation: nothing up to a force, and from there a force that grows with the depth.
+struct Bowl {
+    onset: f32,
+    /// In N/m.
+    slope: f32,
+}
+
+impl Bowl {
+    fn new(impact: &Impact, material: &Material) -> Self {
+        // A solid resists with its hardness, three times its yield stress, over the cap (Tabor, 1951).
+        let (stress, reduced) = (material.yield_stress, material.young * impact.striker_young / (material.young + impact.striker_young));
+        let cap = 3.0 * PI * stress * impact.radius / reduced;
+        let onset = 0.5 * PI * stress * cap * cap;
+        let solid = Self { onset, slope: 6.0 * PI * impact.radius * stress };
+        // A wall folds at its plastic moment, and then stretches as a membrane.
+        let wall = impact.wall_thickness.map(|t| Self { onset: 0.5 * PI * stress * t * t, slope: PI * stress * t });
+        wall.filter(|wall| wall.slope < solid.slope).unwrap_or(solid)
+    }
+
+    fn depth(&self, force: f32) -> f32 {
+        if force > self.onset { (force - self.onset) / self.slope } else { 0.0 }
+    }
+
+    fn energy(&self, force: f32) -> f32 {
+        if force > self.onset { 0.5 * (force + self.onset) * self.depth(force) } else { 0.0 }
+    }
+}
