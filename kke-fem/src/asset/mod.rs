@@ -2,7 +2,7 @@
 
 mod skin;
 
-pub(crate) use skin::{Skin, face_normal, neighbours};
+pub(crate) use skin::{Skin, SkinEdge, face_normal, neighbours};
 
 use crate::SolidDef;
 use crate::factor::Factor;

@@ -3,7 +3,7 @@
 use super::SoftBody;
 use crate::solid::Site;
 use kke_core::simd::LANES;
-use kke_core::{Blast, Error, Groups, Result, Transform, Vec3, Velocity, check, math};
+use kke_core::{Blast, Error, Result, Transform, Vec3, Velocity, check, math};
 
 impl SoftBody {
     /// Moves it at once, as it is.
@@ -24,9 +24,10 @@ impl SoftBody {
         Ok(())
     }
 
-    /// Sets what it collides with.
-    pub fn set_groups(&mut self, groups: Groups) {
-        self.groups = groups;
+    /// Moves it with the world's origin.
+    pub(crate) fn shift(&mut self, shift: Vec3) {
+        self.pose.position += shift;
+        self.pin_targets.iter_mut().for_each(|(_, target)| *target += shift);
     }
 
     /// Strikes the material nearest to a point of the world with an impulse in N·s.
@@ -92,9 +93,14 @@ impl SoftBody {
         self.kicks.len() > before
     }
 
-    pub(crate) fn site_at(&self, point: Vec3) -> Result<Site> {
+    /// The tet and the weights of the material nearest to a point of the world.
+    pub(crate) fn material_near(&self, point: Vec3) -> Result<(usize, [f32; 4])> {
         check::point("point", point)?;
-        Ok(self.asset.solid.site_near(&self.deformation.arms, self.pose.local_point(point)))
+        Ok(self.asset.solid.material_near(&self.deformation.arms, self.pose.local_point(point)))
+    }
+
+    fn site_at(&self, point: Vec3) -> Result<Site> {
+        self.material_near(point).map(|(tet, weights)| Site::new(self.asset.solid.tet_nodes(tet), weights))
     }
 
     fn node_of(&self, vertex: u32) -> Result<u32> {

@@ -19,6 +19,11 @@ use crate::{SoftAsset, Stress};
 use kke_core::{Aabb, Groups, MassProperties, Result, SimdLevel, StateHash, Transform, Vec3, Velocity, dispatch, math};
 use std::sync::Arc;
 
+/// A body faster than this, in m/s, has run away.
+pub(crate) const TOP_SPEED: f32 = 1e5;
+/// A step shorter than this, in seconds, does nothing.
+pub(crate) const SHORTEST_STEP: f32 = 1e-7;
+
 /// The state of one deformable body.
 ///
 /// A [`SoftWorld`](crate::SoftWorld) owns these and gives them contacts, but one can also be stepped alone:
@@ -71,6 +76,8 @@ pub(crate) struct Extent {
     pub radius: f32,
     pub deflection: f32,
     pub speed: f32,
+    /// How far any moved in the last step.
+    pub travel: f32,
 }
 
 impl SoftBody {
@@ -89,7 +96,7 @@ impl SoftBody {
             kicks: Vec::new(),
             forces: Vec::new(),
             pin_targets: Vec::new(),
-            extent: Extent { bounds: Aabb::EMPTY, radius: 0.0, deflection: 0.0, speed: 0.0 },
+            extent: Extent { bounds: Aabb::EMPTY, radius: 0.0, deflection: 0.0, speed: 0.0, travel: 0.0 },
             surface: surface::DeformedSurface::default(),
             groups: def.groups,
             self_collision: def.self_collision,
@@ -208,7 +215,7 @@ impl SoftBody {
     /// Whether it has stayed finite, in range, and within a hundred times its size.
     pub(crate) fn is_sound(&self) -> bool {
         let size = self.asset.solid.cell_size * self.asset.solid.elements() as f32;
-        let finite = self.deformation.inertia.is_finite() && self.top_speed().is_finite();
+        let finite = self.deformation.inertia.is_finite() && self.top_speed() < TOP_SPEED;
         finite && self.pose.validate().is_ok() && self.extent.deflection < 100.0 * size
     }
 
@@ -225,7 +232,9 @@ impl SoftBody {
             radius: arms.longest(simd),
             deflection: displacement.longest(simd),
             speed: velocity.longest(simd),
+            travel: 0.0,
         });
+        self.extent.travel = self.extent.speed * self.dt;
         self.surface.outdate();
     }
 

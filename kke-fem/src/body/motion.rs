@@ -36,7 +36,7 @@ impl SoftBody {
         let (gravity, level) = (gravity.into(), SimdLevel::Widest);
         check::time_step(dt)?;
         check::vector("gravity", gravity)?;
-        if dt > 0.0 {
+        if dt >= super::SHORTEST_STEP {
             self.fetch_factor(dt, level);
             self.accelerate(gravity);
             self.begin(gravity, level);

@@ -3,6 +3,7 @@
 use super::SoftBody;
 use crate::asset::{Skin, face_normal};
 use crate::field::Field;
+use crate::solid::Solid;
 use kke_core::geometry::{Bvh, raycast_triangle};
 use kke_core::{Aabb, Ray, Vec3};
 
@@ -35,6 +36,7 @@ pub(crate) struct Surface<'a> {
     /// How far faces may be outside their boxes in the tree.
     pub slack: f32,
     pub cell_size: f32,
+    solid: &'a Solid,
 }
 
 impl Surface<'_> {
@@ -42,6 +44,10 @@ impl Surface<'_> {
     pub fn corners(&self, face: u32) -> [Vec3; 3] {
         let [a, b, c] = self.skin.faces[face as usize];
         [self.arms.at(a), self.arms.at(b), self.arms.at(c)]
+    }
+
+    pub fn tet_center(&self, tet: u32) -> Vec3 {
+        self.solid.tet_nodes(tet as usize).into_iter().map(|node| self.arms.at(node)).sum::<Vec3>() / 4.0
     }
 }
 
@@ -64,12 +70,10 @@ impl SoftBody {
     }
 
     pub(crate) fn surface(&self) -> Surface<'_> {
-        let (skin, arms, cell_size) = (&self.asset.skin, &self.deformation.arms, self.asset.solid.cell_size);
-        if self.surface.fresh {
-            Surface { skin, arms, normals: &self.surface.normals, tree: &self.surface.tree, slack: 0.0, cell_size }
-        } else {
-            Surface { skin, arms, normals: &skin.normals, tree: &skin.tree, slack: self.extent.deflection, cell_size }
-        }
+        let (skin, solid, own) = (&self.asset.skin, &self.asset.solid, &self.surface);
+        let (normals, tree, slack) =
+            if own.fresh { (&own.normals, &own.tree, 0.0) } else { (&skin.normals, &skin.tree, self.extent.deflection) };
+        Surface { skin, arms: &self.deformation.arms, normals, tree, slack, cell_size: solid.cell_size, solid }
     }
 
     /// The distance to the nearest face along a ray, and that face's normal.

@@ -37,31 +37,40 @@ impl Deformation {
         if self.survey.load * gain < 1.0 {
             return None;
         }
+        for element in (0..solid.elements()).filter(|&element| solid.material(element).yield_stress.is_finite()) {
+            self.flow(step, element, gain);
+        }
+        self.worst_crack(solid, gain)
+    }
+
+    /// Where `gain` times the stress is furthest past the strength, if it is anywhere.
+    pub fn worst_crack(&self, solid: &Solid, gain: f32) -> Option<Crack> {
         let (mut worst, mut crack) = (1.0, None);
-        for element in 0..solid.elements() {
-            let (material, strain) = (solid.material(element), self.elastic_strain(solid, element));
-            let mut factor = gain;
-            if material.yield_stress.is_finite() {
-                factor *= self.flow(step, element, &strain, gain);
+        for element in (0..solid.elements()).filter(|&element| solid.material(element).strength.is_finite()) {
+            let material = solid.material(element);
+            // What yields first has taken an impact by flowing.
+            let gain = if material.yield_stress < material.strength { 1.0 } else { gain };
+            let corners = solid.corner_stress(element, &self.elastic_strain(solid, element));
+            let at_most = |stress: &Stress| stress.normal.element_sum() / 3.0 + stress.von_mises() / 1.5;
+            if corners.iter().all(|stress| at_most(stress) * gain <= worst * material.strength) {
+                continue;
             }
-            if material.strength.is_finite() {
-                for (stress, tension, point) in solid.tet_stress(element, solid.corner_stress(element, &strain)) {
-                    if tension * factor > worst * material.strength {
-                        worst = tension * factor / material.strength;
-                        crack = Some(Crack { element, point, normal: stress.tension_direction(), gain });
-                    }
+            for (stress, tension, point) in solid.tet_stress(element, corners) {
+                if tension * gain > worst * material.strength {
+                    worst = tension * gain / material.strength;
+                    crack = Some(Crack { element, point, normal: stress.tension_direction(), gain });
                 }
             }
         }
         crack
     }
 
-    /// A radial return of one element. Returns the share of its stress that remains.
-    fn flow(&mut self, step: &Step, element: usize, strain: &Strain, gain: f32) -> f32 {
-        let (solid, limit) = (step.solid, step.solid.material(element).yield_stress);
-        let overload = solid.peak_von_mises(element, strain) * gain / limit;
+    /// A radial return of one element.
+    fn flow(&mut self, step: &Step, element: usize, gain: f32) {
+        let (solid, strain) = (step.solid, self.elastic_strain(step.solid, element));
+        let overload = solid.peak_von_mises(element, &strain) * gain / solid.material(element).yield_stress;
         if overload <= 1.0 {
-            return 1.0;
+            return;
         }
         let rate = step.dt / (step.dt + solid.def.creep_time);
         // In an impact the excess energy is absorbed at the yield stress, which takes more strain.
@@ -73,7 +82,6 @@ impl Deformation {
         if allowed > 0.0 {
             self.plastic.set(&solid.batches, element, &before.plus(&strain.deviator().scaled(share * rate * allowed)));
         }
-        1.0 - (1.0 - 1.0 / overload) * rate * allowed
     }
 
     /// The greatest stress that pulls across a plane in an element, in Pa.

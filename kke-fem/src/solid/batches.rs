@@ -1,7 +1,7 @@
 //! Elements packed eight to a batch.
 
 use super::element::{Form, Kind, Strain};
-use super::wide::Corner;
+use crate::wide::Corner;
 use crate::Stress;
 use crate::field::{Panel, ZERO_PANEL, lane_of, set_lane};
 use kke_core::simd::{LANES, Lanes};

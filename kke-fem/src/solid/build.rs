@@ -108,6 +108,8 @@ impl Solid {
             node_masses[node as usize / LANES].0[node as usize % LANES] = mass;
         }
         let inertia = dispatch!(SimdLevel::Baseline, simd => inertia(simd, &rest, &node_masses));
+        let lightness = |(mass, node): (f32, usize)| if mass > 0.0 && node < pattern.panels() * LANES { 1.0 / mass } else { 0.0 };
+        let node_lightness = node_masses.iter().flat_map(|eight| eight.0).zip(0..).map(lightness).collect();
         let connectivity = layout.connectivity.iter().map(|&at| node_of[at as usize]).collect();
         node_of.truncate(def.mesh.positions().len());
         let mut solid = Self {
@@ -118,6 +120,7 @@ impl Solid {
             connectivity,
             node_of_vertex: node_of,
             rest,
+            node_lightness,
             masses: node_masses,
             mass: MassProperties { mass: total as f32, center, inertia },
             inverse_inertia: math::inverse_or_zero(inertia),

@@ -7,7 +7,7 @@
 use super::batches::{Batch, Batches, PlasticStrain};
 use super::element::{Kind, MAX_MODES};
 use super::has_mass;
-use super::wide::{Mat3x8, Record, Sym3x8, gather, pack, padded, scatter_add, unpack};
+use crate::wide::{Mat3x8, Record, Sym3x8, gather, pack, padded, scatter_add, unpack};
 use crate::field::{Panel, largest_lane};
 use kke_core::simd::{self, LANES, Lanes, Quatx8, Simd, SimdBase, SimdFloat, SimdMask, Vec3x8, f32x8};
 use kke_core::{SimdLevel, Vec3, dispatch};

@@ -73,17 +73,17 @@ impl Solid {
         Tet::new(&self.tet_nodes(tet).map(|node| self.rest.at(node))).weights(point)
     }
 
-    /// The material point nearest to `point` when the nodes are at `arms`.
-    pub fn site_near(&self, arms: &Field, point: Vec3) -> Site {
+    /// The tet and the weights of the material point nearest to `point` when the nodes are at `arms`.
+    pub fn material_near(&self, arms: &Field, point: Vec3) -> (usize, [f32; 4]) {
         let corners = |tet: usize| self.tet_nodes(tet).map(|node| arms.at(node));
-        let (mut best, mut reach) = (Site::node(self.tet_nodes(0)[0]), f32::MAX);
+        let (mut best, mut reach) = ((0, [0.25; 4]), f32::MAX);
         for tet in 0..self.def.mesh.tets().len() {
             let corners = corners(tet);
             if Aabb::of_points(corners).nearest(point).distance(point) < reach {
                 let nearest = nearest_in_tet(corners, point);
                 let weights = Tet::new(&corners).weights(nearest);
                 if nearest.distance(point) < reach && weights.iter().all(|weight| weight.abs() < 2.0) {
-                    (best, reach) = (Site::new(self.tet_nodes(tet), weights), nearest.distance(point));
+                    (best, reach) = ((tet, weights), nearest.distance(point));
                 }
             }
         }

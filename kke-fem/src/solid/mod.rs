@@ -10,7 +10,6 @@ mod locate;
 mod rigid_modes;
 mod strain;
 mod tet;
-mod wide;
 
 pub use def::{Element, SolidDef};
 
@@ -38,6 +37,8 @@ pub(crate) struct Solid {
     /// Where the nodes rest, from the centre of mass.
     pub rest: Field,
     pub masses: Vec<Lanes>,
+    /// The inverse mass of each node; zero if it is pinned.
+    pub node_lightness: Vec<f32>,
     /// In the mesh's frame.
     pub mass: MassProperties,
     inverse_inertia: Mat3,

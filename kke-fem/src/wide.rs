@@ -7,7 +7,7 @@ use kke_core::simd::{LANES, Lanes, Quatx8, Simd, SimdBase, Vec3x8, f32x4, f32x8}
 pub(crate) type Record = [f32; 4];
 
 /// The node at one corner of eight elements.
-pub(super) type Corner = [u32; LANES];
+pub(crate) type Corner = [u32; LANES];
 
 #[inline(always)]
 fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
@@ -32,12 +32,12 @@ fn to_records<S: Simd>(simd: S, Quatx8 { xyz, w }: Quatx8<S>) -> [f32x4<S>; LANE
 
 /// The vector part of a record; the fourth number is a spare copy.
 #[inline(always)]
-pub(super) fn padded<S: Simd>(xyz: Vec3x8<S>) -> Quatx8<S> {
+pub(crate) fn padded<S: Simd>(xyz: Vec3x8<S>) -> Quatx8<S> {
     Quatx8 { xyz, w: xyz.z }
 }
 
 #[inline(always)]
-pub(super) fn gather<S: Simd>(simd: S, records: &[Record], corner: &Corner) -> Quatx8<S> {
+pub(crate) fn gather<S: Simd>(simd: S, records: &[Record], corner: &Corner) -> Quatx8<S> {
     let mut loaded = [f32x4::splat(simd, 0.0); LANES];
     for (record, &node) in loaded.iter_mut().zip(corner) {
         *record = f32x4::load_array_ref(simd, &records[node as usize]);
@@ -46,7 +46,7 @@ pub(super) fn gather<S: Simd>(simd: S, records: &[Record], corner: &Corner) -> Q
 }
 
 #[inline(always)]
-pub(super) fn scatter_add<S: Simd>(simd: S, records: &mut [Record], corner: &Corner, values: Quatx8<S>) {
+pub(crate) fn scatter_add<S: Simd>(simd: S, records: &mut [Record], corner: &Corner, values: Quatx8<S>) {
     for (value, &node) in to_records(simd, values).into_iter().zip(corner) {
         let record = &mut records[node as usize];
         (f32x4::load_array_ref(simd, record) + value).store_array(record);
@@ -54,7 +54,7 @@ pub(super) fn scatter_add<S: Simd>(simd: S, records: &mut [Record], corner: &Cor
 }
 
 #[inline(always)]
-pub(super) fn unpack<S: Simd>(simd: S, field: &[Panel], records: &mut Vec<Record>) {
+pub(crate) fn unpack<S: Simd>(simd: S, field: &[Panel], records: &mut Vec<Record>) {
     records.resize(field.len() * LANES, [0.0; 4]);
     for (panel, eight) in field.iter().zip(records.as_chunks_mut::<LANES>().0) {
         for (value, record) in to_records(simd, padded(Vec3x8::load(simd, panel))).into_iter().zip(eight) {
@@ -64,13 +64,13 @@ pub(super) fn unpack<S: Simd>(simd: S, field: &[Panel], records: &mut Vec<Record
 }
 
 #[inline(always)]
-pub(super) fn pack<S: Simd>(simd: S, eight: &[Record; LANES]) -> Quatx8<S> {
+pub(crate) fn pack<S: Simd>(simd: S, eight: &[Record; LANES]) -> Quatx8<S> {
     gather(simd, eight, &[0, 1, 2, 3, 4, 5, 6, 7])
 }
 
 /// Eight matrices, by columns.
 #[derive(Clone, Copy)]
-pub(super) struct Mat3x8<S: Simd>(pub [Vec3x8<S>; 3]);
+pub(crate) struct Mat3x8<S: Simd>(pub [Vec3x8<S>; 3]);
 
 impl<S: Simd> Mat3x8<S> {
     /// `a bᵀ`.
@@ -143,7 +143,7 @@ impl<S: Simd> Mat3x8<S> {
 
 /// Eight symmetric matrices, laid out as [`Stress`](crate::Stress) is.
 #[derive(Clone, Copy)]
-pub(super) struct Sym3x8<S: Simd> {
+pub(crate) struct Sym3x8<S: Simd> {
     pub normal: Vec3x8<S>,
     pub shear: Vec3x8<S>,
 }

@@ -1,0 +1,151 @@
+//! The constraints between two things, as the solver takes them.
+
+use crate::collision::Contact;
+use kke_core::{Mat3, Vec3, Velocity};
+
+/// An approach slower than this, in m/s, is no impact.
+const IMPACT_SPEED: f32 = 0.7;
+/// An impact is over when the approach has fallen to this share.
+const STOPPED: f32 = 0.15;
+
+/// How one side moves as a whole.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    /// Its number among the things that this step moves: the awake bodies first, then the dynamic shapes.
+    pub member: Option<u32>,
+    pub velocity: Velocity,
+    pub inverse_mass: f32,
+    pub inverse_inertia: Mat3,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self { member: None, velocity: Velocity::ZERO, inverse_mass: 0.0, inverse_inertia: Mat3::ZERO }
+    }
+}
+
+impl Frame {
+    /// What an impulse at `arm` does to it.
+    pub(super) fn response(&self, arm: Vec3, impulse: Vec3) -> Velocity {
+        Velocity::new(impulse * self.inverse_mass, self.inverse_inertia * arm.cross(impulse))
+    }
+}
+
+/// One contact, ready for this step. All is in world axes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row {
+    pub contact: u32,
+    /// From each side's centre of mass.
+    pub arms: [Vec3; 2],
+    pub normal: Vec3,
+    /// How fast the sides may close, in m/s; negative if they must part.
+    pub allowance: f32,
+    /// How fast a deep overlap is undone without giving the sides any velocity.
+    pub shove: f32,
+    pub friction: f32,
+    /// Whether it also pulls.
+    pub holds: bool,
+    /// The mean inverse mass of each side's nodes; zero for a shape.
+    pub node_lightness: [f32; 2],
+}
+
+/// An impact that has not yet ended.
+#[derive(Clone, Copy, Debug, Default)]
+struct Approach {
+    speed: f32,
+    /// How far the material has given way, in metres.
+    squash: f32,
+    steps: u32,
+}
+
+/// What an impact does as it ends.
+#[derive(Clone, Debug)]
+pub(super) struct Rebound {
+    pub velocities: [Velocity; 2],
+    /// In joules, if the impact was too short for the step to follow.
+    pub unresolved_energy: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Link {
+    pub contacts: Vec<Contact>,
+    pub rows: Vec<Row>,
+    pub frames: [Frame; 2],
+    pub restitution: f32,
+    /// The first side's share of the energy of an impact.
+    pub first_share: f32,
+    /// What the first side got in the last step, and its moment about each side's centre of mass.
+    pub impulse: Vec3,
+    pub moments: [Vec3; 2],
+    approach: Approach,
+    pub(super) rebound: Option<Rebound>,
+}
+
+impl Link {
+    /// Empties it for another pair, keeping its memory.
+    pub fn clear(&mut self) {
+        self.contacts.clear();
+        self.rows.clear();
+        self.approach = Approach::default();
+    }
+
+    /// Whether the solver has anything to do for it.
+    pub fn is_active(&self) -> bool {
+        !self.rows.is_empty() && self.frames.iter().any(|frame| frame.member.is_some())
+    }
+
+    /// Takes in the solved impulses. `after` is how the frames then move, and `yielding` gives the velocity
+    /// that deformation adds at a row.
+    pub(super) fn conclude(&mut self, impulses: impl Iterator<Item = Vec3>, after: [Velocity; 2], yielding: impl Fn(usize) -> Vec3, dt: f32) {
+        for (row, impulse) in self.rows.iter().zip(impulses) {
+            self.contacts[row.contact as usize].impulse = impulse;
+            self.impulse += impulse;
+            self.moments = [0, 1].map(|side| self.moments[side] + row.arms[side].cross(impulse));
+        }
+        self.rebound = self.rebound(after, yielding, dt);
+    }
+
+    /// Implicit Euler kills a bounce, so when an approach has been stopped the missing speed is given back.
+    fn rebound(&mut self, after: [Velocity; 2], yielding: impl Fn(usize) -> Vec3, dt: f32) -> Option<Rebound> {
+        let (mut pressure, mut normal, mut arms) = (0.0, Vec3::ZERO, [Vec3::ZERO; 2]);
+        for row in self.rows.iter().filter(|row| !row.holds) {
+            let pressed = self.contacts[row.contact as usize].impulse.dot(row.normal);
+            (pressure, normal) = (pressure + pressed, normal + row.normal * pressed);
+            arms = [0, 1].map(|side| arms[side] + row.arms[side] * pressed);
+        }
+        let mut approach = std::mem::take(&mut self.approach);
+        let (normal, arms) = (normal.try_normalize()?, arms.map(|arm| arm / pressure));
+        let parting = |[a, b]: [Velocity; 2]| (a.at_offset(arms[0]) - b.at_offset(arms[1])).dot(normal);
+        if approach.steps == 0 {
+            approach.speed = -parting(self.frames.map(|frame| frame.velocity));
+        }
+        let per_impulse = [self.frames[0].response(arms[0], normal), self.frames[1].response(arms[1], -normal)];
+        let lightness = parting(per_impulse);
+        if approach.speed < IMPACT_SPEED || lightness <= 0.0 {
+            return None;
+        }
+        let pressed = |row: &Row| self.contacts[row.contact as usize].impulse.dot(row.normal);
+        let gave: f32 = self.rows.iter().enumerate().map(|(at, row)| yielding(at).dot(row.normal) * pressed(row)).sum();
+        (approach.squash, approach.steps) = (approach.squash + gave / pressure * dt, approach.steps + 1);
+        if parting(after) < -STOPPED * approach.speed {
+            self.approach = approach;
+            return None;
+        }
+        // The spring that the material makes will give back this much of its own, as a squared speed.
+        let (squash, stopping) = (approach.squash.max(0.0), pressure * lightness * dt);
+        let returned = stopping * squash * squash / (squash + stopping) / (dt * dt);
+        let wanted = self.restitution * approach.speed;
+        let impulse = ((wanted * wanted - returned).max(0.0).sqrt() - parting(after)).max(0.0) / lightness;
+        let impulse = if self.restitution > 0.0 { impulse } else { 0.0 };
+        self.impulse += normal * impulse;
+        self.moments = [0, 1].map(|side| self.moments[side] + arms[side].cross(normal) * impulse);
+        if approach.steps <= 2 {
+            // The next step must not start from a blow that is over.
+            self.contacts.iter_mut().for_each(|contact| contact.impulse = Vec3::ZERO);
+        }
+        Some(Rebound {
+            velocities: per_impulse.map(|unit| Velocity::new(unit.linear * impulse, unit.angular * impulse)),
+            unresolved_energy: if approach.steps <= 2 { 0.5 * approach.speed * approach.speed / lightness } else { 0.0 },
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! The links of one large island, or of several small ones, laid out for the sweeps.
+
+use super::coupling::{Coupling, Touch, sign};
+use super::sweep::{Group, RowBatch, System, packed, unpacked};
+use super::{Frame, Link};
+use crate::field::set_lane;
+use kke_core::simd::{LANES, Lanes};
+use kke_core::{SimdLevel, Vec3, Velocity, dispatch};
+
+/// Sweeps stop at changes below this, in m/s, plus a share of the first.
+const SWEEP_TOLERANCE: (f32, f32) = (3e-4, 0.01);
+/// The same for rounds.
+const ROUND_TOLERANCE: (f32, f32) = (2e-3, 0.02);
+/// Small sets can afford more sweeps than large ones: this many batches in all, within bounds.
+const BATCH_BUDGET: usize = 3000;
+const SWEEPS: (usize, usize) = (12, 200);
+/// How many groups back a link looks for a free lane.
+const OPEN_GROUPS: usize = 8;
+
+/// Where a link is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Seat {
+    pub link: u32,
+    pub rows: usize,
+    /// Where each side's touches start in its body, if it is one.
+    pub touches: [Option<(u32, u32)>; 2],
+    pub frames: [u32; 2],
+    pub batch: usize,
+    pub lane: usize,
+}
+
+impl Seat {
+    /// Each side that is a body, with its coupling and its touches in this link.
+    pub fn sides<'a>(&self, bodies: &'a [impl AsRef<Coupling>]) -> impl Iterator<Item = (usize, &'a Coupling, &'a [Touch])> {
+        self.touches.into_iter().enumerate().filter_map(move |(side, touches)| {
+            let (body, start) = touches?;
+            let coupling = bodies[body as usize].as_ref();
+            Some((side, coupling, &coupling.touches[start as usize..][..self.rows]))
+        })
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Set {
+    pub seats: Vec<Seat>,
+    pub frames: Vec<Frame>,
+    pub system: System,
+    /// Whether it needs another round.
+    pub running: bool,
+    /// In m/s, for rounds.
+    pub tolerance: f32,
+    /// How each frame moves after the solve.
+    pub solved: Vec<Velocity>,
+}
+
+impl Set {
+    pub fn clear(&mut self) {
+        self.seats.clear();
+        self.frames.clear();
+        self.frames.push(Frame::default());
+    }
+
+    /// Fills the groups, with links of like length together, and applies the last step's impulses.
+    pub fn pack(&mut self, links: &[impl AsRef<Link>], level: SimdLevel) {
+        let System { groups, batches, velocities, .. } = &mut self.system;
+        groups.clear();
+        batches.clear();
+        velocities.clear();
+        velocities.extend(self.frames.iter().map(|frame| packed(frame.velocity)));
+        self.seats.sort_unstable_by_key(|seat| (std::cmp::Reverse(seat.rows), seat.link));
+        for seat in &mut self.seats {
+            let is_free = |group: &Group| {
+                group.frames[0][LANES - 1] == 0 && !group.frames.as_flattened().iter().any(|frame| seat.frames.contains(frame))
+            };
+            let open = (groups.len().saturating_sub(OPEN_GROUPS)..groups.len()).find(|&at| is_free(&groups[at]));
+            let open = open.unwrap_or_else(|| {
+                groups.push(Group { batches: batches.len()..batches.len() + seat.rows, ..Group::default() });
+                batches.resize(batches.len() + seat.rows, RowBatch::default());
+                groups.len() - 1
+            });
+            let group = &mut groups[open];
+            (seat.batch, seat.lane) = (group.batches.start, group.frames[0].iter().take_while(|&&frame| frame != 0).count());
+            for (side, &index) in seat.frames.iter().enumerate() {
+                let frame = &self.frames[index as usize];
+                (group.frames[side][seat.lane], group.inverse_masses[side].0[seat.lane]) = (index, frame.inverse_mass);
+                (0..3).for_each(|at| set_lane(&mut group.inverse_inertias[side][at], seat.lane, frame.inverse_inertia.col(at)));
+            }
+            let (link, lane) = (links[seat.link as usize].as_ref(), seat.lane % LANES);
+            for (row, batch) in link.rows.iter().zip(&mut batches[seat.batch..]) {
+                set_lane(&mut batch.arms[0], lane, row.arms[0]);
+                set_lane(&mut batch.arms[1], lane, row.arms[1]);
+                set_lane(&mut batch.normal, lane, row.normal);
+                set_lane(&mut batch.impulse, lane, link.contacts[row.contact as usize].impulse);
+                (batch.friction.0[lane], batch.floor.0[lane]) = (row.friction, if row.holds { f32::MIN } else { 0.0 });
+            }
+        }
+        dispatch!(level, simd => self.system.warm_start(simd));
+        (self.running, self.tolerance) = (true, 0.0);
+    }
+
+    /// Takes in how the bodies have deformed, and sweeps.
+    pub fn round(&mut self, links: &[impl AsRef<Link>], bodies: &[impl AsRef<Coupling>], level: SimdLevel) {
+        for seat in &self.seats {
+            let (rows, lane) = (&links[seat.link as usize].as_ref().rows, seat.lane % LANES);
+            let mut sides = seat.sides(bodies);
+            let sides = [sides.next(), sides.next()];
+            for (index, (row, batch)) in rows.iter().zip(&mut self.system.batches[seat.batch..]).enumerate() {
+                let (mut bias, mut total_give) = (row.normal * row.allowance, 0.0);
+                for &(side, coupling, touches) in sides.iter().flatten() {
+                    let give = coupling.softness * row.node_lightness[side];
+                    bias += (touches[index].velocity - touches[index].felt * give) * sign(side);
+                    total_give += give;
+                }
+                set_lane(&mut batch.bias, lane, bias);
+                batch.give.0[lane] = total_give;
+            }
+        }
+        let first_change = self.sweep(level);
+        if self.tolerance == 0.0 {
+            self.tolerance = ROUND_TOLERANCE.0 + ROUND_TOLERANCE.1 * first_change;
+        }
+    }
+
+    fn sweep(&mut self, level: SimdLevel) -> f32 {
+        let most = (BATCH_BUDGET / self.system.batches.len()).clamp(SWEEPS.0, SWEEPS.1);
+        dispatch!(level, simd => self.system.solve(simd, most, |first| SWEEP_TOLERANCE.0 + SWEEP_TOLERANCE.1 * first))
+    }
+
+    /// Keeps the frames' velocities in `solved`, and leaves in their place those that undo deep overlaps.
+    pub fn shove(&mut self, links: &[impl AsRef<Link>], level: SimdLevel) {
+        self.solved.clear();
+        self.solved.extend(self.system.velocities.iter().map(|&velocity| unpacked(velocity)));
+        self.system.velocities.fill(Lanes::ZERO);
+        let rows = |seat: &Seat| links[seat.link as usize].as_ref().rows.iter();
+        if !self.seats.iter().flat_map(rows).any(|row| row.shove > 0.0) {
+            return;
+        }
+        for seat in &self.seats {
+            for (row, batch) in rows(seat).zip(&mut self.system.batches[seat.batch..]) {
+                let allowance = if row.holds { 0.0 } else { row.allowance.max(0.0) - row.shove };
+                set_lane(&mut batch.bias, seat.lane, row.normal * allowance);
+                set_lane(&mut batch.impulse, seat.lane, Vec3::ZERO);
+                // The frames' own lightness softens each row, so that a squeezed body is not flung.
+                batch.give.0[seat.lane] = 0.5 * seat.frames.iter().map(|&at| self.frames[at as usize].inverse_mass).sum::<f32>();
+                batch.friction.0[seat.lane] = 0.0;
+            }
+        }
+        dispatch!(level, simd => self.system.solve(simd, 4, |first| 0.1 * first));
+    }
+}
