@@ -59,15 +59,19 @@ impl TetMesh {
         check::not_empty("the tet mesh", count)?;
         check::at_most("tets", count, limits::TETS)?;
         let grid = |[x, y, z]: [u32; 3]| (0..x * y * z).map(move |at| [at % x, at / x % y, at / (x * y)]);
-        let positions = grid(cells.map(|along| along + 1))
-            .map(|at| place(Vec3::from_array([0, 1, 2].map(|axis| (2.0 * at[axis] as f32 - cells[axis] as f32) / cells[axis] as f32))));
+        let positions = grid(cells.map(|along| along + 1)).map(|at| {
+            place(Vec3::from_array(
+                [0, 1, 2].map(|axis| (2.0 * at[axis] as f32 - cells[axis] as f32) / cells[axis] as f32),
+            ))
+        });
         let tets = grid(cells).flat_map(|cell| {
             let flips = mirror(cell);
             let vertex = move |corner: usize| {
                 let [x, y, z] = [0, 1, 2].map(|axis| cell[axis] + ((corner ^ flips) >> axis & 1) as u32);
                 x + (cells[0] + 1) * (y + (cells[1] + 1) * z)
             };
-            Self::CELL.map(|[a, b, c, d]| if flips.count_ones() % 2 == 0 { [a, b, c, d] } else { [a, c, b, d] }.map(vertex))
+            Self::CELL
+                .map(|[a, b, c, d]| if flips.count_ones().is_multiple_of(2) { [a, b, c, d] } else { [a, c, b, d] }.map(vertex))
         });
         Self::new(positions, tets)
     }

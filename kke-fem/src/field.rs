@@ -1,7 +1,7 @@
 //! A vector for each node, stored for eight-wide kernels.
 
-use kke_core::{Aabb, Vec3};
 use kke_core::simd::{self, LANES, Lanes, Simd, SimdBase, Vec3x8, f32x8};
+use kke_core::{Aabb, Vec3};
 use std::ops::{Deref, DerefMut};
 
 /// The x, y and z of eight consecutive nodes.

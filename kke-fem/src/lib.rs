@@ -21,4 +21,6 @@ pub use body::{Embedding, SoftBody, SoftBodyDef};
 pub use solid::{Element, SolidDef};
 pub use stress::Stress;
 pub use stress_model::{Dent, Impact, Load, PointForce, Response, StressModel, smooth_patch};
-pub use world::{AttachmentDef, AttachmentId, Holder, ShapeDef, ShapeId, ShapeImpulse, SoftEvent, SoftSettings, SoftWorld, Support};
+pub use world::{
+    AttachmentDef, AttachmentId, Holder, ShapeDef, ShapeId, ShapeImpulse, SoftEvent, SoftSettings, SoftWorld, Support,
+};

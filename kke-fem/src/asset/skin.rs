@@ -74,7 +74,8 @@ impl Skin {
             }
         }
         let faces: Vec<_> = mesh_faces.iter().map(|face| face.map(|at| solid.node_of_vertex[at as usize])).collect();
-        let mut vertices: Vec<_> = faces.iter().zip(&face_tets).flat_map(|(face, &tet)| face.map(|n| (n, tet))).collect();
+        let mut vertices: Vec<_> =
+            faces.iter().zip(&face_tets).flat_map(|(face, &tet)| face.map(|n| (n, tet))).collect();
         vertices.sort_unstable();
         vertices.dedup_by_key(|(node, _)| *node);
         let angles = faces.iter().map(|face| {

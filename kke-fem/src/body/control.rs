@@ -72,7 +72,8 @@ impl SoftBody {
         check::length("positions", positions.len(), solid.node_of_vertex.len())?;
         positions.iter().try_for_each(|&position| check::point("a vertex position", position))?;
         let displacement = &mut self.deformation.displacement;
-        for (&node, &position) in solid.node_of_vertex.iter().zip(positions).filter(|(n, _)| solid.node_mass(**n) > 0.0) {
+        for (&node, &position) in solid.node_of_vertex.iter().zip(positions).filter(|(n, _)| solid.node_mass(**n) > 0.0)
+        {
             displacement.set(node, self.pose.local_point(position) - solid.rest.at(node));
         }
         solid.straighten_edges(displacement);

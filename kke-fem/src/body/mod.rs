@@ -181,7 +181,9 @@ impl SoftBody {
     pub fn stresses(&self) -> impl Iterator<Item = Stress> {
         let solid = &self.asset.solid;
         let corners = |element| solid.corner_stress(element, &self.deformation.elastic_strain(solid, element));
-        (0..solid.elements()).flat_map(move |element| solid.tet_stress(element, corners(element))).map(|(stress, ..)| stress)
+        (0..solid.elements())
+            .flat_map(move |element| solid.tet_stress(element, corners(element)))
+            .map(|(stress, ..)| stress)
     }
 
     /// Of its frame's motion and of its deformation, in joules.

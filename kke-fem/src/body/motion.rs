@@ -157,20 +157,28 @@ impl SoftBody {
         let (solid, deformation, level) = (&self.asset.solid, &mut self.deformation, SimdLevel::Widest);
         if !solid.pinned {
             let (inverse_mass, masses) = (1.0 / solid.mass.mass, &solid.masses[..]);
-            let offset = dispatch!(level, simd => solid::resultant(simd, &solid.rest, &deformation.displacement, Some(masses))).0;
+            let offset =
+                dispatch!(level, simd => solid::resultant(simd, &solid.rest, &deformation.displacement, Some(masses)))
+                    .0;
             let offset = offset * inverse_mass;
             for node in (0..(solid.panels() * kke_core::simd::LANES) as u32).filter(|&n| solid.node_mass(n) > 0.0) {
                 deformation.displacement.add_at(node, -offset);
             }
             deformation.measure(solid, level);
-            let modes = RigidModes { arms: &deformation.arms, masses, inverse_mass, inverse_inertia: deformation.inverse_inertia };
+            let modes = RigidModes {
+                arms: &deformation.arms,
+                masses,
+                inverse_mass,
+                inverse_inertia: deformation.inverse_inertia,
+            };
             let (momentum, angular_momentum) = dispatch!(level, simd => {
                 let hidden = solid::resultant(simd, modes.arms, &deformation.velocity, Some(masses));
                 modes.remove(simd, &mut deformation.velocity);
                 hidden
             });
             self.pose.position = self.pose.point(offset);
-            self.motion.linear = self.motion.at_offset(self.pose.vector(offset)) + self.pose.vector(momentum * inverse_mass);
+            self.motion.linear =
+                self.motion.at_offset(self.pose.vector(offset)) + self.pose.vector(momentum * inverse_mass);
             self.angular_momentum = self.momentum_of_spin(self.motion.angular) + self.pose.vector(angular_momentum);
             self.update_spin();
         }

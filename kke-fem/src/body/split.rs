@@ -88,9 +88,12 @@ impl SoftBody {
     fn run_crack(&self, cut: &mut Cut, crack: &Crack, runs_through: bool) {
         let (solid, tets) = (&self.asset.solid, self.asset.mesh().tets());
         let mut tets_at = vec![Vec::new(); solid.node_of_vertex.len()];
-        tets.iter().enumerate().for_each(|(tet, corners)| corners.iter().for_each(|&at| tets_at[at as usize].push(tet)));
+        tets.iter()
+            .enumerate()
+            .for_each(|(tet, corners)| corners.iter().for_each(|&at| tets_at[at as usize].push(tet)));
         let distance = |tet: usize| centroid(solid, tet).distance_squared(crack.point);
-        let start = (0..tets.len()).filter(|&tet| cut.borders(tet)).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        let start =
+            (0..tets.len()).filter(|&tet| cut.borders(tet)).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
         let mut waiting = Vec::from_iter(start);
         cut.reached.fill(false);
         while let Some(tet) = waiting.pop() {
@@ -126,7 +129,8 @@ impl SoftBody {
         let mut body = SoftBody::new(&def)?;
         body.pose = kke_core::Transform::new(self.pose.position + offset, self.pose.rotation);
         let (from, to) = (&self.deformation, &mut body.deformation);
-        for (element, source) in tets.iter().step_by(parent.kind.tets()).map(|tet| tet / parent.kind.tets()).enumerate() {
+        for (element, source) in tets.iter().step_by(parent.kind.tets()).map(|tet| tet / parent.kind.tets()).enumerate()
+        {
             for (&node, &old) in asset.solid.nodes(element).iter().zip(parent.nodes(source)) {
                 to.displacement.set(node, from.displacement.at(old));
                 to.velocity.set(node, from.velocity.at(old));
@@ -167,11 +171,16 @@ fn plane_cut(solid: &Solid, groups: &[usize], crack: &Crack) -> Option<Cut> {
     let neighbours = neighbours(solid.def.mesh.tets());
     let (own, heights) = (groups[crack.element * solid.kind.tets()], &heights);
     // The crack opens on the boundary of the failing group, at the face that is nearest to the plane and faces it best.
-    let faces = (0..groups.len()).filter(|&tet| groups[tet] == own).flat_map(|tet| neighbours[tet].into_iter().flatten());
+    let faces =
+        (0..groups.len()).filter(|&tet| groups[tet] == own).flat_map(|tet| neighbours[tet].into_iter().flatten());
     let rises = faces.map(|other| (heights[other as usize] - heights[own], heights[other as usize] + heights[own]));
     let merit = |(rise, sum): &(f32, f32)| rise.abs() - 0.25 * sum.abs();
     let level = rises.filter(|(rise, _)| *rise != 0.0).max_by(|a, b| merit(a).total_cmp(&merit(b)))?.1 * 0.5;
-    Some(Cut { neighbours, sides: heights.iter().map(|&height| height > level).collect(), reached: vec![false; groups.len()] })
+    Some(Cut {
+        neighbours,
+        sides: heights.iter().map(|&height| height > level).collect(),
+        reached: vec![false; groups.len()],
+    })
 }
 
 fn fragment_def(parent: &SolidDef, tets: &[usize], corners: &mut DisjointSets) -> Result<SolidDef> {
@@ -194,7 +203,11 @@ fn fragment_def(parent: &SolidDef, tets: &[usize], corners: &mut DisjointSets) -
         materials: pick(&parent.materials, tets),
         fill: pick(&parent.fill, tets),
         crack_groups: pick(&parent.crack_groups, tets),
-        pins: (0..).zip(&sources).filter(|(_, source)| parent.pins.contains(source)).map(|(vertex, _)| vertex).collect(),
+        pins: (0..)
+            .zip(&sources)
+            .filter(|(_, source)| parent.pins.contains(source))
+            .map(|(vertex, _)| vertex)
+            .collect(),
         ..*parent
     })
 }

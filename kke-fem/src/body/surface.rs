@@ -71,8 +71,11 @@ impl SoftBody {
 
     pub(crate) fn surface(&self) -> Surface<'_> {
         let (skin, solid, own) = (&self.asset.skin, &self.asset.solid, &self.surface);
-        let (normals, tree, slack) =
-            if own.fresh { (&own.normals, &own.tree, 0.0) } else { (&skin.normals, &skin.tree, self.extent.deflection) };
+        let (normals, tree, slack) = if own.fresh {
+            (&own.normals, &own.tree, 0.0)
+        } else {
+            (&skin.normals, &skin.tree, self.extent.deflection)
+        };
         Surface { skin, arms: &self.deformation.arms, normals, tree, slack, cell_size: solid.cell_size, solid }
     }
 

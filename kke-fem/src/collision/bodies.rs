@@ -53,7 +53,12 @@ fn press(
         let [from, to] = edge.ends.map(position);
         if reach.overlaps(&Aabb::new(from.min(to), from.max(to))) {
             surface.meet_ridge(&Ridge::of(edge, position), margin, &wanted, |other_edge, along, met| {
-                add(Feature::Edge.key(index, other_edge), Site::new(edge.ends, [1.0 - along, along]), met.site, met.normal);
+                add(
+                    Feature::Edge.key(index, other_edge),
+                    Site::new(edge.ends, [1.0 - along, along]),
+                    met.site,
+                    met.normal,
+                );
             });
         }
     }

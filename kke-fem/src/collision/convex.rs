@@ -38,7 +38,9 @@ impl Search<'_> {
             nearest[node as usize] = found;
             let facing = self.body.vector(self.surface.normals[node as usize]);
             // A vertex that is flush with a side of the shape must not be caught by it.
-            let counts = |found: &SurfacePoint| found.normal.dot(facing) < 0.2 || found.distance.abs() > 0.01 * self.surface.cell_size;
+            let counts = |found: &SurfacePoint| {
+                found.normal.dot(facing) < 0.2 || found.distance.abs() > 0.01 * self.surface.cell_size
+            };
             if let Some(found) = found.filter(|found| found.distance <= self.margin && counts(found)) {
                 self.add(Feature::Vertex.key(node, self.part), Site::node(node), found.point, found.normal);
             }
@@ -62,7 +64,12 @@ impl Search<'_> {
             at_ends.reverse();
             (start, span) = (start + span, -span);
         }
-        let tangent = |along, at: SurfacePoint| Tangent { along, distance: at.distance, slope: at.normal.dot(span), normal: at.normal };
+        let tangent = |along, at: SurfacePoint| Tangent {
+            along,
+            distance: at.distance,
+            slope: at.normal.dot(span),
+            normal: at.normal,
+        };
         let (mut low, mut high, flat) = (tangent(0.0, at_ends[0]), tangent(1.0, at_ends[1]), FLAT * span.length());
         if low.slope >= flat || high.slope < low.slope.max(0.0) + flat {
             return;
@@ -71,7 +78,10 @@ impl Search<'_> {
             let rise = high.distance - low.distance + low.slope * low.along - high.slope * high.along;
             let along = (rise / (low.slope - high.slope)).max(low.along).min(high.along);
             let floor = low.distance + low.slope * (along - low.along);
-            let Some(found) = nearest_surface(shape, start + span * along, f32::MAX).filter(|_| floor <= self.margin) else { return };
+            let Some(found) = nearest_surface(shape, start + span * along, f32::MAX).filter(|_| floor <= self.margin)
+            else {
+                return;
+            };
             if found.distance - floor > 0.01 * flat + 0.1 * floor.max(0.0) && refinements_left > 0 {
                 let middle = tangent(along, found);
                 *(if middle.slope < flat && middle.slope < 0.5 * high.slope { &mut low } else { &mut high }) = middle;
@@ -80,7 +90,12 @@ impl Search<'_> {
                 let blend = (low.normal * high.slope - high.normal * low.slope) / (high.slope - low.slope);
                 let Some(normal) = blend.try_normalize().filter(|_| blend.length() > 0.3) else { return };
                 let point = start + span * along - normal * (floor.max(found.distance.min(0.0)) / blend.length());
-                return self.add(Feature::Edge.key(index, self.part), Site::new(ends, [1.0 - along, along]), point, normal);
+                return self.add(
+                    Feature::Edge.key(index, self.part),
+                    Site::new(ends, [1.0 - along, along]),
+                    point,
+                    normal,
+                );
             } else {
                 return;
             }

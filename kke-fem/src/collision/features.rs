@@ -90,7 +90,10 @@ impl Surface<'_> {
         if gap > margin || (gap < -flush && outside_by > flush) {
             return None;
         }
-        Some(Meeting { site: Site::new(self.skin.faces[face as usize], barycentric(nearest, self.corners(face))), normal })
+        Some(Meeting {
+            site: Site::new(self.skin.faces[face as usize], barycentric(nearest, self.corners(face))),
+            normal,
+        })
     }
 
     /// Calls `visit` with each of the `wanted` edges that `ridge` crosses, and how far along the ridge that is.
@@ -121,7 +124,8 @@ impl Surface<'_> {
         if square <= 0.01 * theirs.length_squared() * ours.length_squared() {
             return None;
         }
-        let (along_ridge, along_edge) = (apart.cross(ours).dot(across) / square, apart.cross(theirs).dot(across) / square);
+        let (along_ridge, along_edge) =
+            (apart.cross(ours).dot(across) / square, apart.cross(theirs).dot(across) / square);
         if !(0.0..=1.0).contains(&along_ridge) || !(0.0..=1.0).contains(&along_edge) {
             return None;
         }
@@ -130,9 +134,8 @@ impl Surface<'_> {
         let normal = across * (across.dot(outwards).signum() / square.sqrt());
         let gap = -apart.dot(normal);
         let crosses = gap <= margin && own.leads(normal) && ridge.leads(-normal);
-        (crosses && self.is_as_deep(ridge.ends[0] + theirs * along_ridge, -gap)).then(|| {
-            (along_ridge, Meeting { site: Site::new(edge.ends, [1.0 - along_edge, along_edge]), normal })
-        })
+        (crosses && self.is_as_deep(ridge.ends[0] + theirs * along_ridge, -gap))
+            .then(|| (along_ridge, Meeting { site: Site::new(edge.ends, [1.0 - along_edge, along_edge]), normal }))
     }
 
     /// Whether `point` is about `depth` inside. Edges can seem to have passed far through each other where bodies only graze.

@@ -46,7 +46,6 @@ enum Feature {
     Vertex,
     OtherVertex,
     Edge,
-    OtherEdge,
 }
 
 impl Feature {

@@ -28,7 +28,9 @@ impl Search<'_> {
         }
         mesh.tree().overlapping(&self.bounds.transformed(&self.body).grown(self.margin), |group| {
             for (triangle, facet) in mesh.facets_of(group) {
-                (0..3).for_each(|side| self.mesh_edge(&facet, 3 * triangle + side as u32, side, mesh.wing(triangle, side)));
+                (0..3).for_each(|side| {
+                    self.mesh_edge(&facet, 3 * triangle + side as u32, side, mesh.wing(triangle, side))
+                });
             }
         });
     }
@@ -81,13 +83,24 @@ impl Search<'_> {
         let (surface, tip) = (self.surface, ridge.ends[0]);
         // Each triangle brings its own copy of a shared edge, the other way round.
         if wing.is_none() || from.to_array() < to.to_array() {
-            surface.meet_ridge(&ridge, self.margin, |_| true, |edge, along, met| {
-                self.add(Feature::Edge.key(edge, name), met.site, from.lerp(to, along), -self.body.vector(met.normal));
-            });
+            surface.meet_ridge(
+                &ridge,
+                self.margin,
+                |_| true,
+                |edge, along, met| {
+                    self.add(
+                        Feature::Edge.key(edge, name),
+                        met.site,
+                        from.lerp(to, along),
+                        -self.body.vector(met.normal),
+                    );
+                },
+            );
         }
         let neighbours = [ridge.ends[1], ridge.wings[0], ridge.wings[1]].map(|other| (other - tip).normalize_or_zero());
         let leads = |normal: Vec3| neighbours.iter().all(|towards| towards.dot(normal) > -0.1);
-        let is_new = || !self.found.iter().any(|found| matches!(found.anchors[1], super::Anchor::Rigid(at) if at == from));
+        let is_new =
+            || !self.found.iter().any(|found| matches!(found.anchors[1], super::Anchor::Rigid(at) if at == from));
         if self.bounds.nearest(tip).distance(tip) <= self.margin
             && is_new()
             && let Some(met) = surface.meet_point(tip, self.margin, leads, |_, _| true)

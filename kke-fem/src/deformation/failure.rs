@@ -78,7 +78,11 @@ impl Deformation {
         let before = self.plastic.get(&solid.batches, element);
         let after = before.plus(&strain.deviator().scaled(share * rate));
         let (from, to) = (equivalent(solid, element, &before), equivalent(solid, element, &after));
-        let allowed = if to > solid.def.plastic_limit.max(from) { ((solid.def.plastic_limit - from) / (to - from)).max(0.0) } else { 1.0 };
+        let allowed = if to > solid.def.plastic_limit.max(from) {
+            ((solid.def.plastic_limit - from) / (to - from)).max(0.0)
+        } else {
+            1.0
+        };
         if allowed > 0.0 {
             self.plastic.set(&solid.batches, element, &before.plus(&strain.deviator().scaled(share * rate * allowed)));
         }

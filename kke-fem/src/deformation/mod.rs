@@ -191,7 +191,8 @@ impl Deformation {
         if !self.is_corotational() {
             return Quat::IDENTITY;
         }
-        let small = self.survey.rotation < RETURN_SHARE * LINEAR_ROTATION && self.survey.strain < RETURN_SHARE * LINEAR_STRAIN;
+        let small =
+            self.survey.rotation < RETURN_SHARE * LINEAR_ROTATION && self.survey.strain < RETURN_SHARE * LINEAR_STRAIN;
         let demote = small && !self.pins_moved && self.plastic.is_empty();
         let turn = self.realign(step.solid, step.simd, if demote { 0.0 } else { 1e-3 });
         if demote {
@@ -237,7 +238,8 @@ impl Deformation {
         if solid.pinned {
             return Quat::IDENTITY;
         }
-        let moment = dispatch!(level, simd => solid::resultant(simd, &solid.rest, &self.displacement, Some(&solid.masses))).1;
+        let moment =
+            dispatch!(level, simd => solid::resultant(simd, &solid.rest, &self.displacement, Some(&solid.masses))).1;
         // The mean of the two inertias is never less than the true slope, so this cannot overshoot.
         let angle = math::inverse_or_zero((self.inertia + solid.mass.inertia) * 0.5) * moment;
         if angle.length() <= tolerance {
@@ -287,12 +289,17 @@ impl Deformation {
     /// An element's strain, less what is permanent.
     pub fn elastic_strain(&self, solid: &Solid, element: usize) -> Strain {
         let total = solid.strain(element, &self.displacement, self.rotation(element));
-        if self.plastic.is_empty() { total } else { total.plus(&self.plastic.get(&solid.batches, element).scaled(-1.0)) }
+        if self.plastic.is_empty() {
+            total
+        } else {
+            total.plus(&self.plastic.get(&solid.batches, element).scaled(-1.0))
+        }
     }
 
     pub fn bytes(&self) -> usize {
         let work = &self.work.0;
-        let fields = [&self.displacement, &self.velocity, &self.arms, &self.surveyed, &work.momentum, &work.trial, &work.solver];
+        let fields =
+            [&self.displacement, &self.velocity, &self.arms, &self.surveyed, &work.momentum, &work.trial, &work.solver];
         let rotations = (self.rotations.capacity() + self.node_rotations.capacity()) * size_of::<Rotations>();
         let others = self.plastic.bytes() + work.kernels.bytes() + work.newton.bytes();
         fields.iter().map(|field| size_of_val(field.floats())).sum::<usize>() + rotations + others

@@ -154,5 +154,9 @@ fn subtract_product_wide<S: Simd>(simd: S, sum: &mut Exact, a: &Exact, b: &Exact
 
 #[inline(always)]
 fn twelve<S: Simd>(simd: S, values: &[f64]) -> [f64x4<S>; 3] {
-    [f64x4::from_slice(simd, &values[..4]), f64x4::from_slice(simd, &values[4..8]), f64x4::from_slice(simd, &values[8..])]
+    [
+        f64x4::from_slice(simd, &values[..4]),
+        f64x4::from_slice(simd, &values[4..8]),
+        f64x4::from_slice(simd, &values[8..]),
+    ]
 }

@@ -69,7 +69,8 @@ impl Factor {
         }
         parallel::for_each(&mut branches, 1, |_, branch| self.forward(level, branch));
         for branch in &branches {
-            let (sums, shares): (&mut [f32], &[f32]) = (bytemuck::cast_slice_mut(trunk), bytemuck::cast_slice(branch.trunk));
+            let (sums, shares): (&mut [f32], &[f32]) =
+                (bytemuck::cast_slice_mut(trunk), bytemuck::cast_slice(branch.trunk));
             sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
         }
         let mut trunk = Branch { panels: trunk_panels, own: trunk, trunk: &mut [] };

@@ -174,7 +174,8 @@ impl<'a> Dissection<'a> {
         let rest = low.split_off(low.partition_point(|node| along(node) < median));
         self.trial += 1;
         low.iter().for_each(|&node| self.low_in[node as usize] = self.trial);
-        let touches_low = |node: &u32| self.graph.neighbours(*node).iter().any(|&n| self.low_in[n as usize] == self.trial);
+        let touches_low =
+            |node: &u32| self.graph.neighbours(*node).iter().any(|&n| self.low_in[n as usize] == self.trial);
         let (separator, high): (Vec<u32>, Vec<u32>) = rest.into_iter().rev().partition(touches_low);
         (low.len().min(high.len()) >= LANES.max(nodes.len() / 16)).then_some(Cut { low, high, separator })
     }

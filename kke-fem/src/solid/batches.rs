@@ -1,9 +1,9 @@
 //! Elements packed eight to a batch.
 
 use super::element::{Form, Kind, Strain};
-use crate::wide::Corner;
 use crate::Stress;
 use crate::field::{Panel, ZERO_PANEL, lane_of, set_lane};
+use crate::wide::Corner;
 use kke_core::simd::{LANES, Lanes};
 use kke_core::{Mat3, Vec3};
 
@@ -83,7 +83,8 @@ impl Batches {
             form.mode_weights[at / spokes][at % spokes] = weight.0[lane];
         }
         for (at, [x, y, z]) in batch.mode_stiffness.as_chunks().0.iter().enumerate() {
-            form.mode_stiffness[at / modes][at % modes] = Mat3::from_cols(lane_of(x, lane), lane_of(y, lane), lane_of(z, lane));
+            form.mode_stiffness[at / modes][at % modes] =
+                Mat3::from_cols(lane_of(x, lane), lane_of(y, lane), lane_of(z, lane));
         }
         form
     }

@@ -58,7 +58,8 @@ impl Brick {
         for node in 1..8 {
             let at = corner(node);
             form.gradients[node - 1] = to_gradient * (at / self.half / 8.0);
-            for (mode, weight) in [at.y * at.z, at.z * at.x, at.x * at.y, at.element_product()].into_iter().enumerate() {
+            for (mode, weight) in [at.y * at.z, at.z * at.x, at.x * at.y, at.element_product()].into_iter().enumerate()
+            {
                 form.mode_weights[mode][node - 1] = weight / 8.0;
             }
         }

@@ -26,7 +26,8 @@ struct Layout {
 impl Layout {
     fn new(def: &SolidDef, volumes: &[f32], kinds: &[Kind]) -> Self {
         let (positions, tets) = (def.mesh.positions().to_vec(), def.mesh.tets());
-        let mut layout = Self { kind: Kind::Tet, pinned: vec![false; positions.len()], positions, connectivity: vec![] };
+        let mut layout =
+            Self { kind: Kind::Tet, pinned: vec![false; positions.len()], positions, connectivity: vec![] };
         def.pins.iter().for_each(|&pin| layout.pinned[pin as usize] = true);
         let bricks = tets.chunks(6).zip(volumes.chunks(6)).enumerate().map(|(cell, (six, volumes))| {
             let uniform = (1..six.len()).all(|tet| def.material_of(6 * cell + tet) == def.material_of(6 * cell));
@@ -62,7 +63,8 @@ impl Layout {
     /// The number of each position as a node: free ones in the order of elimination, then the others.
     fn number(&self, masses: &[f32]) -> (Vec<u32>, Pattern) {
         let all = 0..self.positions.len() as u32;
-        let (mut free, held): (Vec<u32>, Vec<u32>) = all.partition(|&at| !self.pinned[at as usize] && masses[at as usize] > 0.0);
+        let (mut free, held): (Vec<u32>, Vec<u32>) =
+            all.partition(|&at| !self.pinned[at as usize] && masses[at as usize] > 0.0);
         let graph = Graph::new(self.positions.len(), &self.connectivity, self.kind.nodes());
         let pattern = Pattern::order(&mut free, &self.positions, &graph);
         let mut node_of = vec![0; self.positions.len()];
@@ -108,7 +110,8 @@ impl Solid {
             node_masses[node as usize / LANES].0[node as usize % LANES] = mass;
         }
         let inertia = dispatch!(SimdLevel::Baseline, simd => inertia(simd, &rest, &node_masses));
-        let lightness = |(mass, node): (f32, usize)| if mass > 0.0 && node < pattern.panels() * LANES { 1.0 / mass } else { 0.0 };
+        let lightness =
+            |(mass, node): (f32, usize)| if mass > 0.0 && node < pattern.panels() * LANES { 1.0 / mass } else { 0.0 };
         let node_lightness = node_masses.iter().flat_map(|eight| eight.0).zip(0..).map(lightness).collect();
         let connectivity = layout.connectivity.iter().map(|&at| node_of[at as usize]).collect();
         node_of.truncate(def.mesh.positions().len());
@@ -152,7 +155,12 @@ impl Solid {
         self.load_per_strain = self.load_per_strain.max((frailty * (mu + 1.5 * lambda)).sqrt());
         self.cell_size += Aabb::of_points(corners).size().length() / self.elements() as f32;
         self.finest = self.finest.min(1.0 / steepest);
-        self.batches.set(element, &self.connectivity[element * self.kind.nodes()..][..self.kind.nodes()], &form, frailty / volume);
+        self.batches.set(
+            element,
+            &self.connectivity[element * self.kind.nodes()..][..self.kind.nodes()],
+            &form,
+            frailty / volume,
+        );
         Ok(())
     }
 }

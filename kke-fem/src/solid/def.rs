@@ -97,7 +97,9 @@ impl SolidDef {
         let size = kke_core::Aabb::of_points(self.mesh.positions().iter().copied()).size().max_element();
         check::that("the mesh's size", size, (1e-4..=1e4).contains(&size), "from 1e-4 to 1e4 m")?;
         self.fill.iter().try_for_each(|&fill| check::fraction("fill", fill))?;
-        self.pins.iter().try_for_each(|&pin| check::index("pinned vertex", pin as usize, self.mesh.positions().len()))?;
+        self.pins
+            .iter()
+            .try_for_each(|&pin| check::index("pinned vertex", pin as usize, self.mesh.positions().len()))?;
         check::that("damping", self.damping, (0.0..=1e3).contains(&self.damping), "from 0 to 1000 s")?;
         check::non_negative("creep time", self.creep_time)?;
         check::non_negative("plastic limit", self.plastic_limit)

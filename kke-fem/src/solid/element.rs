@@ -110,8 +110,8 @@ impl Form {
         for node in 1..count {
             gradients[node] = self.gradients[node - 1].as_dvec3();
             gradients[0] -= gradients[node];
-            for mode in 0..modes {
-                weights[node][mode] = f64::from(self.mode_weights[mode][node - 1]);
+            for (mode, of_spokes) in self.mode_weights[..modes].iter().enumerate() {
+                weights[node][mode] = f64::from(of_spokes[node - 1]);
                 weights[0][mode] -= weights[node][mode];
             }
         }

@@ -7,8 +7,8 @@
 use super::batches::{Batch, Batches, PlasticStrain};
 use super::element::{Kind, MAX_MODES};
 use super::has_mass;
-use crate::wide::{Mat3x8, Record, Sym3x8, gather, pack, padded, scatter_add, unpack};
 use crate::field::{Panel, largest_lane};
+use crate::wide::{Mat3x8, Record, Sym3x8, gather, pack, padded, scatter_add, unpack};
 use kke_core::simd::{self, LANES, Lanes, Quatx8, Simd, SimdBase, SimdFloat, SimdMask, Vec3x8, f32x8};
 use kke_core::{SimdLevel, Vec3, dispatch};
 
@@ -147,7 +147,13 @@ impl Batches {
 
     /// Gives each node the mean rotation of its elements.
     #[inline(always)]
-    pub fn node_rotations<S: Simd>(&self, simd: S, of: &[Rotations], memory: &mut KernelMemory, nodes: &mut [Rotations]) {
+    pub fn node_rotations<S: Simd>(
+        &self,
+        simd: S,
+        of: &[Rotations],
+        memory: &mut KernelMemory,
+        nodes: &mut [Rotations],
+    ) {
         memory.outputs.clear();
         // The trace of identity decides for nodes whose rotations cancel.
         memory.outputs.resize(nodes.len() * LANES, [0.0, 0.0, 0.0, 1e-6]);
@@ -249,7 +255,9 @@ fn fit_rotation<S: Simd>(gradient: Mat3x8<S>, stored: &mut Rotations, tally: &mu
         let (strain, curl) = (unturned.symmetric(), unturned.curl());
         // A misfit shows in the strain as its square.
         let misfit = curl.dot(curl);
-        if updates == MOST_ROTATION_UPDATES || !(misfit * misfit).simd_gt(strain.contract(strain) * 1e-7 + 1e-18).any_true() {
+        if updates == MOST_ROTATION_UPDATES
+            || !(misfit * misfit).simd_gt(strain.contract(strain) * 1e-7 + 1e-18).any_true()
+        {
             return (turn.plus_identity(), strain);
         }
         let half_angle = curl * (f32x8::splat(simd, 0.433) / (unturned.plus_identity().square() + 1e-6).sqrt());

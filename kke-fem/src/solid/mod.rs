@@ -16,8 +16,8 @@ pub use def::{Element, SolidDef};
 pub(crate) use batches::PlasticStrain;
 pub(crate) use element::{Kind, Strain};
 pub(crate) use kernels::{ElementState, KernelMemory, Rotations, Survey, UNTURNED};
-pub(crate) use rigid_modes::{RigidModes, has_mass, inertia, resultant};
 pub(crate) use locate::Site;
+pub(crate) use rigid_modes::{RigidModes, has_mass, inertia, resultant};
 
 use crate::factor::{Factor, Pattern};
 use crate::field::Field;
@@ -112,7 +112,9 @@ impl Solid {
             }
             while let Some((_, element)) = waiting.next_if(|&(first, _)| first == panel) {
                 let form = self.batches.form(element);
-                form.stiffness(self.nodes(element), |row, column, block| front.add(row, column, block * stiffness_weight));
+                form.stiffness(self.nodes(element), |row, column, block| {
+                    front.add(row, column, block * stiffness_weight)
+                });
             }
         })
     }

@@ -51,7 +51,12 @@ pub(crate) fn has_mass<S: Simd>(mass: f32x8<S>) -> f32x8<S> {
 
 /// The sum of the vectors and of their moments, each times its weight if there are any.
 #[inline(always)]
-pub(crate) fn resultant<S: Simd>(simd: S, arms: &[Panel], vectors: &[Panel], weights: Option<&[Lanes]>) -> (Vec3, Vec3) {
+pub(crate) fn resultant<S: Simd>(
+    simd: S,
+    arms: &[Panel],
+    vectors: &[Panel],
+    weights: Option<&[Lanes]>,
+) -> (Vec3, Vec3) {
     let (mut sum, mut moment) = (Vec3x8::splat(simd, Vec3::ZERO), Vec3x8::splat(simd, Vec3::ZERO));
     for (index, (arm, vector)) in arms.iter().zip(vectors).enumerate() {
         let mut vector = Vec3x8::load(simd, vector);

@@ -56,7 +56,9 @@ impl Coupling {
     /// Solves it again if the sweeps have changed the impulses enough to matter.
     pub(super) fn correct(&mut self, body: &mut SoftBody, solver: &Solver, level: SimdLevel) {
         self.surprise = 0.0;
-        let Some(set) = self.links.first().map(|&(link, _)| solver.set_of(link)).filter(|set| set.running) else { return };
+        let Some(set) = self.links.first().map(|&(link, _)| solver.set_of(link)).filter(|set| set.running) else {
+            return;
+        };
         let (mut touches, mut largest, mut changed, mut total) = (self.touches.iter_mut(), 0.0_f32, 0.0, 0.0);
         for &(link, side) in &self.links {
             for (impulse, touch) in solver.impulses(link).zip(touches.by_ref()) {
@@ -73,7 +75,8 @@ impl Coupling {
         self.respond(body, level, |touch, change| {
             surprise = surprise.max((change - touch.pending * (softness * touch.node_lightness)).length_squared());
             if touch.pending != Vec3::ZERO && touch.node_lightness > 0.0 {
-                (work, answer) = (work + change.dot(touch.pending), answer + change.length_squared() / touch.node_lightness);
+                (work, answer) =
+                    (work + change.dot(touch.pending), answer + change.length_squared() / touch.node_lightness);
             }
         });
         self.surprise = surprise.sqrt();

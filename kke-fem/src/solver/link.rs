@@ -96,7 +96,13 @@ impl Link {
 
     /// Takes in the solved impulses. `after` is how the frames then move, and `yielding` gives the velocity
     /// that deformation adds at a row.
-    pub(super) fn conclude(&mut self, impulses: impl Iterator<Item = Vec3>, after: [Velocity; 2], yielding: impl Fn(usize) -> Vec3, dt: f32) {
+    pub(super) fn conclude(
+        &mut self,
+        impulses: impl Iterator<Item = Vec3>,
+        after: [Velocity; 2],
+        yielding: impl Fn(usize) -> Vec3,
+        dt: f32,
+    ) {
         for (row, impulse) in self.rows.iter().zip(impulses) {
             self.contacts[row.contact as usize].impulse = impulse;
             self.impulse += impulse;
@@ -145,7 +151,11 @@ impl Link {
         }
         Some(Rebound {
             velocities: per_impulse.map(|unit| Velocity::new(unit.linear * impulse, unit.angular * impulse)),
-            unresolved_energy: if approach.steps <= 2 { 0.5 * approach.speed * approach.speed / lightness } else { 0.0 },
+            unresolved_energy: if approach.steps <= 2 {
+                0.5 * approach.speed * approach.speed / lightness
+            } else {
+                0.0
+            },
         })
     }
 }

@@ -124,7 +124,13 @@ impl Solver {
                 self.sets[self.sets_in_use - 1].clear();
             }
             for &(_, index) in island {
-                seat(&mut self.sets[self.sets_in_use - 1], &mut self.frame_of, bodies, links[index as usize].as_ref(), index);
+                seat(
+                    &mut self.sets[self.sets_in_use - 1],
+                    &mut self.frame_of,
+                    bodies,
+                    links[index as usize].as_ref(),
+                    index,
+                );
             }
         }
     }
@@ -159,8 +165,10 @@ impl Solver {
             (link.impulse, link.moments) = (Vec3::ZERO, [Vec3::ZERO; 2]);
             if link.is_active() {
                 let seat = self.seat(index as u32);
-                let after = seat.frames.map(|at| sweep::unpacked(self.set_of(index as u32).system.velocities[at as usize]));
-                let yielding = |row: usize| seat.sides(bodies).map(|(side, _, at)| at[row].velocity * coupling::sign(side)).sum();
+                let after =
+                    seat.frames.map(|at| sweep::unpacked(self.set_of(index as u32).system.velocities[at as usize]));
+                let yielding =
+                    |row: usize| seat.sides(bodies).map(|(side, _, at)| at[row].velocity * coupling::sign(side)).sum();
                 link.conclude(self.impulses(index as u32), after, yielding, conditions.dt);
             }
         });
@@ -171,8 +179,10 @@ impl Solver {
         for set in &self.sets[..self.sets_in_use] {
             for ((frame, solved), &shove) in set.frames.iter().zip(&set.solved).zip(&set.system.velocities) {
                 if let Some(member) = frame.member.filter(|_| frame.inverse_mass > 0.0) {
-                    let change = Velocity::new(solved.linear - frame.velocity.linear, solved.angular - frame.velocity.angular);
-                    (self.outcomes[member as usize].change, self.outcomes[member as usize].shove) = (change, sweep::unpacked(shove));
+                    let change =
+                        Velocity::new(solved.linear - frame.velocity.linear, solved.angular - frame.velocity.angular);
+                    (self.outcomes[member as usize].change, self.outcomes[member as usize].shove) =
+                        (change, sweep::unpacked(shove));
                 }
             }
         }

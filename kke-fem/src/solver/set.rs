@@ -31,7 +31,10 @@ pub(super) struct Seat {
 
 impl Seat {
     /// Each side that is a body, with its coupling and its touches in this link.
-    pub fn sides<'a>(&self, bodies: &'a [impl AsRef<Coupling>]) -> impl Iterator<Item = (usize, &'a Coupling, &'a [Touch])> {
+    pub fn sides<'a>(
+        &self,
+        bodies: &'a [impl AsRef<Coupling>],
+    ) -> impl Iterator<Item = (usize, &'a Coupling, &'a [Touch])> {
         self.touches.into_iter().enumerate().filter_map(move |(side, touches)| {
             let (body, start) = touches?;
             let coupling = bodies[body as usize].as_ref();
@@ -70,7 +73,8 @@ impl Set {
         self.seats.sort_unstable_by_key(|seat| (std::cmp::Reverse(seat.rows), seat.link));
         for seat in &mut self.seats {
             let is_free = |group: &Group| {
-                group.frames[0][LANES - 1] == 0 && !group.frames.as_flattened().iter().any(|frame| seat.frames.contains(frame))
+                group.frames[0][LANES - 1] == 0
+                    && !group.frames.as_flattened().iter().any(|frame| seat.frames.contains(frame))
             };
             let open = (groups.len().saturating_sub(OPEN_GROUPS)..groups.len()).find(|&at| is_free(&groups[at]));
             let open = open.unwrap_or_else(|| {
@@ -79,11 +83,14 @@ impl Set {
                 groups.len() - 1
             });
             let group = &mut groups[open];
-            (seat.batch, seat.lane) = (group.batches.start, group.frames[0].iter().take_while(|&&frame| frame != 0).count());
+            (seat.batch, seat.lane) =
+                (group.batches.start, group.frames[0].iter().take_while(|&&frame| frame != 0).count());
             for (side, &index) in seat.frames.iter().enumerate() {
                 let frame = &self.frames[index as usize];
                 (group.frames[side][seat.lane], group.inverse_masses[side].0[seat.lane]) = (index, frame.inverse_mass);
-                (0..3).for_each(|at| set_lane(&mut group.inverse_inertias[side][at], seat.lane, frame.inverse_inertia.col(at)));
+                (0..3).for_each(|at| {
+                    set_lane(&mut group.inverse_inertias[side][at], seat.lane, frame.inverse_inertia.col(at))
+                });
             }
             let (link, lane) = (links[seat.link as usize].as_ref(), seat.lane % LANES);
             for (row, batch) in link.rows.iter().zip(&mut batches[seat.batch..]) {
@@ -141,7 +148,8 @@ impl Set {
                 set_lane(&mut batch.bias, seat.lane, row.normal * allowance);
                 set_lane(&mut batch.impulse, seat.lane, Vec3::ZERO);
                 // The frames' own lightness softens each row, so that a squeezed body is not flung.
-                batch.give.0[seat.lane] = 0.5 * seat.frames.iter().map(|&at| self.frames[at as usize].inverse_mass).sum::<f32>();
+                batch.give.0[seat.lane] =
+                    0.5 * seat.frames.iter().map(|&at| self.frames[at as usize].inverse_mass).sum::<f32>();
                 batch.friction.0[seat.lane] = 0.0;
             }
         }

@@ -5,7 +5,7 @@
 
 use crate::field::{Panel, largest_lane};
 use crate::wide::Mat3x8;
-use kke_core::simd::{self, LANES, Lanes, Simd, SimdBase, SimdFloat, Vec3x8, f32x8, transpose};
+use kke_core::simd::{self, LANES, Lanes, Simd, SimdBase, Vec3x8, f32x8, transpose};
 use kke_core::{Vec3, Velocity};
 use std::ops::Range;
 
@@ -75,7 +75,9 @@ impl<S: Simd> Side<S> {
     #[inline(always)]
     fn store(self, group: &Group, side: usize, velocities: &mut [Lanes]) {
         let (v, w, zero) = (self.linear, self.angular, f32x8::splat(self.inverse_mass.simd, 0.0));
-        for (record, &frame) in transpose([v.x, v.y, v.z, w.x, w.y, w.z, zero, zero]).into_iter().zip(&group.frames[side]) {
+        for (record, &frame) in
+            transpose([v.x, v.y, v.z, w.x, w.y, w.z, zero, zero]).into_iter().zip(&group.frames[side])
+        {
             velocities[frame as usize].store(record);
         }
     }
@@ -120,7 +122,8 @@ impl System {
     #[inline(always)]
     pub fn warm_start<S: Simd>(&mut self, simd: S) {
         for group in &self.groups {
-            let (mut first, mut second) = (Side::load(simd, group, 0, &self.velocities), Side::load(simd, group, 1, &self.velocities));
+            let (mut first, mut second) =
+                (Side::load(simd, group, 0, &self.velocities), Side::load(simd, group, 1, &self.velocities));
             for rows in &mut self.batches[group.batches.clone()] {
                 let (a, b) = (Vec3x8::load(simd, &rows.arms[0]), Vec3x8::load(simd, &rows.arms[1]));
                 let (normal, impulse) = (Vec3x8::load(simd, &rows.normal), Vec3x8::load(simd, &rows.impulse));
@@ -171,7 +174,8 @@ impl System {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         let (mut energy, mut largest) = (zero, zero);
         for group in &self.groups {
-            let (mut first, mut second) = (Side::load(simd, group, 0, &self.velocities), Side::load(simd, group, 1, &self.velocities));
+            let (mut first, mut second) =
+                (Side::load(simd, group, 0, &self.velocities), Side::load(simd, group, 1, &self.velocities));
             for rows in &mut self.batches[group.batches.clone()] {
                 let (a, b) = (Vec3x8::load(simd, &rows.arms[0]), Vec3x8::load(simd, &rows.arms[1]));
                 let (normal, give) = (Vec3x8::load(simd, &rows.normal), rows.give.load(simd));
@@ -180,7 +184,8 @@ impl System {
                 let lightness = rows.lightness[0].load(simd) + give;
                 let (normal_mass, side_mass) = (mass(lightness), mass(rows.lightness[1].load(simd) + give));
 
-                let velocity = first.velocity_at(a) + (Vec3x8::load(simd, &rows.bias) + old * give) - second.velocity_at(b);
+                let velocity =
+                    first.velocity_at(a) + (Vec3x8::load(simd, &rows.bias) + old * give) - second.velocity_at(b);
                 let (closing, pressed) = (velocity.dot(normal), old.dot(normal));
                 let pressing = simd::max(pressed - closing * normal_mass, rows.floor.load(simd));
                 let sliding = velocity - normal * closing + Vec3x8::load(simd, &rows.coupling) * (pressing - pressed);

@@ -29,7 +29,15 @@ impl Impact {
     /// From a point, a direction, an energy in joules and a speed in m/s.
     pub fn new(point: impl Into<Vec3>, direction: impl Into<Vec3>, energy: f32, speed: f32) -> Self {
         let (point, direction) = (point.into(), direction.into());
-        Self { point, direction, energy, speed, radius: 0.05, striker_young: Material::STONE.young, wall_thickness: None }
+        Self {
+            point,
+            direction,
+            energy,
+            speed,
+            radius: 0.05,
+            striker_young: Material::STONE.young,
+            wall_thickness: None,
+        }
     }
 
     kke_core::setters! {
@@ -114,7 +122,8 @@ impl StressModel {
         let mut response = self.response(&displacement, force);
         if let Some(thickness) = impact.wall_thickness {
             // A light striker is gone before the waves reach an edge: the plate takes it as a damper would (Zener, 1941).
-            let rigidity = material.young * libm::powf(thickness, 3.0) / (12.0 * (1.0 - material.poisson * material.poisson));
+            let rigidity =
+                material.young * libm::powf(thickness, 3.0) / (12.0 * (1.0 - material.poisson * material.poisson));
             let damped = 8.0 * impact.speed * (rigidity * material.density * thickness).sqrt();
             let force = 1.0 / libm::hypotf(1.0 / impact.peak_force(in_contact), 1.0 / damped);
             let tension = 1.5 * force / (thickness * thickness);
@@ -131,8 +140,10 @@ impl StressModel {
     pub fn dent(&self, impact: &Impact) -> Result<Option<Dent>> {
         let Probe { direction, material, displacement, compliance, .. } = self.probe(impact)?;
         let bowl = Bowl::new(impact, material);
-        let unit: Vec<_> = self.strains(&displacement).map(|(at, strain)| (strain, self.solid.peak_von_mises(at, &strain))).collect();
-        let first_yield = (0..unit.len()).map(|at| self.solid.material(at).yield_stress / unit[at].1).fold(f32::MAX, f32::min);
+        let unit: Vec<_> =
+            self.strains(&displacement).map(|(at, strain)| (strain, self.solid.peak_von_mises(at, &strain))).collect();
+        let first_yield =
+            (0..unit.len()).map(|at| self.solid.material(at).yield_stress / unit[at].1).fold(f32::MAX, f32::min);
         // Once the whole gives way the force at the bowl grows no more. A rectangle's plastic hinge takes 1.5 times its first yield.
         let felt = |force: f32| force.min(1.5 * first_yield);
         let local = |force| impact.contact_energy(material, felt(force)) + bowl.energy(felt(force));
@@ -143,7 +154,8 @@ impl StressModel {
             let overload = von_mises * force / self.solid.material(element).yield_stress;
             if overload > 1.0 {
                 // The energy past the yield stress is absorbed at the yield stress.
-                let at_limit = 3.0 * self.solid.material(element).shear_modulus() * self.solid.def.plastic_limit / von_mises;
+                let at_limit =
+                    3.0 * self.solid.material(element).shear_modulus() * self.solid.def.plastic_limit / von_mises;
                 let flow = (force * 0.5 * (overload - 1.0 / overload)).min(at_limit);
                 self.solid.add_holding_forces(element, &strain.deviator().scaled(flow), &mut bend);
             }
@@ -154,9 +166,12 @@ impl StressModel {
         let largest_bend = dispatch!(SimdLevel::Widest, simd => bend.longest(simd));
         let depth = bowl.depth(felt(force));
         // The striker's own cap, and around it the wall that is drawn in.
-        let radius = (2.0 * impact.radius * depth).sqrt() + impact.wall_thickness.map_or(0.0, |t| 3.0 * depth + 10.0 * t);
+        let radius =
+            (2.0 * impact.radius * depth).sqrt() + impact.wall_thickness.map_or(0.0, |t| 3.0 * depth + 10.0 * t);
         let dent = Dent { bend, largest_bend, point: impact.point, direction, depth, radius };
-        Ok((depth > 0.0 || largest_bend > 0.0).then_some(dent).filter(|dent| (dent.depth + dent.largest_bend).is_finite()))
+        Ok((depth > 0.0 || largest_bend > 0.0)
+            .then_some(dent)
+            .filter(|dent| (dent.depth + dent.largest_bend).is_finite()))
     }
 
     /// How far one of this model's dents moves the material at `point`. Continuous, also outside the mesh.
@@ -195,7 +210,8 @@ struct Bowl {
 impl Bowl {
     fn new(impact: &Impact, material: &Material) -> Self {
         // A solid resists with its hardness, three times its yield stress, over the cap (Tabor, 1951).
-        let (stress, reduced) = (material.yield_stress, material.young * impact.striker_young / (material.young + impact.striker_young));
+        let (stress, reduced) =
+            (material.yield_stress, material.young * impact.striker_young / (material.young + impact.striker_young));
         let cap = 3.0 * PI * stress * impact.radius / reduced;
         let onset = 0.5 * PI * stress * cap * cap;
         let solid = Self { onset, slope: 6.0 * PI * impact.radius * stress };

@@ -155,7 +155,8 @@ impl StressModel {
         };
         for (element, strain) in self.strains(displacement) {
             let corners = self.solid.corner_stress(element, &strain);
-            response.peak_von_mises = corners.iter().map(|at| at.von_mises() * scale).fold(response.peak_von_mises, f32::max);
+            response.peak_von_mises =
+                corners.iter().map(|at| at.von_mises() * scale).fold(response.peak_von_mises, f32::max);
             for (stress, tension, point) in self.solid.tet_stress(element, corners) {
                 if tension * scale > response.peak_tension {
                     (response.peak_tension, response.peak_tet) = (tension * scale, response.stresses.len());

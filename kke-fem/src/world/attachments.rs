@@ -57,8 +57,15 @@ impl AttachmentDef {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum End {
     /// The tet is numbered as in the unbroken asset, so that the end can follow it into a fragment.
-    Soft { body: SoftBodyId, tet: u32, weights: [f32; 4] },
-    Shape { shape: ShapeId, point: Vec3 },
+    Soft {
+        body: SoftBodyId,
+        tet: u32,
+        weights: [f32; 4],
+    },
+    Shape {
+        shape: ShapeId,
+        point: Vec3,
+    },
     World(Vec3),
 }
 
@@ -113,7 +120,8 @@ impl SoftWorld {
             Holder::Shape(shape) => End::Shape { shape, point: self.shape(shape)?.transform.local_point(def.point) },
             Holder::World => End::World(def.point),
         };
-        let attachment = Attachment { ends: [held, holder], strength: def.strength, collide: def.collide, force: Vec3::ZERO };
+        let attachment =
+            Attachment { ends: [held, holder], strength: def.strength, collide: def.collide, force: Vec3::ZERO };
         Ok(self.insert_attachment(attachment))
     }
 

@@ -50,7 +50,17 @@ impl SoftWorld {
         let id = self.slots.insert(self.entries.len() as u32);
         self.body_tree.insert(id.index() as u32, body.bounds());
         let (coupling, attachments) = (Coupling::default(), Vec::new());
-        self.entries.push(Entry { id, body, coupling, attachments, island: None, still_for: 0.0, needs_surface: false, crack: None, kin: None });
+        self.entries.push(Entry {
+            id,
+            body,
+            coupling,
+            attachments,
+            island: None,
+            still_for: 0.0,
+            needs_surface: false,
+            crack: None,
+            kin: None,
+        });
         self.swap_entries(self.awake, self.entries.len() - 1);
         self.awake += 1;
         id

@@ -1,8 +1,8 @@
 //! Bodies that crack or run away, and attachments that let go.
 
+use super::SoftWorld;
 use super::attachments::{AttachmentId, End};
 use super::pairs::{Bond, Party};
-use super::SoftWorld;
 use crate::SoftBody;
 use crate::deformation::Crack;
 use kke_core::SoftBodyId;
@@ -44,7 +44,9 @@ pub enum SoftEvent {
 
 impl SoftWorld {
     pub(super) fn remove_runaways(&mut self) {
-        while let Some(body) = self.entries[..self.awake].iter().find(|entry| !entry.body.is_sound()).map(|entry| entry.id) {
+        while let Some(body) =
+            self.entries[..self.awake].iter().find(|entry| !entry.body.is_sound()).map(|entry| entry.id)
+        {
             let Ok(removed) = self.remove_body(body) else { return };
             self.events.push(SoftEvent::RanAway { body, user_data: removed.user_data() });
         }
@@ -81,7 +83,9 @@ impl SoftWorld {
     }
 
     fn replace_with_pieces(&mut self, parent: SoftBodyId, mut pieces: Vec<SoftBody>, crack: &Crack) {
-        let Some(heaviest) = (0..pieces.len()).max_by(|&a, &b| pieces[a].mass().total_cmp(&pieces[b].mass())) else { return };
+        let Some(heaviest) = (0..pieces.len()).max_by(|&a, &b| pieces[a].mass().total_cmp(&pieces[b].mass())) else {
+            return;
+        };
         self.forget_pairs(Party::Body(parent));
         let entry = self.entry_mut(parent);
         (entry.body, entry.coupling) = (pieces.remove(heaviest), Default::default());
@@ -98,7 +102,8 @@ impl SoftWorld {
             let entry = &mut self.entries[self.slots[id] as usize];
             let (body, gain) = (&entry.body, crack.gain * LEFT_AFTER_CRACK);
             entry.kin = kin;
-            entry.crack = (gain > 1.0 && body.breakable).then(|| body.deformation.worst_crack(&body.asset.solid, gain)).flatten();
+            entry.crack =
+                (gain > 1.0 && body.breakable).then(|| body.deformation.worst_crack(&body.asset.solid, gain)).flatten();
             for &tie in &ties {
                 for end in &mut self.attachments[tie].ends {
                     if let End::Soft { body: held, tet, .. } = end

@@ -96,7 +96,12 @@ impl<'a> Scene<'a> {
             Party::Body(id) => {
                 let (slot, entry) = (self.slots[id], &self.entries[self.slots[id] as usize]);
                 let (member, body) = (entry.island.is_none().then_some(slot), &entry.body);
-                let frame = Frame { member, velocity: body.motion, inverse_mass: body.inverse_mass(), inverse_inertia: body.inverse_inertia() };
+                let frame = Frame {
+                    member,
+                    velocity: body.motion,
+                    inverse_mass: body.inverse_mass(),
+                    inverse_inertia: body.inverse_inertia(),
+                };
                 (body.pose, Vec3::ZERO, frame, Some(entry), None)
             }
             Party::Shape(id) => {
@@ -128,7 +133,8 @@ impl<'a> Scene<'a> {
     fn touch(&self, sides: &[Side; 2], link: &mut Link, cache: &mut Cache) {
         let Some(body) = sides[0].body() else { return };
         let cell = sides.iter().filter_map(Side::body).map(|body| body.asset.solid.cell_size).fold(f32::MAX, f32::min);
-        let (reach, place) = (closing_speed(sides, body) * self.dt + SKIN * cell, sides[1].pose.local_transform(&sides[0].pose));
+        let (reach, place) =
+            (closing_speed(sides, body) * self.dt + SKIN * cell, sides[1].pose.local_transform(&sides[0].pose));
         let turn = 2.0 * cache.place.local_transform(&place).rotation.xyz().length();
         cache.deformed += sides.iter().filter_map(Side::body).map(|body| body.extent.travel).sum::<f32>();
         let moved = place.position.distance(cache.place.position) + turn * body.extent.radius + cache.deformed;
@@ -138,7 +144,13 @@ impl<'a> Scene<'a> {
             replace_contacts(&mut link.contacts, &mut cache.older.0, |found| match (sides[1].body(), sides[1].shape) {
                 (Some(other), _) if std::ptr::eq(body, other) => collision::within_body(body, margin, found),
                 (Some(other), _) => collision::between_bodies(body, other, margin, found),
-                (_, Some(shape)) => collision::with_shape((body.surface(), body.extent.bounds, place), &shape.def.shape, margin, nearest, found),
+                (_, Some(shape)) => collision::with_shape(
+                    (body.surface(), body.extent.bounds, place),
+                    &shape.def.shape,
+                    margin,
+                    nearest,
+                    found,
+                ),
                 _ => {}
             });
         }
@@ -174,7 +186,9 @@ impl<'a> Scene<'a> {
             let (mut row, gap) = row(sides, contact, index);
             // Each side is held at its own point, which a spinning frame carries along an arc.
             row.arms[1] = sides[1].offset(&anchors[1]) - sides[1].center;
-            let inwards = |side: usize| link.frames[side].velocity.angular.cross(link.frames[side].velocity.angular.cross(row.arms[side]));
+            let inwards = |side: usize| {
+                link.frames[side].velocity.angular.cross(link.frames[side].velocity.angular.cross(row.arms[side]))
+            };
             let curve = 0.5 * self.dt * (inwards(0) - inwards(1)).dot(row.normal);
             (row.holds, row.allowance) = (true, (PULL.0 * gap / self.dt + curve).clamp(-PULL.1, PULL.1));
             contact.impulse = row.normal * contact.impulse.dot(row.normal);
@@ -184,7 +198,8 @@ impl<'a> Scene<'a> {
 
     fn supports(&self, sides: &[Side; 2], other: Party, link: &mut Link, cache: &mut Cache) {
         let props = || sides[0].shape.into_iter().flat_map(|shape| &shape.props).filter(|prop| prop.other == other);
-        let contacts = (0..).zip(props()).map(|(key, prop)| Contact::new(key, prop.points.map(Anchor::Rigid), prop.normal));
+        let contacts =
+            (0..).zip(props()).map(|(key, prop)| Contact::new(key, prop.points.map(Anchor::Rigid), prop.normal));
         replace_contacts(&mut link.contacts, &mut cache.older.0, |found| found.extend(contacts));
         for ((contact, prop), index) in link.contacts.iter().zip(props()).zip(0..) {
             let (row, gap) = row(sides, contact, index);
@@ -200,7 +215,10 @@ fn closing_speed(sides: &[Side; 2], body: &SoftBody) -> f32 {
     let (passing, inner) = match (sides[1].body(), sides[1].shape) {
         (Some(second), _) if std::ptr::eq(body, second) => return 2.0 * body.extent.speed,
         (Some(second), _) => (other.linear, second.inner_speed()),
-        _ => (other.at_offset(body.pose.position - sides[1].pose.position - sides[1].center), other.angular.length() * body.extent.radius),
+        _ => (
+            other.at_offset(body.pose.position - sides[1].pose.position - sides[1].center),
+            other.angular.length() * body.extent.radius,
+        ),
     };
     let fastest = own.linear.distance(passing).max(own.linear.length()).max(passing.length());
     fastest + inner + body.inner_speed()
@@ -210,7 +228,8 @@ fn closing_speed(sides: &[Side; 2], body: &SoftBody) -> f32 {
 #[inline]
 fn row(sides: &[Side; 2], contact: &Contact, index: u32) -> (Row, f32) {
     let offsets = [sides[0].offset(&contact.anchors[0]), sides[1].offset(&contact.anchors[1])];
-    let (normal, from_second) = (sides[1].rotation * contact.normal, sides[0].pose.position - sides[1].pose.position + offsets[0]);
+    let (normal, from_second) =
+        (sides[1].rotation * contact.normal, sides[0].pose.position - sides[1].pose.position + offsets[0]);
     let row = Row {
         contact: index,
         // One point for both sides, so that angular momentum is kept.

@@ -119,7 +119,8 @@ impl SoftWorld {
         keys.extend(leans_on.map(|other| PairKey { parties: [own, other], bond: Bond::Support }));
         if let Some(reach) = self.shape_tree.get(id.index() as u32).filter(|_| self.awake < self.entries.len()) {
             self.body_tree.overlapping(&reach, |item| {
-                let sleeper = self.slots.handle_at(item as usize).filter(|&body| self.slots[body] as usize >= self.awake);
+                let sleeper =
+                    self.slots.handle_at(item as usize).filter(|&body| self.slots[body] as usize >= self.awake);
                 let met = sleeper.filter(|&body| shape.def.groups.meets(self.entry(body).body.groups));
                 keys.extend(met.map(|body| PairKey::touch(Party::Body(body), own)));
             });

@@ -8,7 +8,9 @@ impl SoftWorld {
     fn bodies_in(&self, bounds: &Aabb) -> smallvec::SmallVec<[SoftBodyId; 16]> {
         let mut found = smallvec::SmallVec::new();
         self.body_tree.overlapping(bounds, |item| {
-            found.extend(self.slots.handle_at(item as usize).filter(|&id| self.entry(id).body.bounds().overlaps(bounds)));
+            found.extend(
+                self.slots.handle_at(item as usize).filter(|&id| self.entry(id).body.bounds().overlaps(bounds)),
+            );
         });
         found.sort_unstable();
         found
@@ -55,7 +57,9 @@ impl PhysicsWorld for SoftWorld {
     fn stats(&self) -> Stats {
         let mut stats = Stats::default();
         (stats.bodies, stats.awake_bodies) = (self.entries.len(), self.awake);
-        let touching = |pair: &&super::pairs::Pair| pair.key.bond == super::pairs::Bond::Touch && pair.as_ref().impulse != Vec3::ZERO;
+        let touching = |pair: &&super::pairs::Pair| {
+            pair.key.bond == super::pairs::Bond::Touch && pair.as_ref().impulse != Vec3::ZERO
+        };
         stats.contacts = self.pairs.iter().filter(touching).count();
         stats.limits_reached.extend(self.cracks_waiting.then_some("cracks per step"));
         stats.phases.extend(self.timer.phases());

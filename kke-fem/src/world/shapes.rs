@@ -5,7 +5,9 @@ use super::attachments::AttachmentId;
 use super::pairs::Party;
 use super::sleep::{IslandId, STILL_SPEED};
 use crate::solver::Frame;
-use kke_core::{Aabb, Error, Groups, MassProperties, Mat3, Material, Result, Shape, Transform, Vec3, Velocity, check, math};
+use kke_core::{
+    Aabb, Error, Groups, MassProperties, Mat3, Material, Result, Shape, Transform, Vec3, Velocity, check, math,
+};
 
 kke_core::handle!(
     /// Names an outside shape in a [`SoftWorld`].
@@ -178,7 +180,9 @@ impl Obstacle {
 
     pub fn frame(&self) -> Frame {
         let mass = self.def.mass.filter(|_| self.member.is_some());
-        let inverse = |mass: MassProperties| math::rotate_tensor(self.def.transform.rotation, math::inverse_or_zero(mass.inertia));
+        let inverse = |mass: MassProperties| {
+            math::rotate_tensor(self.def.transform.rotation, math::inverse_or_zero(mass.inertia))
+        };
         Frame {
             member: self.member,
             velocity: self.def.velocity,
@@ -232,13 +236,19 @@ impl SoftWorld {
     }
 
     /// Says where a shape is and how it moves. Repeating the state of one at rest wakes nothing.
-    pub fn set_shape_state(&mut self, id: ShapeId, transform: impl Into<Transform>, velocity: impl Into<Velocity>) -> Result<()> {
+    pub fn set_shape_state(
+        &mut self,
+        id: ShapeId,
+        transform: impl Into<Transform>,
+        velocity: impl Into<Velocity>,
+    ) -> Result<()> {
         let (transform, velocity) = (transform.into(), velocity.into());
         check_state(&transform, &velocity)?;
         let shape = self.shapes.get_mut(id)?;
         let (old_bounds, step) = (shape.bounds(), shape.def.transform.local_transform(&transform));
         let moved = step.position.length() + 2.0 * step.rotation.xyz().length() * shape.radius() > UNMOVED;
-        (shape.def.transform, shape.def.velocity) = (Transform::new(transform.position, math::normalize(transform.rotation)), velocity);
+        (shape.def.transform, shape.def.velocity) =
+            (Transform::new(transform.position, math::normalize(transform.rotation)), velocity);
         let (bounds, stirs) = (shape.bounds(), shape.top_speed() > STILL_SPEED);
         self.shape_tree.update(id.index() as u32, &bounds);
         // A shape on the move wakes what it touches in the step. One that was at rest has jumped.
@@ -279,7 +289,8 @@ impl SoftWorld {
             let other = support.other.map_or(Transform::IDENTITY, |other| self.shapes[other].def.transform);
             let normal = support.normal.normalize();
             // Overlaps are the other engine's to undo.
-            let points = [own.local_point(support.point), other.local_point(support.point - normal * support.gap.max(0.0))];
+            let points =
+                [own.local_point(support.point), other.local_point(support.point - normal * support.gap.max(0.0))];
             let (normal, friction) = (other.local_vector(normal), support.friction);
             Prop { other: support.other.map_or(Party::Ground, Party::Shape), points, normal, friction }
         }));
@@ -295,7 +306,8 @@ impl SoftWorld {
     pub(super) fn list_if_moving(&mut self, id: ShapeId) {
         let shape = &mut self.shapes[id];
         shape.member = None;
-        let moves = if shape.def.mass.is_some() { shape.island.is_none() } else { shape.def.velocity != Velocity::ZERO };
+        let moves =
+            if shape.def.mass.is_some() { shape.island.is_none() } else { shape.def.velocity != Velocity::ZERO };
         match (self.moving_shapes.binary_search(&id), moves) {
             (Err(at), true) => self.moving_shapes.insert(at, id),
             (Ok(at), false) => _ = self.moving_shapes.remove(at),

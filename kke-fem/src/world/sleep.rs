@@ -49,7 +49,8 @@ impl SoftWorld {
 
     pub(super) fn wake_near(&mut self, bounds: Aabb) {
         let mut near = std::mem::take(&mut self.buffers.0.parties);
-        self.body_tree.overlapping(&bounds.grown(NEAR), |item| near.extend(self.slots.handle_at(item as usize).map(Party::Body)));
+        self.body_tree
+            .overlapping(&bounds.grown(NEAR), |item| near.extend(self.slots.handle_at(item as usize).map(Party::Body)));
         near.sort_unstable();
         near.drain(..).for_each(|party| self.wake_party(party));
         self.buffers.0.parties = near;
@@ -81,7 +82,11 @@ impl SoftWorld {
         for (member, entry) in self.entries[..self.awake].iter_mut().enumerate() {
             let driven = entry.body.asset.solid.pinned && entry.body.motion != Velocity::ZERO;
             let shoved = self.solver.0.outcomes[member].shove.linear.length();
-            note(member, &mut entry.still_for, entry.body.top_speed() + shoved < STILL_SPEED && !driven && entry.crack.is_none());
+            note(
+                member,
+                &mut entry.still_for,
+                entry.body.top_speed() + shoved < STILL_SPEED && !driven && entry.crack.is_none(),
+            );
         }
         for &id in &self.moving_shapes {
             let shape = &mut self.shapes[id];
@@ -91,11 +96,16 @@ impl SoftWorld {
         // However slowly a kinematic shape moves, what touches it must follow.
         for link in self.pairs.iter().map(Pair::as_ref).filter(|link| link.is_active()) {
             if link.frames.iter().any(|frame| frame.member.is_none() && frame.velocity != Velocity::ZERO) {
-                link.frames.iter().flat_map(|frame| frame.member).for_each(|member| restless[islands.root(member as usize)] = true);
+                link.frames
+                    .iter()
+                    .flat_map(|frame| frame.member)
+                    .for_each(|member| restless[islands.root(member as usize)] = true);
             }
         }
-        let bodies = self.entries[..self.awake].iter().enumerate().map(|(member, entry)| (member, Party::Body(entry.id)));
-        let shapes = self.moving_shapes.iter().filter_map(|&id| Some((self.shapes[id].member? as usize, Party::Shape(id))));
+        let bodies =
+            self.entries[..self.awake].iter().enumerate().map(|(member, entry)| (member, Party::Body(entry.id)));
+        let shapes =
+            self.moving_shapes.iter().filter_map(|&id| Some((self.shapes[id].member? as usize, Party::Shape(id))));
         let members = bodies.chain(shapes).map(|(member, party)| (islands.root(member), party));
         members.filter(|&(island, _)| !restless[island]).collect()
     }

@@ -23,7 +23,8 @@ impl SoftWorld {
         }
         let members = self.collide(dt);
         self.timer.lap("soft collide");
-        let conditions = Conditions { dt, gravity: self.settings.gravity, simd: self.settings.simd, grain: self.grain() };
+        let conditions =
+            Conditions { dt, gravity: self.settings.gravity, simd: self.settings.simd, grain: self.grain() };
         self.solver.0.solve(&mut self.entries[..self.awake], &mut self.pairs, members, &conditions);
         self.timer.lap("soft solve");
         self.move_bodies(&conditions);
@@ -61,7 +62,13 @@ impl SoftWorld {
                     }
                 });
             }
-            let scene = Scene { entries: &self.entries, slots: &self.slots, shapes: &self.shapes, attachments: &self.attachments, dt };
+            let scene = Scene {
+                entries: &self.entries,
+                slots: &self.slots,
+                shapes: &self.shapes,
+                attachments: &self.attachments,
+                dt,
+            };
             parallel::for_each(&mut self.pairs, 4 * grain, |_, pair| scene.update(pair));
             if !self.wake_touched() {
                 return members;
@@ -104,7 +111,8 @@ impl SoftWorld {
         let (outcomes, awake) = (&self.solver.0.outcomes, &mut self.entries[..self.awake]);
         parallel::for_each(awake, 4 * conditions.grain, |member, entry| {
             entry.crack = entry.body.advance(&outcomes[member], conditions.simd).or(entry.crack);
-            entry.kin = entry.kin.map(|(parent, grace)| (parent, grace - conditions.dt)).filter(|(_, grace)| *grace > 0.0);
+            entry.kin =
+                entry.kin.map(|(parent, grace)| (parent, grace - conditions.dt)).filter(|(_, grace)| *grace > 0.0);
         });
         for entry in awake.iter().filter(|entry| entry.body.is_sound()) {
             self.body_tree.update(entry.id.index() as u32, &entry.body.bounds());
@@ -129,9 +137,16 @@ impl SoftWorld {
     fn report_impulses(&mut self) {
         for (order, pair) in self.pairs.iter().enumerate().filter(|(_, pair)| pair.key.bond != Bond::Support) {
             let link = pair.as_ref();
-            if let (Party::Shape(shape), true) = (pair.key.parties[1], link.impulse != Vec3::ZERO && link.impulse.is_finite()) {
+            if let (Party::Shape(shape), true) =
+                (pair.key.parties[1], link.impulse != Vec3::ZERO && link.impulse.is_finite())
+            {
                 // The pair's number stands in for the user data until the sort, to fix the order of the sums.
-                self.impulses.push(ShapeImpulse { shape, user_data: order as u64, linear: -link.impulse, angular: -link.moments[1] });
+                self.impulses.push(ShapeImpulse {
+                    shape,
+                    user_data: order as u64,
+                    linear: -link.impulse,
+                    angular: -link.moments[1],
+                });
             }
         }
         self.impulses.sort_unstable_by_key(|impulse| (impulse.shape, impulse.user_data));
@@ -146,7 +161,9 @@ impl SoftWorld {
 
     fn tend_trees(&mut self) {
         self.steps += 1;
-        for (tree, has_moved) in [(&mut self.body_tree, self.awake > 0), (&mut self.shape_tree, !self.moving_shapes.is_empty())] {
+        for (tree, has_moved) in
+            [(&mut self.body_tree, self.awake > 0), (&mut self.shape_tree, !self.moving_shapes.is_empty())]
+        {
             if self.steps % REBUILD_STEPS == 1 {
                 tree.rebuild();
             } else if has_moved && self.steps.is_multiple_of(REFIT_STEPS) {

@@ -1,0 +1,11 @@
+//! kke-fem against closed forms, conservation laws and brute force.
+
+mod attachments;
+mod contact;
+mod elasticity;
+mod failure;
+mod robustness;
+mod shapes;
+mod stress_model;
+mod support;
+mod world;
