@@ -24,6 +24,11 @@ impl SoftBody {
         Ok(())
     }
 
+    /// Sets whether it cracks where the stress passes its material's strength.
+    pub fn set_breakable(&mut self, breakable: bool) {
+        self.breakable = breakable;
+    }
+
     /// Moves it with the world's origin.
     pub(crate) fn shift(&mut self, shift: Vec3) {
         self.pose.position += shift;

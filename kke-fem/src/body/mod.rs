@@ -16,7 +16,10 @@ pub(crate) use surface::Surface;
 use crate::asset::StepFactor;
 use crate::deformation::Deformation;
 use crate::{SoftAsset, Stress};
-use kke_core::{Aabb, Groups, MassProperties, Result, SimdLevel, StateHash, Transform, Vec3, Velocity, dispatch, math};
+use kke_core::{
+    Aabb, Error, Groups, MassProperties, Material, Result, SimdLevel, StateHash, Transform, Vec3, Velocity, dispatch,
+    math,
+};
 use std::sync::Arc;
 
 /// A body faster than this, in m/s, has run away.
@@ -154,6 +157,24 @@ impl SoftBody {
         !self.deformation.plastic.is_empty()
     }
 
+    /// Whether no crack can part it: it is one element or one crack group, or its materials never crack.
+    pub fn is_single_chunk(&self) -> bool {
+        let (solid, def) = (&self.asset.solid, &self.asset.solid.def);
+        let one_group =
+            def.crack_groups.first().is_some_and(|first| def.crack_groups.iter().all(|group| group == first));
+        solid.elements() == 1 || one_group || def.materials.iter().all(|material| material.strength.is_infinite())
+    }
+
+    /// The material of its first tet.
+    pub fn material(&self) -> &Material {
+        self.asset.solid.material(0)
+    }
+
+    /// What it collides with.
+    pub fn groups(&self) -> Groups {
+        self.groups
+    }
+
     /// The game's number.
     pub fn user_data(&self) -> u64 {
         self.user_data
@@ -219,6 +240,10 @@ impl SoftBody {
         let size = self.asset.solid.cell_size * self.asset.solid.elements() as f32;
         let finite = self.deformation.inertia.is_finite() && self.top_speed() < TOP_SPEED;
         finite && self.pose.validate().is_ok() && self.extent.deflection < 100.0 * size
+    }
+
+    pub(crate) fn check_sound(&self) -> Result<()> {
+        if self.is_sound() { Ok(()) } else { Err(Error::Invalid { what: "the body", reason: "it has run away" }) }
     }
 
     pub(crate) fn hash(&self, hash: &mut StateHash) {

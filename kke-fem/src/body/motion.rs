@@ -3,7 +3,7 @@
 use super::SoftBody;
 use crate::deformation::{Crack, FrameMotion, Step};
 use crate::solid::{self, RigidModes};
-use kke_core::{Error, Quat, Result, SimdLevel, Vec3, Velocity, check, dispatch, math};
+use kke_core::{Quat, Result, SimdLevel, Vec3, Velocity, check, dispatch, math};
 
 /// The frame turns by at most this many radians at a time.
 const LARGEST_TURN: f32 = 0.2;
@@ -43,7 +43,7 @@ impl SoftBody {
             self.relax(level);
             self.advance(&Outcome::default(), level);
         }
-        if self.is_sound() { Ok(()) } else { Err(Error::Invalid { what: "the body", reason: "it has run away" }) }
+        self.check_sound()
     }
 
     pub(crate) fn fetch_factor(&mut self, dt: f32, level: SimdLevel) {
@@ -118,7 +118,7 @@ impl SoftBody {
         }
         self.measure(level);
         let crack = self.deformation.yield_and_crack(&step_of!(self, level), outcome.impact_energy);
-        crack.filter(|_| self.breakable)
+        crack.filter(|_| self.breakable && !self.is_single_chunk())
     }
 
     /// Turns the frame at the midpoint's angular velocity, which keeps the energy of a free spin.

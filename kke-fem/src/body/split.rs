@@ -124,7 +124,6 @@ impl SoftBody {
             .with_velocity(Velocity::new(self.motion.at_offset(offset), self.motion.angular))
             .with_groups(self.groups)
             .with_self_collision(self.self_collision)
-            .with_breakable(asset.solid.elements() > 1)
             .with_user_data(self.user_data);
         let mut body = SoftBody::new(&def)?;
         body.pose = kke_core::Transform::new(self.pose.position + offset, self.pose.rotation);

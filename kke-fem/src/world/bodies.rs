@@ -46,6 +46,12 @@ impl SoftWorld {
         Ok(self.insert_body(SoftBody::new(def)?))
     }
 
+    /// Adds a body as it is, awake: one that was taken out, or that was stepped alone.
+    pub fn insert(&mut self, body: SoftBody) -> Result<SoftBodyId> {
+        body.check_sound()?;
+        Ok(self.insert_body(body))
+    }
+
     pub(super) fn insert_body(&mut self, body: SoftBody) -> SoftBodyId {
         let id = self.slots.insert(self.entries.len() as u32);
         self.body_tree.insert(id.index() as u32, body.bounds());
@@ -126,6 +132,12 @@ impl SoftWorld {
     pub fn set_groups(&mut self, id: SoftBodyId, groups: Groups) -> Result<()> {
         self.wake(id)?;
         self.entry_mut(id).body.groups = groups;
+        Ok(())
+    }
+
+    /// See [`SoftBody::set_breakable`]. It does not wake the body.
+    pub fn set_breakable(&mut self, id: SoftBodyId, breakable: bool) -> Result<()> {
+        self.entries[*self.slots.get(id)? as usize].body.set_breakable(breakable);
         Ok(())
     }
 

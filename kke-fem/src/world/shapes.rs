@@ -235,6 +235,11 @@ impl SoftWorld {
         Ok(&self.shapes.get(id)?.def)
     }
 
+    /// Whether a dynamic shape sleeps, with the bodies that it touches.
+    pub fn is_shape_asleep(&self, id: ShapeId) -> Result<bool> {
+        Ok(self.shapes.get(id)?.island.is_some())
+    }
+
     /// Says where a shape is and how it moves. Repeating the state of one at rest wakes nothing.
     pub fn set_shape_state(
         &mut self,

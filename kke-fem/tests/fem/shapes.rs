@@ -16,7 +16,7 @@ fn a_block_comes_to_rest_on_every_kind_of_shape() {
         [[-0.13, -0.12], [0.13, -0.12], [0.02, 0.13]].map(|[x, z]| (Transform::at([x, 0.07, z]), Shape::sphere(0.03)));
     let shapes = [
         ("box", Shape::cuboid(slab)),
-        ("hull", Shape::hull(&corners).unwrap()),
+        ("hull", Shape::hull(corners).unwrap()),
         ("mesh", Shape::mesh(&TriMesh::cuboid(slab).unwrap()).unwrap()),
         ("height field", Shape::height_field(&[0.1; 121], 11, [0.13, 0.13]).unwrap()),
         ("cylinder", Shape::cylinder(0.1, 0.12)),
