@@ -1,6 +1,25 @@
 //! Physics for games in which props bend, dent, break and jiggle.
+//!
+//! kke has no renderer. A game hands it triangles, calls [`step`](PhysicsWorld::step),
+//! [`raycast`](PhysicsWorld::raycast) or [`blast`](PhysicsWorld::blast), and reads plain data back.
+//! Units are SI, and Y is up unless gravity says otherwise.
+//!
+//! ```
+#![doc = include_str!("../examples/first.rs")]
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | make a model breakable | [`fracture::bake`], [`Bridge::add_prop`](bridge::Bridge::add_prop) |
+//! | draw what broke | [`Bridge::pieces`](bridge::Bridge::pieces), [`bridge::Event`] |
+//! | use joints, ragdolls or a character | [`rigid`], through [`Bridge::host_mut`](bridge::Bridge::host_mut) |
+//! | add rubber or jelly | [`fem`], through [`Bridge::soft_mut`](bridge::Bridge::soft_mut) |
+//! | make hair and tails swing | [`jiggle`] |
+//! | keep your own rigid engine | [`RigidHost`](core::RigidHost), [`World::with_host`] |
 
 #![forbid(unsafe_code)]
+
+mod world;
 
 pub use kke_bridge as bridge;
 pub use kke_core as core;
@@ -9,3 +28,18 @@ pub use kke_fem as fem;
 pub use kke_fracture as fracture;
 pub use kke_jiggle as jiggle;
 pub use kke_rigid as rigid;
+pub use world::World;
+
+#[cfg(doc)]
+use kke_core::PhysicsWorld;
+
+/// What most programs need, for one `use`.
+pub mod prelude {
+    pub use crate::World;
+    pub use kke_bridge::{Budgets, Damage, Event, PieceId, PropDef, PropId};
+    pub use kke_core::{
+        Aabb, Blast, BodyDef, BodyId, FixedClock, Groups, Material, Motion, PhysicsWorld, Quat, Ray, RigidHost, Shape,
+        Transform, TriMesh, Vec3, Velocity,
+    };
+    pub use kke_fracture::{BakeOptions, Breakable, Kind, bake};
+}

@@ -152,6 +152,11 @@ impl SoftBody {
         self.deformation.is_corotational()
     }
 
+    /// Whether any of its vertices is pinned.
+    pub fn is_pinned(&self) -> bool {
+        self.asset.solid.pinned
+    }
+
     /// Whether any of it has deformed for good.
     pub fn has_yielded(&self) -> bool {
         !self.deformation.plastic.is_empty()

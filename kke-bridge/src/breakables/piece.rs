@@ -1,0 +1,145 @@
+//! The parts that props are in.
+
+use super::fragment::Fragment;
+use super::sense::Bearing;
+use crate::PropId;
+use kke_core::{Aabb, BodyId, MassProperties, Transform, TriMesh};
+use kke_fracture::Kind;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+kke_core::handle!(
+    /// Names something to draw: a whole prop, or a part of one that moves on its own.
+    PieceId,
+    "piece"
+);
+
+/// The state that a piece is in, from the dearest to the cheapest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PieceState {
+    /// A dynamic body, awake or asleep.
+    Free,
+    /// A static body that anchors or a structure hold.
+    Held,
+    /// Settled rubble that is a static body until something disturbs it.
+    Frozen,
+    /// A particle that nothing can touch.
+    Debris,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PieceData {
+    pub prop: PropId,
+    pub fragment: Arc<Fragment>,
+    pub state: PieceState,
+    /// `None` for debris.
+    pub body: Option<BodyId>,
+    /// Whether it came from a break.
+    pub is_rubble: bool,
+    /// In seconds of simulated time.
+    pub born: f64,
+    pub bearing: Bearing,
+    /// Joules of damage that each chunk has taken without giving.
+    pub wear: SmallVec<[(u32, f32); 1]>,
+    pub dent: f32,
+}
+
+impl PieceData {
+    pub fn new(prop: PropId, fragment: Arc<Fragment>, time: f64) -> Self {
+        let state = if fragment.assembly.is_held() { PieceState::Held } else { PieceState::Free };
+        let (bearing, wear) = Default::default();
+        Self { prop, fragment, state, body: None, is_rubble: false, born: time, bearing, wear, dent: 0.0 }
+    }
+}
+
+/// A piece as it is now.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece<'a> {
+    pub(crate) id: PieceId,
+    pub(crate) data: &'a PieceData,
+    pub(crate) transform: Transform,
+    pub(crate) user_data: u64,
+}
+
+impl<'a> Piece<'a> {
+    /// Its handle.
+    pub fn id(&self) -> PieceId {
+        self.id
+    }
+
+    /// The prop that it is, or is part of.
+    pub fn prop(&self) -> PropId {
+        self.data.prop
+    }
+
+    /// What to draw, in the prop's own space. It stays the same until an [`Event`](crate::Event) says otherwise.
+    ///
+    /// Pieces that look alike, such as intact instances of an asset, share one allocation.
+    pub fn mesh(&self) -> &'a Arc<TriMesh> {
+        self.data.fragment.mesh()
+    }
+
+    /// Where to draw the mesh.
+    pub fn transform(&self) -> Transform {
+        self.transform
+    }
+
+    /// The state that it is in.
+    pub fn state(&self) -> PieceState {
+        self.data.state
+    }
+
+    /// Its body in the host. Debris has none.
+    pub fn body(&self) -> Option<BodyId> {
+        self.data.body
+    }
+
+    /// Its mass, in the prop's own space.
+    pub fn mass(&self) -> MassProperties {
+        self.data.fragment.mass
+    }
+
+    /// The bounds of its mesh, in the prop's own space.
+    pub fn bounds(&self) -> Aabb {
+        self.data.fragment.bounds
+    }
+
+    /// What its heaviest chunk is made of.
+    pub fn kind(&self) -> Kind {
+        self.data.fragment.main_chunk().kind()
+    }
+
+    /// How many chunks it has.
+    pub fn chunks(&self) -> usize {
+        self.data.fragment.assembly.chunks.len()
+    }
+
+    /// The furthest that one hit has dented or bent it, in metres.
+    pub fn dent(&self) -> f32 {
+        self.data.dent
+    }
+
+    /// Its prop's user data.
+    pub fn user_data(&self) -> u64 {
+        self.user_data
+    }
+}
+
+/// Where to draw a piece, ready to upload.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct PiecePose {
+    /// The quaternion, as x, y, z and w.
+    pub rotation: [f32; 4],
+    /// In metres.
+    pub position: [f32; 3],
+    /// The piece's [`index`](PieceId::index).
+    pub piece: u32,
+}
+
+impl PiecePose {
+    pub(crate) fn new(piece: u32, transform: &Transform) -> Self {
+        Self { rotation: transform.rotation.to_array(), position: transform.position.to_array(), piece }
+    }
+}

@@ -1,0 +1,232 @@
+//! Judging the loads that wait, within the step's budget, and carrying out the verdicts.
+
+use super::judge::{Judge, Verdict};
+use super::load::Load;
+use super::split::Parting;
+use super::{Breakables, PieceId, PieceState};
+use kke_core::{AnyBody, BodyId, Motion, RigidHost, Vec3, parallel};
+
+/// How many pieces may be judged for each that may break. Most hold.
+const TRIALS_PER_BREAK: usize = 8;
+/// A hit that has waited this many steps has been overtaken by what happened since.
+const PATIENCE: u32 = 20;
+/// Of the energy that a piece absorbs and its cracks do not use, the share that throws the parts.
+const BURST_SHARE: f32 = 0.5;
+
+/// The share of a hit's energy that is taken to go into a dent, where the rest sways the prop.
+const DENT_SHARE: f32 = 0.5;
+
+/// A load that waits to be judged.
+#[derive(Clone, Debug)]
+pub(super) struct Case {
+    pub piece: PieceId,
+    pub load: Load,
+    /// Only in the step of the hit itself.
+    pub recoil: Option<Recoil>,
+    pub steps_waited: u32,
+}
+
+impl Case {
+    pub fn new(piece: PieceId, load: Load) -> Self {
+        Self { piece, load, recoil: None, steps_waited: 0 }
+    }
+}
+
+/// What it takes to redo a collision that the host solved as if the piece had held. In world space.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Recoil {
+    /// `None` for damage, which has no body.
+    pub striker: Option<AnyBody>,
+    pub point: Vec3,
+    /// Into the piece.
+    pub normal: Vec3,
+    /// The reduced mass at the point, in kg.
+    pub mass: f32,
+    pub speed: f32,
+    /// What the piece received along the normal, in N·s.
+    pub impulse: f32,
+}
+
+impl Breakables {
+    pub(super) fn try_cases(&mut self, host: &mut dyn RigidHost) {
+        let mut docket = std::mem::take(&mut self.docket);
+        docket.retain(|case| self.pieces.get(case.piece).is_ok_and(|data| data.body.is_some()));
+        let urgency = |case: &Case| self.urgency(case);
+        docket.sort_by(|a, b| urgency(b).total_cmp(&urgency(a)));
+
+        let mut breaks_left = self.budgets.breaks_per_step;
+        let mut trials_left = breaks_left.saturating_mul(TRIALS_PER_BREAK);
+        let (mut tried, mut rewound) = (0, Vec::new());
+        while tried < docket.len() && breaks_left > 0 && trials_left > 0 {
+            let batch = &docket[tried..docket.len().min(tried.saturating_add(breaks_left))];
+            tried += batch.len();
+            // A lone chunk is judged in closed form, for next to nothing.
+            let is_costly = |case: &&Case| self.pieces.get(case.piece).is_ok_and(|data| data.fragment.has_joints());
+            trials_left = trials_left.saturating_sub(batch.iter().filter(is_costly).count());
+            breaks_left -= self.try_now(host, batch, &mut rewound);
+        }
+
+        docket.drain(..tried);
+        if !docket.is_empty() {
+            self.reach_limit("breaks per step");
+        }
+        docket.retain_mut(|case| {
+            (case.recoil, case.steps_waited) = (None, case.steps_waited + 1);
+            case.steps_waited < PATIENCE || !matches!(case.load, Load::Strike(_))
+        });
+        docket.append(&mut self.docket);
+        self.docket = docket;
+    }
+
+    /// Hits by the game's own bodies come first, since a player is watching those, and then the hardest.
+    fn urgency(&self, case: &Case) -> f32 {
+        let by_game = case
+            .recoil
+            .and_then(|recoil| recoil.striker)
+            .is_some_and(|by| by.rigid().and_then(|body| self.piece_of(body)).is_none());
+        match &case.load {
+            Load::Strike(strike) => strike.striker.energy * if by_game { 100.0 } else { 1.0 },
+            Load::Blast(_) | Load::Field(..) | Load::Snap { .. } | Load::Shatter(_) => f32::MAX,
+            Load::Steady(_) => 0.0,
+        }
+    }
+
+    /// Judges cases and carries them out, whatever the budget. Returns how many pieces gave.
+    ///
+    /// `rewound` lists the collisions that were already redone in this step.
+    pub(super) fn try_now(
+        &mut self,
+        host: &mut dyn RigidHost,
+        cases: &[Case],
+        rewound: &mut Vec<[BodyId; 2]>,
+    ) -> usize {
+        let hearings: Vec<_> = cases.iter().filter_map(|case| Some((case, self.judge_of(host, case.piece)?))).collect();
+        let verdicts = parallel::map(&hearings, 2, |(case, judge)| (*case, judge.verdict(&case.load)));
+        let fragments: Vec<_> = verdicts.iter().map(|(case, _)| self.pieces[case.piece].fragment.clone()).collect();
+        let mut broken = 0;
+        for ((case, verdict), judged) in verdicts.into_iter().zip(fragments) {
+            if verdict.flexes {
+                self.ask_to_flex(host, case, &verdict, rewound);
+            }
+            match self.pieces.get_mut(case.piece) {
+                Ok(data) if verdict.cracks.is_none() => {
+                    if matches!(case.load, Load::Steady(_)) {
+                        data.bearing.held(verdict.usage);
+                    }
+                }
+                Ok(data) if std::sync::Arc::ptr_eq(&data.fragment, &judged) => {
+                    broken += 1;
+                    self.carry_out(host, case, verdict, rewound);
+                }
+                // An earlier verdict changed the piece, so this one no longer fits it.
+                Ok(_) => self.docket.push(Case { recoil: None, ..case.clone() }),
+                Err(_) => {}
+            }
+        }
+        broken
+    }
+
+    fn judge_of(&self, host: &dyn RigidHost, piece: PieceId) -> Option<Judge<'_>> {
+        let gravity = self.frame(host, piece)?.local_vector(host.gravity());
+        let data = &self.pieces[piece];
+        let prop = &self.props[data.prop];
+        let can_flex = self.may_flex && data.can_flex() && self.flexing_of(piece).is_none();
+        Some(Judge {
+            can_flex,
+            fragment: &data.fragment,
+            continuum: &prop.continuum,
+            gravity,
+            seed: u64::from(prop.breaks),
+        })
+    }
+
+    /// The striker gets its speed back, to spend on the deformable, unless a dent has taken it.
+    fn ask_to_flex(
+        &mut self,
+        host: &mut dyn RigidHost,
+        case: &Case,
+        verdict: &Verdict,
+        rewound: &mut Vec<[BodyId; 2]>,
+    ) {
+        let Some(body) = self.pieces.get(case.piece).ok().and_then(|data| data.body) else { return };
+        match case.recoil {
+            Some(Recoil { striker: None, .. }) => return,
+            Some(recoil) => {
+                _ = self.redo_collision(host, body, &recoil, if verdict.dent > 0.0 { DENT_SHARE } else { 0.0 }, rewound)
+            }
+            None => {}
+        }
+        self.asked_to_flex.push(case.piece);
+    }
+
+    fn carry_out(&mut self, host: &mut dyn RigidHost, case: &Case, verdict: Verdict, rewound: &mut Vec<[BodyId; 2]>) {
+        let Verdict { cracks: Some(cracks), point, absorbed, dent, .. } = verdict else { return };
+        self.stiffen(host, case.piece);
+        let data = &mut self.pieces[case.piece];
+        data.dent = data.dent.max(dent);
+        let (body, was_held) = (data.body, data.state == PieceState::Held);
+        let islands = cracks.assembly.islands();
+        let lets_go = islands.count() > 1 || was_held && !cracks.assembly.is_held();
+
+        let mut parting = Parting { point, energy: absorbed, burst: None, blast: None };
+        match (&case.load, case.recoil.zip(body)) {
+            (Load::Strike(strike), Some((recoil, body))) if lets_go => {
+                let share = absorbed / strike.striker.energy;
+                if self.redo_collision(host, body, &recoil, share, rewound) {
+                    let unspent_share = share - cracks.work / strike.striker.energy;
+                    let energy = BURST_SHARE * unspent_share * 0.5 * recoil.mass * recoil.speed * recoil.speed;
+                    parting.burst =
+                        Some(super::burst::Burst { direction: strike.direction, energy, speed: recoil.speed });
+                }
+            }
+            (Load::Blast(blast), _) => parting.blast = Some(*blast),
+            _ => {}
+        }
+        self.split(host, case.piece, cracks, &islands, &parting);
+    }
+
+    /// Takes back from a collision all but the impulse that absorbs this share of its energy: the striker
+    /// carries on with the rest. Returns false if the other body broke too, and has seen to it.
+    fn redo_collision(
+        &mut self,
+        host: &mut dyn RigidHost,
+        body: BodyId,
+        recoil: &Recoil,
+        absorbed_share: f32,
+        rewound: &mut Vec<[BodyId; 2]>,
+    ) -> bool {
+        let kept = recoil.mass * recoil.speed * (1.0 - (1.0 - absorbed_share).max(0.0).sqrt());
+        match recoil.striker {
+            Some(AnyBody::Rigid(striker)) if rewound.contains(&[body, striker]) => return false,
+            Some(AnyBody::Rigid(striker)) => {
+                for (body, impulse) in [(striker, -kept), (body, kept)] {
+                    recoil.push(host, body, impulse, !rewound.as_flattened().contains(&body));
+                }
+                rewound.push([striker, body]);
+            }
+            Some(AnyBody::Soft(striker)) => {
+                let refund = (recoil.impulse - kept).max(0.0);
+                recoil.push(host, body, -refund, true);
+                self.refunds.push((striker, recoil.normal * refund));
+            }
+            _ => {}
+        }
+        true
+    }
+}
+
+impl Recoil {
+    /// Gives a dynamic body an impulse along the normal, on top of the velocity that it has or that it began the step with.
+    fn push(&self, host: &mut dyn RigidHost, body: BodyId, impulse: f32, rewinds: bool) {
+        let (Ok(state), Ok(mass)) = (host.state(body), host.mass(body)) else { return };
+        if state.motion == Motion::Dynamic {
+            let velocity = if rewinds { state.velocity_before } else { state.velocity };
+            // Refused only if it is not finite, and then the host's own answer stands.
+            host.set_velocity(
+                body,
+                mass.transformed(&state.transform).pushed(velocity, self.normal * impulse, self.point),
+            )
+            .ok();
+        }
+    }
+}
