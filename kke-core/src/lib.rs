@@ -20,6 +20,7 @@ mod host;
 mod mass;
 mod material;
 mod query;
+mod ragdoll;
 mod setters;
 mod shape;
 mod skeleton;
@@ -40,6 +41,10 @@ pub use host::{BodyState, Contact, RigidHost, Touch};
 pub use mass::MassProperties;
 pub use material::Material;
 pub use query::{AnyBody, Blast, BodyId, Groups, JellyId, Ray, RayHit, SoftBodyId};
+pub use ragdoll::{
+    RagdollBlend, RagdollDef, RagdollFit, RagdollId, RagdollJoint, RagdollLimit, RagdollPart, RagdollPhysics,
+    best_ragdoll_provider,
+};
 pub use shape::{Compound, Hull, Plane, Shape, Surface};
 pub use simd::SimdLevel;
 pub use skeleton::{BodyPlan, BoneRoles, BoneTransform, Limb, Pose, Side, Skeleton};

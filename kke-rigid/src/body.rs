@@ -113,6 +113,10 @@ impl Body {
         matches!(self.motion, Motion::Dynamic | Motion::Inactive)
     }
 
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.velocity.at_offset((point.as_dvec3() - self.center).as_vec3())
+    }
+
     #[inline]
     pub fn local_point(&self, point: DVec3) -> Vec3 {
         math::unrotate(self.rotation, (point - self.center).as_vec3()) + self.mass.center

@@ -23,6 +23,7 @@
 mod body;
 mod bounds;
 mod broad;
+mod character;
 mod collide;
 mod continuous;
 mod events;
@@ -35,15 +36,19 @@ mod narrow;
 mod pairs;
 mod settings;
 mod solver;
+mod touch;
 mod world;
 
+pub use character::{Character, CharacterDef, Ground};
 pub use events::RigidEvent;
 pub use joint::{JointDef, JointId, JointKind, JointState, Motor};
 pub use settings::RigidSettings;
-pub use world::{Filter, RigidWorld, ShapeHit};
+pub use touch::{ContactPoint, contact_points};
+pub use world::{DebugLine, DebugView, Filter, RigidWorld, ShapeHit};
 
 #[doc(no_inline)]
 pub use kke_core::{
     Aabb, Blast, BodyDef, BodyId, BodyState, Contact, Error, Groups, LockedAxes, MassProperties, Material, Motion,
-    PhysicsWorld, Quat, Ray, RayHit, Result, RigidHost, Shape, Transform, Vec3, Velocity,
+    PhysicsWorld, Quat, RagdollDef, RagdollFit, RagdollId, RagdollPhysics, Ray, RayHit, Result, RigidHost, Shape,
+    Transform, Vec3, Velocity,
 };

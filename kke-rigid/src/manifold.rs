@@ -149,6 +149,10 @@ impl Manifolds {
         self.chain(first).map(|at| &self.items[at])
     }
 
+    pub fn in_use(&self) -> usize {
+        self.items.len() - self.free.len()
+    }
+
     /// Frees the chain at `first`, and makes it a chain of `manifolds`.
     #[inline]
     pub fn replace(&mut self, first: &mut u32, manifolds: &[Manifold]) {

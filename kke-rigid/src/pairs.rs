@@ -50,8 +50,7 @@ impl Pair {
 
     fn new([first, second]: [Slot; 2], bodies: &[Body]) -> Self {
         let [a, b] = [first, second].map(|slot| &bodies[slot as usize]);
-        let size = |body: &Body, slot| (is_hollow_or_endless(&body.shape), body.extent.outer_radius, slot);
-        let slots = if size(a, second) > size(b, first) { [first, second] } else { [second, first] };
+        let slots = if is_larger(a, b) { [first, second] } else { [second, first] };
         Self {
             slots,
             second_is_sensor: bodies[slots[1] as usize].is_sensor,
@@ -64,7 +63,7 @@ impl Pair {
         }
     }
 
-    fn key(&self) -> [Slot; 2] {
+    pub fn key(&self) -> [Slot; 2] {
         let [a, b] = self.slots;
         [a.min(b), a.max(b)]
     }
@@ -86,6 +85,13 @@ impl Pair {
         let ahead = closing(b.velocity - a.velocity);
         self.slack < ((if ahead > 0.0 { ahead } else { 0.0 }) + a.turn_speed + b.turn_speed) * dt
     }
+}
+
+/// The larger body of a pair is the frame in which its contacts are found.
+pub(crate) fn is_larger(a: &Body, b: &Body) -> bool {
+    let size =
+        |body: &Body, other: &Body| (is_hollow_or_endless(&body.shape), body.extent.outer_radius, other.id.index());
+    size(a, b) > size(b, a)
 }
 
 fn is_hollow_or_endless(shape: &Shape) -> bool {
@@ -128,6 +134,10 @@ impl Pairs {
         }
         self.ids.push(id);
         self.drifts.push(Drift::default());
+    }
+
+    pub fn parked(&self) -> impl Iterator<Item = &Pair> {
+        self.parked.values().flatten()
     }
 
     pub fn parked_count(&self) -> usize {

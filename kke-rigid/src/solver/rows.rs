@@ -117,10 +117,12 @@ impl RowsMut<'_> {
         (self.velocities[0], self.starts[0], self.responses[0]) = (Lanes::ZERO, Lanes::ZERO, Response::zeroed());
         self.shifts.fill(Lanes::ZERO);
         for (&slot, row) in slots.iter().zip(1..) {
-            let (start, response) = row_of(&problem.bodies[slot as usize], problem);
+            let body = &problem.bodies[slot as usize];
+            let (start, response) = row_of(body, problem);
             let linear = start.linear + response.acceleration * problem.substep();
+            let angular = start.angular + response.to_world.mul_transpose_vec3(body.torque) * problem.substep();
             (self.starts[row], self.velocities[row]) =
-                (bytemuck::cast(start), bytemuck::cast(Twist { linear, ..start }));
+                (bytemuck::cast(start), bytemuck::cast(Twist { linear, angular, ..start }));
             self.responses[row] = response;
         }
     }
@@ -151,8 +153,5 @@ fn row_of(body: &Body, problem: &Problem<'_>) -> (Twist, Response) {
     start.linear = body.velocity.linear * (1.0 / (1.0 + problem.dt * body.linear_damping));
     start.angular =
         math::unrotate(frame, body.velocity.angular) * roots * (1.0 / (1.0 + problem.dt * body.angular_damping));
-    if body.torque != Vec3::ZERO {
-        start.angular += response.to_world.transpose() * body.torque * problem.dt;
-    }
     (start, response)
 }

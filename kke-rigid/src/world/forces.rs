@@ -86,6 +86,14 @@ impl RigidWorld {
         Ok(kicks.len())
     }
 
+    /// A steady load, which unlike a push lets the body fall asleep.
+    pub(crate) fn weigh_on(&mut self, body: BodyId, force: Vec3, point: Vec3) -> Result<()> {
+        let still_for = self.body(body).map(|body| if body.is_awake { body.still_for } else { 0.0 })?;
+        self.apply_force_at(body, force, point)?;
+        self.bodies[body.index()].still_for = still_for;
+        Ok(())
+    }
+
     fn arm(&self, body: BodyId, point: Vec3) -> Result<Vec3> {
         check::point("the point", point)?;
         self.body(body).map(|body| (point.as_dvec3() - body.center).as_vec3())
@@ -103,7 +111,7 @@ impl RigidWorld {
         Ok(())
     }
 
-    fn press(&mut self, id: BodyId, force: Vec3, torque: Vec3) -> Result<()> {
+    pub(super) fn press(&mut self, id: BodyId, force: Vec3, torque: Vec3) -> Result<()> {
         let body = self.body(id)?;
         let (force, torque) = (body.force + force, body.torque + torque);
         check::vector("force", force)?;

@@ -4,7 +4,7 @@ use super::RigidWorld;
 use crate::manifold::NONE;
 use kke_core::{
     Aabb, AnyBody, Blast, BodyDef, BodyId, BodyState, Contact, Groups, MassProperties, Material, Motion, PhysicsWorld,
-    Ray, RayHit, Result, RigidHost, Shape, Stats, Transform, Vec3, Velocity,
+    Ray, RayHit, Result, RigidHost, Shape, Stats, Touch, Transform, Vec3, Velocity,
 };
 
 impl PhysicsWorld for RigidWorld {
@@ -98,6 +98,32 @@ impl RigidHost for RigidWorld {
 
     fn moved_bodies(&self, found: &mut Vec<BodyId>) {
         found.extend_from_slice(&self.moved);
+    }
+
+    fn awake_bodies(&self, found: &mut Vec<BodyId>) {
+        let first = found.len();
+        found.extend(
+            self.awake.iter().map(|&slot| &self.bodies[slot as usize]).filter(|body| body.is_awake).map(|body| body.id),
+        );
+        if self.awake_has_changed {
+            let mut listed = found.split_off(first);
+            listed.sort_unstable();
+            listed.dedup();
+            found.append(&mut listed);
+        }
+    }
+
+    fn touches(&self, body: BodyId, found: &mut Vec<Touch>) {
+        // A stale handle touches nothing.
+        self.touches(body, found).unwrap_or_default();
+    }
+
+    fn apply_wrench(&mut self, body: BodyId, force: Vec3, torque: Vec3, _dt: f32) -> Result<()> {
+        self.press(body, force, torque)
+    }
+
+    fn set_groups(&mut self, body: BodyId, groups: Groups) -> Result<()> {
+        self.set_groups(body, groups)
     }
 
     fn put_to_sleep(&mut self, body: BodyId) -> Result<()> {

@@ -1,15 +1,20 @@
 //! The world that owns it all.
 
+mod audit;
 mod bodies;
+mod debug;
 mod forces;
 mod host;
 mod joints;
 mod query;
+mod ragdolls;
 mod report;
 mod sleep;
 mod step;
 
+pub use debug::{DebugLine, DebugView};
 pub use query::{Filter, ShapeHit};
+pub(crate) use step::SHORTEST_STEP;
 
 use crate::body::{Body, Slot};
 use crate::broad::BroadPhase;
@@ -21,7 +26,7 @@ use crate::narrow::NarrowPhase;
 use crate::pairs::Pairs;
 use crate::settings::RigidSettings;
 use crate::solver::{Report, Solver};
-use kke_core::{Arena, BodyId, Contact, PhaseTimer, Result, StateHash, Vec3, check};
+use kke_core::{Arena, BodyId, Contact, PhaseTimer, RagdollId, Result, StateHash, Vec3, check};
 
 /// Rigid bodies and the joints between them.
 ///
@@ -36,6 +41,7 @@ pub struct RigidWorld {
     awake: Vec<Slot>,
     awake_has_changed: bool,
     joints: Joints,
+    ragdolls: Arena<RagdollId, ragdolls::Ragdoll>,
     broad: BroadPhase,
     pairs: Pairs,
     /// The step that the bodies' bounds were made for, in seconds.

@@ -1,11 +1,13 @@
 //! Asking what is where.
 
 use super::RigidWorld;
-use crate::body::Body;
-use crate::bounds;
+use crate::body::{Body, Slot};
 use crate::collide::{Collider, Encounter};
+use crate::touch::{self, ContactPoint, checked_probe};
+use crate::{bounds, pairs};
 use kke_core::{
-    Aabb, AnyBody, BodyId, Groups, Motion, Ray, RayHit, Result, Shape, Transform, Vec3, check, geometry, math, parallel,
+    Aabb, AnyBody, BodyId, Groups, Motion, Ray, RayHit, Result, Shape, Touch, Transform, Vec3, check, geometry, math,
+    parallel,
 };
 
 /// Which bodies a query sees. By default, all but sensors.
@@ -147,6 +149,36 @@ impl RigidWorld {
         });
     }
 
+    /// Appends the points at which a body touches others, or nearly does, whether it is awake or asleep.
+    pub fn touches(&self, body: BodyId, found: &mut Vec<Touch>) -> Result<()> {
+        let (body, mut collider) = (self.body(body)?, Collider::default());
+        self.for_each_near(&body.bounds().grown(body.margin()), |other| {
+            let slots = [body, other].map(|body| body.id.index() as Slot);
+            if other.id == body.id
+                || body.is_sensor
+                || other.is_sensor
+                || !pairs::can_meet(body, other)
+                || self.joints.shields(slots)
+            {
+                return;
+            }
+            let is_second = pairs::is_larger(other, body);
+            let (a, b) = if is_second { (other, body) } else { (body, other) };
+            let encounter = Encounter { a: &a.shape, b: &b.shape, pose: a.relative(b).0, travel: Vec3::ZERO };
+            touch::for_each_point(
+                &mut collider,
+                &encounter,
+                &a.transform(),
+                b.margin(),
+                |ContactPoint { point, normal, gap }| {
+                    let (point, normal) = if is_second { (point, normal) } else { (point - normal * gap, -normal) };
+                    found.push(Touch::new(other.id, point, normal, gap));
+                },
+            );
+        });
+        Ok(())
+    }
+
     /// Visits the bodies whose padded boxes touch `bounds`.
     pub(crate) fn for_each_near(&self, bounds: &Aabb, mut visit: impl FnMut(&Body)) {
         for tree in self.broad.trees() {
@@ -192,13 +224,4 @@ impl Body {
         let pose = Transform::new(self.local_point(place.position.as_dvec3()), rotation);
         Encounter { a: &self.shape, b: shape, pose, travel: math::unrotate(self.rotation, travel) }
     }
-}
-
-fn checked_probe(shape: &Shape, place: Transform) -> Result<Transform> {
-    shape.validate()?;
-    place.validate()?;
-    if matches!(shape, Shape::HalfSpace { .. } | Shape::Surface(_)) {
-        return Err(kke_core::Error::Invalid { what: "the query's shape", reason: "it must be solid and bounded" });
-    }
-    Ok(Transform::new(place.position, math::normalize(place.rotation)))
 }

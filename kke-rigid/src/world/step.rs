@@ -10,7 +10,7 @@ use kke_core::{Motion, Result, check, parallel};
 /// With fewer awake bodies, a step is over before another thread could start.
 const BODIES_FOR_THREADS: usize = 200;
 /// A shorter step, in seconds, counts as none: its rate would overflow.
-const SHORTEST_STEP: f32 = 1e-7;
+pub(crate) const SHORTEST_STEP: f32 = 1e-7;
 
 impl RigidWorld {
     /// Advances by `dt` seconds, from 0 to 1. A step of zero does nothing.
