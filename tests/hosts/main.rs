@@ -5,6 +5,9 @@ mod rapier_game;
 
 macro_rules! on_each_host {
     ($($test:ident),* $(,)?) => {
+        mod on_kke_rigid {
+            $(#[test] fn $test() { crate::contract::$test(kke::rigid::RigidWorld::default()) })*
+        }
         mod on_rapier {
             $(#[test] fn $test() { crate::contract::$test(kke::bridge::RapierHost::default()) })*
         }
