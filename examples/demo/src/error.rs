@@ -64,6 +64,12 @@ impl DemoError {
     }
 }
 
+impl From<kke::core::Error> for DemoError {
+    fn from(error: kke::core::Error) -> Self {
+        Self::refused(error)
+    }
+}
+
 fn one_line(text: impl Display) -> String {
     text.to_string().lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }

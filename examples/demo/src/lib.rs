@@ -17,5 +17,7 @@ pub mod props;
 pub mod render;
 pub mod replay;
 pub mod shapes;
+pub mod stage;
 pub mod summary;
 pub mod surface;
+pub mod yard;

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use kke::core::Shape;
 use kke::glam::{Vec2, Vec3};
 
 use crate::mesh::Mesh;
@@ -9,20 +10,46 @@ use crate::mesh::Mesh;
 /// Faces that meet at more than about 35° keep a hard edge.
 const SMOOTH_COSINE: f32 = 0.82;
 
+/// What a collider looks like; nothing for a shape that has no end.
+pub fn of_collider(shape: &Shape) -> Mesh {
+    match shape {
+        &Shape::Sphere { radius } => sphere(radius),
+        &Shape::Capsule { half_height, radius } => capsule(radius, half_height),
+        &Shape::Cuboid { half_extents } => cuboid(half_extents),
+        &Shape::Cylinder { half_height: y, radius: x } => {
+            lathe(&[[0.0, -y], [x, -y], [x, y], [0.0, y]].map(Vec2::from), 24)
+        }
+        Shape::Hull(hull) => Mesh::new(hull.vertices().to_vec(), hull.triangles().collect()),
+        Shape::Compound(whole) => {
+            whole.parts().iter().map(|(at, part)| of_collider(part).transformed((*at).into())).collect()
+        }
+        _ => Mesh::default(),
+    }
+}
+
 /// A box around the origin. A unit of UV is a metre, and U runs along the longer side of each face, as grain does.
 pub fn cuboid(half_extents: Vec3) -> Mesh {
+    divided_cuboid(half_extents, 1)
+}
+
+/// A [`cuboid`] that can bend: each face is a grid of `cells` x `cells`.
+pub fn divided_cuboid(half_extents: Vec3, cells: u32) -> Mesh {
     let face = |normal: Vec3| {
         let mut along = Vec3::new(normal.y, normal.z, normal.x);
         if half_extents.dot(along.abs()) < half_extents.dot(normal.cross(along).abs()) {
             along = normal.cross(along);
         }
         let across = normal.cross(along);
-        let corners = [-along - across, along - across, along + across, across - along];
-        let positions = corners.map(|corner| (normal + corner) * half_extents);
+        let step = |n: u32| 2.0 * n as f32 / cells as f32 - 1.0;
+        let nodes =
+            (0..=cells).flat_map(|row| (0..=cells).map(move |column| along * step(column) + across * step(row)));
+        let positions: Vec<Vec3> = nodes.map(|node| (normal + node) * half_extents).collect();
+        let lows = (0..cells).flat_map(|row| (0..cells).map(move |column| row * (cells + 1) + column));
+        let triangles = lows.flat_map(|low| [[low, low + 1, low + cells + 2], [low, low + cells + 2, low + cells + 1]]);
         Mesh {
-            normals: vec![normal; 4],
+            normals: vec![normal; positions.len()],
             uvs: positions.iter().map(|point| Vec2::new(point.dot(along), -point.dot(across)) + 0.5).collect(),
-            ..Mesh::new(positions.to_vec(), vec![[0, 1, 2], [0, 2, 3]])
+            ..Mesh::new(positions, triangles.collect())
         }
     };
     Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(face).collect()

@@ -2,6 +2,8 @@
 
 mod cut;
 mod guess;
+mod smash;
+mod yard;
 
 use crate::cli::{Cli, Command};
 use crate::error::{DemoError, Result};
@@ -16,9 +18,9 @@ pub fn run(cli: &Cli) -> Result<()> {
 fn dispatch(cli: &Cli) -> Result<()> {
     let command = cli.command.as_ref().unwrap_or(&Command::Yard);
     match command {
-        Command::Yard => unavailable("yard"),
+        Command::Yard => yard::run(&cli.options),
 
-        Command::Smash { .. } => unavailable("smash"),
+        Command::Smash { model } => smash::run(model, &cli.options),
 
         Command::Cut { model } => cut::run(model, &cli.options),
         Command::Guess { names } => guess::run(names),

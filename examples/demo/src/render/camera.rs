@@ -3,7 +3,7 @@
 use kke::core::Aabb;
 use kke::glam::{BVec3, Mat3, UVec2, Vec2, Vec3};
 
-use super::{Sheet, Shot};
+use super::Sheet;
 use crate::replay::{Replay, Role};
 
 /// The tangent of half the vertical field of view: a mild telephoto, which distorts little.
@@ -12,6 +12,9 @@ const HALF_HEIGHT: f32 = 0.27;
 const FILL: f32 = 0.9;
 /// How far pieces are followed from where the scene began, as a share of its longest side.
 const FOLLOWED_SPREAD: f32 = 0.3;
+
+/// The share of the vertices that make a heap; the rest flew off.
+const HEAP_SHARE: f32 = 0.75;
 
 /// The direction from which a shot is taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,19 +38,32 @@ pub enum Framing {
     Action,
     /// All of the subjects, shot by shot.
     Follow,
+    /// Where most of the subjects lie, shot by shot.
+    Heap,
     /// This box.
     Fixed(Aabb),
 }
 
-pub(super) fn points_to_frame(replay: &Replay, sheet: &Sheet, shot: &Shot) -> Vec<Vec3> {
+pub(super) fn points_to_frame(replay: &Replay, sheet: &Sheet, shot: usize) -> Vec<Vec3> {
     let subject = |frame: usize| -> Vec<Vec3> {
         let subjects = replay.appearances(frame).filter(|appearance| appearance.actor.role == Role::Subject);
         let points = subjects.flat_map(|subject| subject.world_positions().collect::<Vec<_>>());
         points.filter(|point| point.is_finite()).collect()
     };
-    match sheet.framing {
+    match *sheet.close_ups.get(&shot).unwrap_or(&sheet.framing) {
         Framing::Fixed(bounds) => corners(bounds).to_vec(),
-        Framing::Follow => subject(shot.frame),
+        Framing::Follow => subject(sheet.shots[shot].frame),
+        Framing::Heap => {
+            let mut points = subject(sheet.shots[shot].frame);
+            let mut median = |axis: usize| {
+                points.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+                points.get(points.len() / 2).map_or(0.0, |point| point[axis])
+            };
+            let middle = Vec3::new(median(0), median(1), median(2));
+            points.sort_unstable_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));
+            points.truncate((points.len() as f32 * HEAP_SHARE) as usize);
+            points
+        }
         Framing::Action => {
             let frames: Vec<Vec<Vec3>> = sheet.shots.iter().map(|shot| subject(shot.frame)).collect();
             let start = Aabb::of_points(frames[0].iter().copied());

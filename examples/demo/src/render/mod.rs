@@ -7,6 +7,8 @@ mod light;
 mod raster;
 mod shadow;
 
+use std::collections::BTreeMap;
+
 use image::{Rgb, RgbImage};
 use kke::glam::UVec2;
 use rayon::prelude::*;
@@ -37,6 +39,8 @@ pub struct Sheet {
     pub shots: Vec<Shot>,
     /// What the camera keeps in view.
     pub framing: Framing,
+    /// Shots, by index, that are framed in a way of their own.
+    pub close_ups: BTreeMap<usize, Framing>,
     /// Pictures in a row.
     pub columns: u32,
     /// Width over height of each picture.
@@ -46,8 +50,8 @@ pub struct Sheet {
 impl Sheet {
     /// The given shots, framing the action, in a grid that suits their number.
     pub fn new(shots: Vec<Shot>) -> Self {
-        let columns = (shots.len() as f32).sqrt().ceil().max(1.0) as u32;
-        Self { shots, framing: Framing::Action, columns, aspect: 4.0 / 3.0 }
+        let columns = columns_for(shots.len());
+        Self { shots, framing: Framing::Action, close_ups: BTreeMap::new(), columns, aspect: 4.0 / 3.0 }
     }
 
     /// The frames nearest to `times_s`, each labelled with its time.
@@ -71,10 +75,21 @@ impl Sheet {
         self
     }
 
+    /// Appends a shot with its own framing, and lays the grid out again.
+    pub fn with_close_up(mut self, shot: Shot, framing: Framing) -> Self {
+        self.close_ups.insert(self.shots.len(), framing);
+        self.shots.push(shot);
+        Self { columns: columns_for(self.shots.len()), ..self }
+    }
+
     /// Sets what the camera keeps in view.
     pub fn with_framing(self, framing: Framing) -> Self {
         Self { framing, ..self }
     }
+}
+
+fn columns_for(shots: usize) -> u32 {
+    (shots as f32).sqrt().ceil().max(1.0) as u32
 }
 
 /// Draws the shots side by side.
@@ -82,14 +97,14 @@ pub fn contact_sheet(replay: &Replay, sheet: &Sheet) -> RgbImage {
     let width = (SHEET_WIDTH - GUTTER) / sheet.columns - GUTTER;
     let size = UVec2::new(width, (width as f32 / sheet.aspect) as u32);
     let progress = progress::bar("drawing", sheet.shots.len());
-    let draw = |shot: &Shot| {
-        let subject = camera::points_to_frame(replay, sheet, shot);
+    let draw = |(index, shot): (usize, &Shot)| {
+        let subject = camera::points_to_frame(replay, sheet, index);
         let mut picture = frame::draw(replay, shot.frame, &camera::Camera::framing(&subject, shot.view, size));
         label::stamp(&mut picture, &shot.label);
         progress.inc(1);
         picture
     };
-    let pictures: Vec<RgbImage> = sheet.shots.par_iter().map(draw).collect();
+    let pictures: Vec<RgbImage> = sheet.shots.par_iter().enumerate().map(draw).collect();
 
     let corner = |column: u32, row: u32| UVec2::new(column, row) * (size + GUTTER) + GUTTER;
     let whole = corner(sheet.columns, (pictures.len() as u32).div_ceil(sheet.columns));

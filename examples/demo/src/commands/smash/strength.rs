@@ -1,0 +1,63 @@
+//! Finds a throw that is hard enough, by trying ever harder ones on clones of the world.
+
+use kke::core::{Material, Result, Shape};
+use kke::fracture::{Breakable, Kind};
+
+use super::aim::Aim;
+use crate::cli::Options;
+use crate::stage::{Stage, Throw};
+
+const GENTLEST_SPEED: f32 = 4.0;
+/// Each trial brings twice the energy of the one before, up to 128 m/s.
+const TRIALS: u16 = 11;
+const TRIAL_STEPS: usize = 30;
+
+/// A brittle prop is well broken in this many pieces, with this share of its mass off the largest.
+const ENOUGH_PIECES: f32 = 10.0;
+const ENOUGH_LOST: f32 = 0.55;
+/// A dent is plain to see at this share of the prop's middle dimension.
+const ENOUGH_DENT: f32 = 0.08;
+
+/// The throw that the flags ask for, with whatever they leave open set to break or dent the prop.
+pub fn choose(stage: &Stage, aim: &Aim, asset: &Breakable, flags: &Options) -> Result<Throw> {
+    let usual_kg = usual_mass(asset);
+    let throw_with = |energy: f32| match (flags.ball_kg, flags.speed) {
+        (Some(kg), Some(speed)) => aim.throw(kg, speed),
+        (None, Some(speed)) => aim.throw(usual_kg * energy / 16.0, speed),
+        (kg, None) => aim.throw(kg.unwrap_or(usual_kg), GENTLEST_SPEED * energy.sqrt()),
+    };
+    if flags.ball_kg.is_some() && flags.speed.is_some() {
+        return Ok(throw_with(1.0));
+    }
+    let mut best = (0.0, throw_with(16.0));
+    for throw in (0..TRIALS).map(|trial| throw_with(f32::from(1_u16 << trial))) {
+        let mut trial = stage.clone();
+        trial.throw_at(trial.time(), &throw);
+        (0..TRIAL_STEPS).try_for_each(|_| trial.step())?;
+        match harm(&trial, asset) {
+            1.0.. => return Ok(throw),
+            // A harder throw has to earn its place: it also scatters the pieces further.
+            harm if harm > 1.2 * best.0 => best = (harm, throw),
+            _ => {}
+        }
+    }
+    Ok(best.1)
+}
+
+/// Between a ball that looks right beside the prop, and one that its weight can answer.
+fn usual_mass(asset: &Breakable) -> f32 {
+    let by_size = Shape::sphere(0.06 * asset.bounds().size().length()).mass_properties(Material::STEEL.density).mass;
+    (by_size * 0.1 * asset.mass().mass).sqrt()
+}
+
+/// From 0 for no harm to 1 and more for enough.
+fn harm(stage: &Stage, asset: &Breakable) -> f32 {
+    let pieces = || stage.world.pieces();
+    if asset.kind() == Kind::Metal {
+        let size = asset.bounds().size();
+        let middle = size.element_sum() - size.min_element() - size.max_element();
+        return pieces().map(|piece| piece.dent()).fold(0.0, f32::max) / (ENOUGH_DENT * middle);
+    }
+    let lost = 1.0 - pieces().map(|piece| piece.mass().mass).fold(0.0, f32::max) / asset.mass().mass;
+    (lost / ENOUGH_LOST).min(pieces().count() as f32 / ENOUGH_PIECES)
+}
