@@ -391,10 +391,10 @@ impl<H: RigidHost> Bridge<H> {
 
     /// Replaces `poses` by those of the pieces that the last step moved or added.
     pub fn moved_poses(&self, poses: &mut Vec<PiecePose>) {
-        let added = self
-            .events
-            .iter()
-            .filter_map(|event| if let Event::PieceAdded(piece) = event { Some(*piece) } else { None });
+        let added = self.events.iter().filter_map(|event| match *event {
+            Event::PieceAdded(piece) | Event::PieceRetired(piece) => Some(piece),
+            _ => None,
+        });
         let pieces = self.breakables.moved_pieces().chain(added).filter_map(|piece| self.piece(piece).ok());
         poses.clear();
         poses.extend(pieces.map(|piece| PiecePose::new(piece.id().index() as u32, &piece.transform())));

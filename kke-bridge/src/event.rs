@@ -10,7 +10,7 @@ use kke_fracture::Kind;
 pub enum Event {
     /// There is a new piece to draw: upload its mesh. It may be gone again by the end of the list.
     PieceAdded(PieceId),
-    /// A piece has a new mesh, because it was dented or cracked, or has stopped flexing.
+    /// A piece has a new mesh, because it was dented or cracked, or began or ceased to flex.
     PieceReshaped(PieceId),
     /// A piece has lost its body, and goes on as a debris particle.
     PieceRetired(PieceId),

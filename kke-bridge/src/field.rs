@@ -34,7 +34,7 @@ pub enum Effect {
     Anchor,
     /// Puts bodies to sleep.
     Sleep,
-    /// Removes the pieces of breakables, debris included. The game's own bodies stay.
+    /// Removes the pieces of breakables that lie inside, debris included. The game's own bodies stay.
     Remove,
 }
 

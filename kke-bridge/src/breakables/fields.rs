@@ -48,7 +48,7 @@ impl Breakables {
             return Ok(());
         }
         match piece {
-            Some(piece) if field.has(Effect::Remove) => {
+            Some(piece) if field.has(Effect::Remove) && self.lies_within(piece, &field.seen_from(&state.transform)) => {
                 self.discard_piece(host, piece);
                 return Ok(());
             }
@@ -69,6 +69,10 @@ impl Breakables {
             }
         }
         Ok(())
+    }
+
+    fn lies_within(&self, piece: PieceId, local: &Field) -> bool {
+        self.pieces[piece].fragment.assembly.chunks.iter().all(|chunk| local.weight(chunk.mass().center).is_some())
     }
 
     fn affect_debris(&mut self, field: &Field, dt: f32) {

@@ -75,9 +75,9 @@ impl Breakables {
     fn start_flexing(&mut self, host: &mut dyn RigidHost, soft: &mut SoftWorld, piece: PieceId) -> Result<()> {
         const UNFIT: Error = Error::Invalid { what: "the piece", reason: "it cannot flex" };
         let data = self.pieces.get(piece)?;
-        let (prop, body) =
-            (&self.props[data.prop], data.body.filter(|_| self.flexing_of(piece).is_none()).ok_or(UNFIT)?);
-        let (asset, mesh, state) = (prop.continuum.soft_asset().ok_or(UNFIT)?, data.fragment.mesh(), host.state(body)?);
+        let (prop, body) = (&self.props[data.prop], data.body.filter(|_| !data.is_flexing).ok_or(UNFIT)?);
+        let (asset, mesh, state) =
+            (prop.continuum.soft_asset().ok_or(UNFIT)?, data.fragment.fine_mesh(), host.state(body)?);
         let embedding = Arc::new(Embedding::new(asset, mesh.positions(), mesh.normals())?);
         host.set_groups(body, Groups::NONE)?;
         if data.state == PieceState::Free {
@@ -87,6 +87,8 @@ impl Breakables {
         let def =
             SoftBodyDef::new(asset).with_transform(state.transform).with_velocity(state.velocity).with_breakable(false);
         let soft = soft.add_body(&def.with_groups(prop.def.groups).with_user_data(prop.def.user_data))?;
+        self.pieces[piece].is_flexing = true;
+        self.events.push(Event::PieceReshaped(piece));
         self.flexing.push(Flexing {
             piece,
             soft,
@@ -125,7 +127,7 @@ impl Breakables {
     pub(super) fn stiffen(&mut self, host: &mut dyn RigidHost, piece: PieceId) {
         let Some(index) = self.flexing.iter().position(|flexing| flexing.piece == piece) else { return };
         let (flexing, data) = (self.flexing.remove(index), &mut self.pieces[piece]);
-        data.bearing = Default::default();
+        (data.bearing, data.is_flexing) = (Default::default(), false);
         self.stiffened.push(flexing.soft);
         self.events.push(Event::PieceReshaped(piece));
         // A body that the host has lost is noticed by the roll call.
@@ -136,10 +138,6 @@ impl Breakables {
         if data.state == PieceState::Free {
             host.set_motion(body, Motion::Dynamic).and_then(|()| host.set_velocity(body, flexing.velocity)).ok();
         }
-    }
-
-    pub(super) fn flexing_of(&self, piece: PieceId) -> Option<&Flexing> {
-        self.flexing.iter().find(|flexing| flexing.piece == piece)
     }
 
     pub fn piece_of_soft(&self, soft: SoftBodyId) -> Option<PieceId> {
@@ -157,10 +155,10 @@ impl Breakables {
         positions: &mut Vec<Vec3>,
         normals: &mut Vec<Vec3>,
     ) -> Result<()> {
-        let mesh = self.pieces.get(piece)?.fragment.mesh();
+        let mesh = self.pieces.get(piece)?.mesh();
         mesh.positions().clone_into(positions);
         mesh.normals().clone_into(normals);
-        let Some(flexing) = self.flexing_of(piece) else { return Ok(()) };
+        let Some(flexing) = self.flexing.iter().find(|flexing| flexing.piece == piece) else { return Ok(()) };
         let deformable = soft.body(flexing.soft)?;
         deformable.deform(&flexing.embedding, positions, normals)?;
         let frame = deformable.transform();

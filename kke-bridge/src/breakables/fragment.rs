@@ -2,9 +2,12 @@
 
 use super::assembly::Assembly;
 use crate::stress::Network;
-use kke_core::{Aabb, Compound, MassProperties, Material, Shape, Transform, TriMesh};
-use kke_fracture::{Breakable, Chunk};
+use kke_core::{Aabb, Compound, MassProperties, Material, Shape, Transform, TriMesh, Vec3};
+use kke_fracture::{Breakable, Chunk, Refine};
 use std::sync::{Arc, OnceLock};
+
+/// Mesh edges along the length of something that bends.
+const EDGES_PER_BEND: f32 = 12.0;
 
 /// An assembly that moves as one, and what follows from it.
 ///
@@ -18,6 +21,7 @@ pub(crate) struct Fragment {
     /// The asset, for as long as this has all of its chunks as they were baked.
     pub whole: Option<Arc<Breakable>>,
     mesh: OnceLock<Arc<TriMesh>>,
+    fine_mesh: OnceLock<Arc<TriMesh>>,
     network: OnceLock<Option<Network>>,
 }
 
@@ -25,7 +29,15 @@ impl Fragment {
     pub fn new(assembly: Assembly) -> Self {
         let mass = MassProperties::combined(assembly.chunks.iter().map(|chunk| chunk.mass()));
         let bounds = assembly.chunks.iter().fold(Aabb::EMPTY, |bounds, chunk| bounds.union(&chunk.bounds()));
-        Self { assembly, mass, bounds, whole: None, mesh: OnceLock::new(), network: OnceLock::new() }
+        Self {
+            assembly,
+            mass,
+            bounds,
+            whole: None,
+            mesh: OnceLock::new(),
+            fine_mesh: OnceLock::new(),
+            network: OnceLock::new(),
+        }
     }
 
     /// An intact prop, held by any anchors that it reaches into.
@@ -38,7 +50,23 @@ impl Fragment {
 
     /// The same chunks, held differently.
     pub fn rebonded(&self, assembly: Assembly) -> Self {
-        Self { assembly, whole: self.whole.clone(), mesh: self.mesh.clone(), network: OnceLock::new(), ..*self }
+        let (whole, mesh, fine_mesh) = (self.whole.clone(), self.mesh.clone(), self.fine_mesh.clone());
+        Self { assembly, whole, mesh, fine_mesh, network: OnceLock::new(), ..*self }
+    }
+
+    /// The mesh with edges short enough to show a bend. A plank may have no vertex but its corners.
+    pub fn fine_mesh(&self) -> &Arc<TriMesh> {
+        self.fine_mesh.get_or_init(|| {
+            let refine = self.bend_refinement();
+            let refined = self.assembly.chunks.iter().map(|chunk| chunk.deformed(&refine, &|_| Vec3::ZERO));
+            let merge =
+                |chunks: Vec<Chunk>| TriMesh::merged(&chunks.iter().map(|chunk| &**chunk.mesh()).collect::<Vec<_>>());
+            refined.collect::<Result<_, _>>().and_then(merge).map_or_else(|_| self.mesh().clone(), Arc::new)
+        })
+    }
+
+    pub fn bend_refinement(&self) -> Refine {
+        Refine::new(self.bounds.center(), Vec3::Y, 2.0 * self.size(), self.size() / EDGES_PER_BEND)
     }
 
     pub fn mesh(&self) -> &Arc<TriMesh> {

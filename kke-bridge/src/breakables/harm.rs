@@ -1,7 +1,8 @@
 //! Breaking things on the game's word.
 
 use super::load::{Load, Push, Strike};
-use super::trial::{Case, Recoil};
+use super::recoil::Recoil;
+use super::trial::Case;
 use super::{Breakables, PieceId, PieceState, presser};
 use crate::stress::Striker;
 use crate::{Damage, PropId};

@@ -5,7 +5,6 @@ mod burst;
 mod continuum;
 mod cracks;
 mod debris;
-mod dent;
 mod fields;
 mod flex;
 mod fragment;
@@ -17,6 +16,7 @@ mod load;
 mod piece;
 mod placing;
 mod presser;
+mod recoil;
 mod recording;
 mod rubble;
 mod sense;
@@ -89,6 +89,8 @@ pub(crate) struct Breakables {
     roll_call: usize,
     /// Simulated seconds.
     time: f64,
+    /// The length of the last step, in seconds.
+    dt: f32,
 }
 
 impl Breakables {
@@ -101,7 +103,7 @@ impl Breakables {
         dt: f32,
         timer: &mut PhaseTimer,
     ) {
-        self.time += f64::from(dt);
+        (self.time, self.dt) = (self.time + f64::from(dt), dt);
         self.limits_reached.clear();
         self.follow_bodies(host);
         self.arm_settled(host);

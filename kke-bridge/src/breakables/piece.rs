@@ -43,13 +43,29 @@ pub(crate) struct PieceData {
     /// Joules of damage that each chunk has taken without giving.
     pub wear: SmallVec<[(u32, f32); 1]>,
     pub dent: f32,
+    pub is_flexing: bool,
 }
 
 impl PieceData {
+    pub fn mesh(&self) -> &Arc<TriMesh> {
+        if self.is_flexing { self.fragment.fine_mesh() } else { self.fragment.mesh() }
+    }
+
     pub fn new(prop: PropId, fragment: Arc<Fragment>, time: f64) -> Self {
         let state = if fragment.assembly.is_held() { PieceState::Held } else { PieceState::Free };
         let (bearing, wear) = Default::default();
-        Self { prop, fragment, state, body: None, is_rubble: false, born: time, bearing, wear, dent: 0.0 }
+        Self {
+            prop,
+            fragment,
+            state,
+            body: None,
+            is_rubble: false,
+            born: time,
+            bearing,
+            wear,
+            dent: 0.0,
+            is_flexing: false,
+        }
     }
 }
 
@@ -77,7 +93,7 @@ impl<'a> Piece<'a> {
     ///
     /// Pieces that look alike, such as intact instances of an asset, share one allocation.
     pub fn mesh(&self) -> &'a Arc<TriMesh> {
-        self.data.fragment.mesh()
+        self.data.mesh()
     }
 
     /// Where to draw the mesh.

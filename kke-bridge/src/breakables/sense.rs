@@ -5,7 +5,8 @@
 
 use super::load::{Load, Push, Strike};
 use super::presser::{Press, Presser, Surroundings};
-use super::trial::{Case, Recoil};
+use super::recoil::Recoil;
+use super::trial::Case;
 use super::{Breakables, PieceData, PieceId, PieceState};
 use crate::coupling::SoftPush;
 use crate::stress::Striker;

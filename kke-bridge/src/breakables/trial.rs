@@ -2,9 +2,10 @@
 
 use super::judge::{Judge, Verdict};
 use super::load::Load;
+use super::recoil::Recoil;
 use super::split::Parting;
 use super::{Breakables, PieceId, PieceState};
-use kke_core::{AnyBody, BodyId, Motion, RigidHost, Vec3, parallel};
+use kke_core::{BodyId, RigidHost, parallel};
 
 /// How many pieces may be judged for each that may break. Most hold.
 const TRIALS_PER_BREAK: usize = 8;
@@ -32,21 +33,6 @@ impl Case {
     }
 }
 
-/// What it takes to redo a collision that the host solved as if the piece had held. In world space.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Recoil {
-    /// `None` for damage, which has no body.
-    pub striker: Option<AnyBody>,
-    pub point: Vec3,
-    /// Into the piece.
-    pub normal: Vec3,
-    /// The reduced mass at the point, in kg.
-    pub mass: f32,
-    pub speed: f32,
-    /// What the piece received along the normal, in N·s.
-    pub impulse: f32,
-}
-
 impl Breakables {
     pub(super) fn try_cases(&mut self, host: &mut dyn RigidHost) {
         let mut docket = std::mem::take(&mut self.docket);
@@ -56,14 +42,14 @@ impl Breakables {
 
         let mut breaks_left = self.budgets.breaks_per_step;
         let mut trials_left = breaks_left.saturating_mul(TRIALS_PER_BREAK);
-        let (mut tried, mut rewound) = (0, Vec::new());
+        let (mut tried, mut redone) = (0, Vec::new());
         while tried < docket.len() && breaks_left > 0 && trials_left > 0 {
             let batch = &docket[tried..docket.len().min(tried.saturating_add(breaks_left))];
             tried += batch.len();
             // A lone chunk is judged in closed form, for next to nothing.
             let is_costly = |case: &&Case| self.pieces.get(case.piece).is_ok_and(|data| data.fragment.has_joints());
             trials_left = trials_left.saturating_sub(batch.iter().filter(is_costly).count());
-            breaks_left -= self.try_now(host, batch, &mut rewound);
+            breaks_left -= self.try_now(host, batch, &mut redone);
         }
 
         docket.drain(..tried);
@@ -93,20 +79,15 @@ impl Breakables {
 
     /// Judges cases and carries them out, whatever the budget. Returns how many pieces gave.
     ///
-    /// `rewound` lists the collisions that were already redone in this step.
-    pub(super) fn try_now(
-        &mut self,
-        host: &mut dyn RigidHost,
-        cases: &[Case],
-        rewound: &mut Vec<[BodyId; 2]>,
-    ) -> usize {
+    /// `redone` lists the pairs whose collision was already redone in this step.
+    pub(super) fn try_now(&mut self, host: &mut dyn RigidHost, cases: &[Case], redone: &mut Vec<[BodyId; 2]>) -> usize {
         let hearings: Vec<_> = cases.iter().filter_map(|case| Some((case, self.judge_of(host, case.piece)?))).collect();
         let verdicts = parallel::map(&hearings, 2, |(case, judge)| (*case, judge.verdict(&case.load)));
         let fragments: Vec<_> = verdicts.iter().map(|(case, _)| self.pieces[case.piece].fragment.clone()).collect();
         let mut broken = 0;
         for ((case, verdict), judged) in verdicts.into_iter().zip(fragments) {
             if verdict.flexes {
-                self.ask_to_flex(host, case, &verdict, rewound);
+                self.ask_to_flex(host, case, &verdict, redone);
             }
             match self.pieces.get_mut(case.piece) {
                 Ok(data) if verdict.cracks.is_none() => {
@@ -116,7 +97,7 @@ impl Breakables {
                 }
                 Ok(data) if std::sync::Arc::ptr_eq(&data.fragment, &judged) => {
                     broken += 1;
-                    self.carry_out(host, case, verdict, rewound);
+                    self.carry_out(host, case, verdict, redone);
                 }
                 // An earlier verdict changed the piece, so this one no longer fits it.
                 Ok(_) => self.docket.push(Case { recoil: None, ..case.clone() }),
@@ -130,7 +111,7 @@ impl Breakables {
         let gravity = self.frame(host, piece)?.local_vector(host.gravity());
         let data = &self.pieces[piece];
         let prop = &self.props[data.prop];
-        let can_flex = self.may_flex && data.can_flex() && self.flexing_of(piece).is_none();
+        let can_flex = self.may_flex && data.can_flex() && !data.is_flexing;
         Some(Judge {
             can_flex,
             fragment: &data.fragment,
@@ -141,25 +122,19 @@ impl Breakables {
     }
 
     /// The striker gets its speed back, to spend on the deformable, unless a dent has taken it.
-    fn ask_to_flex(
-        &mut self,
-        host: &mut dyn RigidHost,
-        case: &Case,
-        verdict: &Verdict,
-        rewound: &mut Vec<[BodyId; 2]>,
-    ) {
+    fn ask_to_flex(&mut self, host: &mut dyn RigidHost, case: &Case, verdict: &Verdict, redone: &mut Vec<[BodyId; 2]>) {
         let Some(body) = self.pieces.get(case.piece).ok().and_then(|data| data.body) else { return };
         match case.recoil {
             Some(Recoil { striker: None, .. }) => return,
             Some(recoil) => {
-                _ = self.redo_collision(host, body, &recoil, if verdict.dent > 0.0 { DENT_SHARE } else { 0.0 }, rewound)
+                _ = self.redo_collision(host, body, &recoil, if verdict.dent > 0.0 { DENT_SHARE } else { 0.0 }, redone)
             }
             None => {}
         }
         self.asked_to_flex.push(case.piece);
     }
 
-    fn carry_out(&mut self, host: &mut dyn RigidHost, case: &Case, verdict: Verdict, rewound: &mut Vec<[BodyId; 2]>) {
+    fn carry_out(&mut self, host: &mut dyn RigidHost, case: &Case, verdict: Verdict, redone: &mut Vec<[BodyId; 2]>) {
         let Verdict { cracks: Some(cracks), point, absorbed, dent, .. } = verdict else { return };
         self.stiffen(host, case.piece);
         let data = &mut self.pieces[case.piece];
@@ -172,7 +147,7 @@ impl Breakables {
         match (&case.load, case.recoil.zip(body)) {
             (Load::Strike(strike), Some((recoil, body))) if lets_go => {
                 let share = absorbed / strike.striker.energy;
-                if self.redo_collision(host, body, &recoil, share, rewound) {
+                if self.redo_collision(host, body, &recoil, share, redone) {
                     let unspent_share = share - cracks.work / strike.striker.energy;
                     let energy = BURST_SHARE * unspent_share * 0.5 * recoil.mass * recoil.speed * recoil.speed;
                     parting.burst =
@@ -183,50 +158,5 @@ impl Breakables {
             _ => {}
         }
         self.split(host, case.piece, cracks, &islands, &parting);
-    }
-
-    /// Takes back from a collision all but the impulse that absorbs this share of its energy: the striker
-    /// carries on with the rest. Returns false if the other body broke too, and has seen to it.
-    fn redo_collision(
-        &mut self,
-        host: &mut dyn RigidHost,
-        body: BodyId,
-        recoil: &Recoil,
-        absorbed_share: f32,
-        rewound: &mut Vec<[BodyId; 2]>,
-    ) -> bool {
-        let kept = recoil.mass * recoil.speed * (1.0 - (1.0 - absorbed_share).max(0.0).sqrt());
-        match recoil.striker {
-            Some(AnyBody::Rigid(striker)) if rewound.contains(&[body, striker]) => return false,
-            Some(AnyBody::Rigid(striker)) => {
-                for (body, impulse) in [(striker, -kept), (body, kept)] {
-                    recoil.push(host, body, impulse, !rewound.as_flattened().contains(&body));
-                }
-                rewound.push([striker, body]);
-            }
-            Some(AnyBody::Soft(striker)) => {
-                let refund = (recoil.impulse - kept).max(0.0);
-                recoil.push(host, body, -refund, true);
-                self.refunds.push((striker, recoil.normal * refund));
-            }
-            _ => {}
-        }
-        true
-    }
-}
-
-impl Recoil {
-    /// Gives a dynamic body an impulse along the normal, on top of the velocity that it has or that it began the step with.
-    fn push(&self, host: &mut dyn RigidHost, body: BodyId, impulse: f32, rewinds: bool) {
-        let (Ok(state), Ok(mass)) = (host.state(body), host.mass(body)) else { return };
-        if state.motion == Motion::Dynamic {
-            let velocity = if rewinds { state.velocity_before } else { state.velocity };
-            // Refused only if it is not finite, and then the host's own answer stands.
-            host.set_velocity(
-                body,
-                mass.transformed(&state.transform).pushed(velocity, self.normal * impulse, self.point),
-            )
-            .ok();
-        }
     }
 }

@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 /// Contact points further apart than this bear nothing in one step, in metres.
 const BEARING_GAP: f32 = 0.02;
+/// A mirror is settled within this many metres of its body, and under this many m/s.
+const SETTLED: (f32, f32) = (0.002, 0.03);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mirror {
@@ -15,10 +17,12 @@ pub(super) struct Mirror {
     pub shape: ShapeId,
     /// The body as the step began.
     pub state: BodyState,
-    /// The impulse and the angular impulse that deformables last gave it.
-    pub last_push: [Vec3; 2],
+    /// The impulse that deformables last gave it.
+    pub last_push: Vec3,
     /// Whether a deformable has pushed on it since it was mirrored.
     pub was_pushed: bool,
+    /// Whether it lies still where its body does, and has been left as the last step left it.
+    pub is_settled: bool,
 }
 
 impl Coupling {
@@ -49,9 +53,8 @@ impl Coupling {
         }
         drop(kept);
         self.buffers.mirrors = old;
-        for index in 0..self.mirrors.len() {
-            self.give_supports(host, soft, self.mirrors[index]);
-        }
+        self.buffers.leanings.clear();
+        (0..self.mirrors.len()).for_each(|index| self.give_supports(host, soft, index));
     }
 
     /// Remembers the sleeping deformables that lie against a body whose mirror is about to go.
@@ -73,8 +76,8 @@ impl Coupling {
         }));
     }
 
-    fn give_supports(&mut self, host: &dyn RigidHost, soft: &mut SoftWorld, mirror: Mirror) {
-        let super::Buffers { touches, supports, .. } = &mut self.buffers;
+    fn give_supports(&mut self, host: &dyn RigidHost, soft: &mut SoftWorld, index: usize) {
+        let (mirror, super::Buffers { touches, supports, leanings, .. }) = (self.mirrors[index], &mut self.buffers);
         touches.clear();
         supports.clear();
         if mirror.state.motion == Motion::Dynamic {
@@ -82,8 +85,11 @@ impl Coupling {
         }
         let friction = |body: BodyId| host.material(body).map_or(0.0, |material| material.friction);
         for touch in touches.iter().filter(|touch| touch.gap < BEARING_GAP) {
-            let other =
-                self.mirrors.binary_search_by_key(&touch.other, |other| other.body).ok().map(|at| &self.mirrors[at]);
+            let at = self.mirrors.binary_search_by_key(&touch.other, |other| other.body).ok();
+            let other = at.map(|at| &self.mirrors[at]);
+            leanings.extend(
+                at.filter(|&at| self.mirrors[at].state.motion == Motion::Dynamic).map(|at| [index as u32, at as u32]),
+            );
             // Two dynamic mirrors both see their contact, and one of them takes it.
             if other.is_none_or(|other| other.state.motion != Motion::Dynamic || other.body < mirror.body) {
                 let mut support = Support::new(touch.point, touch.normal).with_gap(touch.gap);
@@ -92,7 +98,9 @@ impl Coupling {
                 supports.push(support);
             }
         }
-        soft.set_shape_supports(mirror.shape, supports).ok();
+        if !mirror.is_settled {
+            soft.set_shape_supports(mirror.shape, supports).ok();
+        }
     }
 }
 
@@ -107,15 +115,35 @@ fn reflect(host: &dyn RigidHost, soft: &mut SoftWorld, body: BodyId, old: Option
         _ => Velocity::ZERO,
     };
     if let Some(old) = old {
+        let is_settled = old.last_push != Vec3::ZERO && mass.is_some() && agrees(soft.shape(old.shape)?, &state);
         soft.set_shape_mass(old.shape, mass)?;
-        soft.set_shape_state(old.shape, state.transform, velocity)?;
-        return Ok(Some(Mirror { state, ..old }));
+        if !is_settled {
+            soft.set_shape_state(old.shape, state.transform, velocity)?;
+        }
+        return Ok(Some(Mirror { state, is_settled, ..old }));
     }
     let Some(shape) = host.shape(body)? else { return Ok(None) };
     let mut def =
         ShapeDef::new(shape).with_transform(state.transform).with_velocity(velocity).with_user_data(body.to_bits());
     (def.mass, def.material, def.groups) = (mass, host.material(body)?, host.groups(body)?);
-    Ok(Some(Mirror { body, shape: soft.add_shape(&def)?, state, last_push: [Vec3::ZERO; 2], was_pushed: false }))
+    Ok(Some(Mirror {
+        body,
+        shape: soft.add_shape(&def)?,
+        state,
+        last_push: Vec3::ZERO,
+        was_pushed: false,
+        is_settled: false,
+    }))
+}
+
+/// Whether a mirror and its body are both nearly still, and nearly in one place. The two solvers never agree
+/// exactly, and copying the difference back in every step would keep a stack trembling.
+fn agrees(mirror: &ShapeDef, state: &BodyState) -> bool {
+    let (apart, radius) = (mirror.transform.local_transform(&state.transform), mirror.shape.bounds().size().length());
+    let is_slow = |velocity: Velocity| velocity.linear.length() + 0.5 * radius * velocity.angular.length() < SETTLED.1;
+    let center = mirror.shape.bounds().center();
+    let distance = apart.point(center).distance(center) + radius * apart.rotation.xyz().length();
+    distance < SETTLED.0 && is_slow(mirror.velocity) && is_slow(state.velocity)
 }
 
 fn at_origin(velocity: &Velocity, transform: &Transform, center: Vec3) -> Velocity {

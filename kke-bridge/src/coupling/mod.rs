@@ -83,6 +83,10 @@ struct Buffers {
     touches: Vec<kke_core::Touch>,
     supports: Vec<kke_fem::Support>,
     mirrors: Vec<Mirror>,
+    /// Pairs of dynamic mirrors that touch, the groups that they form, and each group's share of its load.
+    leanings: Vec<[u32; 2]>,
+    stacks: kke_fracture::Islands,
+    shares: Vec<f32>,
 }
 
 impl Coupling {

@@ -2,11 +2,13 @@
 
 use super::Coupling;
 use super::mirrors::Mirror;
-use kke_core::{BodyId, Motion, Result, RigidHost, Transform, Vec3};
+use kke_core::{BodyId, Result, RigidHost, Transform, Vec3};
 use kke_fem::{ShapeDef, SoftWorld};
 
 /// A body is moved out of a deformable once the overlap would be undone by this much, in metres.
 const LEAST_SHOVE: f32 = 2e-4;
+/// The most that a body is pressed against its supports in the host, in N per kg of its own mass.
+const MOST_BORNE: f32 = 60.0;
 
 /// What deformables gave one rigid body in a step.
 #[derive(Clone, Copy, Debug)]
@@ -20,67 +22,92 @@ pub(crate) struct SoftPush {
     pub through: Vec3,
 }
 
+/// An impulse and an angular impulse about the centre of mass.
+type Wrench = [Vec3; 2];
+
 impl Coupling {
     /// Passes the impulses on, after the deformables have stepped and before the host does.
     pub fn push_back(&mut self, host: &mut dyn RigidHost, soft: &SoftWorld, dt: f32) {
+        let scale = self.settings.push_scale;
         self.pushes.clear();
-        for mirror in &mut self.mirrors {
-            let Ok(def) = soft.shape(mirror.shape) else { continue };
-            let given = soft.shape_impulses().binary_search_by_key(&mirror.shape, |given| given.shape).ok();
-            let push = given.map(|at| [soft.shape_impulses()[at].linear, soft.shape_impulses()[at].angular]);
-            let push = push.unwrap_or_default().map(|part| part * self.settings.push_scale);
-            let center = mirror.state.transform.point(def.mass.map_or(Vec3::ZERO, |mass| mass.center));
-            let lasting = lasting_share(mirror.last_push[0], push[0]);
+        self.share_loads(soft, dt);
+        let super::Buffers { stacks, shares, .. } = &self.buffers;
+        for (mirror, &stack) in self.mirrors.iter_mut().zip(stacks.labels()) {
+            let Ok(after) = soft.shape(mirror.shape) else { continue };
+            let push = mirror.push(soft).map(|part| part * scale);
+
             if push[0] != Vec3::ZERO {
+                let center = mirror.state.transform.point(after.mass.map_or(Vec3::ZERO, |mass| mass.center));
                 let through = center + push[0].cross(push[1]) / push[0].length_squared();
-                self.pushes.push(SoftPush {
-                    body: mirror.body,
-                    impulse: push[0],
-                    blow: push[0].length() * (1.0 - lasting),
-                    through,
-                });
+                let blow = (push[0].length() - mirror.last_push.length()).max(0.0);
+                self.pushes.push(SoftPush { body: mirror.body, impulse: push[0], blow, through });
                 mirror.was_pushed = true;
             }
-            if mirror.state.motion == Motion::Dynamic && mirror.was_pushed {
+            let (share, is_touched) = (shares[stack as usize], push[0] != Vec3::ZERO || mirror.last_push != Vec3::ZERO);
+            if soft.is_shape_asleep(mirror.shape) == Ok(true) {
+                (mirror.was_pushed && mirror.state.awake).then(|| host.put_to_sleep(mirror.body));
+            } else if let Some(net) = mirror.net(soft, after, dt).filter(|_| is_touched || share < 1.0) {
+                let total = [0, 1].map(|part| (net[part] * scale).lerp(push[part], share));
                 // A push that the host refuses is not finite, and is better lost.
-                if soft.is_shape_asleep(mirror.shape) != Ok(true) {
-                    deliver(host, mirror, def, push, lasting, dt).ok();
-                } else if mirror.state.awake {
-                    host.put_to_sleep(mirror.body).ok();
-                }
+                mirror.deliver(host, after, total, scale, dt).ok();
             }
-            mirror.last_push = push;
+            mirror.last_push = push[0];
+        }
+    }
+
+    /// Finds how much of its load each stack of mirrors passes on to the host's own contacts.
+    ///
+    /// Those are springs as stiff as the bodies are heavy, and a light crate would be pressed into the ground.
+    /// The mirror's supports have borne the load already, so the host needs only the motion that is left.
+    fn share_loads(&mut self, soft: &SoftWorld, dt: f32) {
+        let super::Buffers { leanings, stacks, shares, .. } = &mut self.buffers;
+        shares.clear();
+        shares.resize(stacks.find(self.mirrors.len(), leanings.iter().copied()), 1.0);
+        for (mirror, &stack) in self.mirrors.iter().zip(stacks.labels()) {
+            let Ok(after) = soft.shape(mirror.shape) else { continue };
+            let (Some(net), Some(mass), push) = (mirror.net(soft, after, dt), after.mass, mirror.push(soft)[0]) else {
+                continue;
+            };
+            let borne = (push - net[0]).length().min(push.length());
+            shares[stack as usize] = shares[stack as usize].min(MOST_BORNE * mass.mass * dt / borne);
         }
     }
 }
 
-/// What was there in the last step too is a force, and only the rest a blow. A host with substeps
-/// would let a blow that merely carries a body's weight lift it a little in every step.
-fn lasting_share(last: Vec3, now: Vec3) -> f32 {
-    let share = 2.0 * last.dot(now) / now.length_squared();
-    if share > 0.0 { share.min(1.0) } else { 0.0 }
-}
-
-fn deliver(
-    host: &mut dyn RigidHost,
-    mirror: &Mirror,
-    after: &ShapeDef,
-    push: [Vec3; 2],
-    lasting: f32,
-    dt: f32,
-) -> Result<()> {
-    let (Some(mass), Mirror { body, state, last_push, .. }) = (after.mass, *mirror) else { return Ok(()) };
-    if push == [Vec3::ZERO; 2] && last_push == push {
-        return Ok(());
+impl Mirror {
+    /// What deformables gave it.
+    fn push(&self, soft: &SoftWorld) -> Wrench {
+        let given = soft.shape_impulses();
+        given
+            .binary_search_by_key(&self.shape, |given| given.shape)
+            .map_or_else(|_| Wrench::default(), |at| [given[at].linear, given[at].angular])
     }
-    let [blow, twist] = push.map(|part| part * (1.0 - lasting));
-    host.set_velocity(body, mass.transformed(&state.transform).kicked(state.velocity, blow, twist))?;
-    host.apply_wrench(body, push[0] * (lasting / dt), push[1] * (lasting / dt), dt)?;
 
-    // Overlaps are undone by moving the mirror, which no impulse tells of.
-    let shove = after.transform.point(mass.center) - state.transform.point(mass.center) - after.velocity.linear * dt;
-    if shove.length() > LEAST_SHOVE {
-        host.set_transform(body, Transform::new(state.transform.position + shove, state.transform.rotation))?;
+    /// What deformables and supports together gave it, if it is dynamic.
+    fn net(&self, soft: &SoftWorld, after: &ShapeDef, dt: f32) -> Option<Wrench> {
+        let (mass, before) = (after.mass?.transformed(&self.state.transform), self.state.velocity);
+        let gained = after.velocity.linear - before.linear - soft.settings().gravity * dt;
+        Some([gained * mass.mass, mass.inertia * (after.velocity.angular - before.angular)])
     }
-    Ok(())
+
+    /// Gives the change of velocity at once, and the rest of `total` as a force.
+    ///
+    /// The body then moves through the host's substeps just as its mirror did in one. As a blow alone, a push
+    /// that merely carries its weight would lift it a little in every step; as a force alone it would lag.
+    fn deliver(&self, host: &mut dyn RigidHost, after: &ShapeDef, total: Wrench, scale: f32, dt: f32) -> Result<()> {
+        let (Some(mass), Self { body, state, .. }) = (after.mass, *self) else { return Ok(()) };
+        let spread = mass.transformed(&state.transform);
+        let blow = (after.velocity.linear - state.velocity.linear) * (mass.mass * scale);
+        let twist = spread.inertia * (after.velocity.angular - state.velocity.angular) * scale;
+        host.set_velocity(body, spread.kicked(state.velocity, blow, twist))?;
+        host.apply_wrench(body, (total[0] - blow) / dt, (total[1] - twist) / dt, dt)?;
+
+        // Overlaps are undone by moving the mirror, which no impulse tells of.
+        let shove =
+            after.transform.point(mass.center) - state.transform.point(mass.center) - after.velocity.linear * dt;
+        if shove.length() > LEAST_SHOVE && !self.is_settled {
+            host.set_transform(body, Transform::new(state.transform.position + shove, state.transform.rotation))?;
+        }
+        Ok(())
+    }
 }

@@ -7,7 +7,9 @@ use kke_core::Material;
 use std::f32::consts::PI;
 
 /// The contact crushes at about this multiple of the tensile strength.
-const HARDNESS: f32 = 30.0;
+const HARDNESS: f32 = 70.0;
+/// A cube takes this much more than beam theory allows it, as a multiple.
+const ARCHING: f32 = 3.0;
 /// Cracks under a small striker run about this many of its radii deep.
 const CONE_DEPTH: f32 = 20.0;
 
@@ -43,9 +45,10 @@ impl Slab {
         (self.volume / (self.thickness * self.length * self.length)).clamp(0.02, 1.0)
     }
 
-    /// The point force that breaks it: three-point bending, which for a cube is the point-load test.
+    /// The point force that breaks it: three-point bending, which a stocky chunk partly escapes by arching.
     pub fn capacity(&self) -> f32 {
-        self.material.strength * self.thickness * self.thickness * self.aspect() / 1.5
+        let arching = 1.0 + ARCHING * self.thickness / self.length;
+        self.material.strength * self.thickness * self.thickness * self.aspect() * arching / 1.5
     }
 
     /// How far its middle gives under a point force, in m/N.
@@ -64,9 +67,9 @@ impl Slab {
         8.0 * self.thickness * self.thickness * (young * density / (12.0 * (1.0 - poisson * poisson))).sqrt()
     }
 
-    /// The sudden change of speed whose stress wave breaks it, in m/s.
-    pub fn critical_speed(&self) -> f32 {
-        self.material.strength / (self.material.density * self.sound_speed())
+    /// The stress of the wave that a sudden change of speed sends through it, in Pa per m/s.
+    pub fn wave_impedance(&self) -> f32 {
+        self.material.density * self.sound_speed()
     }
 }
 
@@ -81,6 +84,8 @@ pub(crate) struct Impact {
     pub severity: f32,
     /// How far from the hit the chunk comes apart if it does break, in metres.
     pub hole_radius: f32,
+    /// Whether the striker is so small that it takes a chip, and leaves the rest of the chunk.
+    pub chips: bool,
 }
 
 impl Impact {
@@ -105,7 +110,7 @@ impl Impact {
         } else {
             reach.min(0.6 * depth * severity.sqrt())
         };
-        Self { force, reach, severity, hole_radius: hole_radius.max(1.5 * striker.radius) }
+        Self { force, reach, severity, hole_radius: hole_radius.max(1.5 * striker.radius), chips }
     }
 
     /// The share of the load that arrives `distance` away.

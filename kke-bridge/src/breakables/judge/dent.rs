@@ -1,10 +1,10 @@
 //! What a hit does to metal.
 
-use super::continuum::Continuum;
-use super::cracks::Cracks;
-use super::fragment::Fragment;
-use super::judge::Verdict;
-use super::load::Strike;
+use super::Verdict;
+use crate::breakables::continuum::Continuum;
+use crate::breakables::cracks::Cracks;
+use crate::breakables::fragment::Fragment;
+use crate::breakables::load::Strike;
 use kke_core::Vec3;
 use kke_fracture::Refine;
 use std::sync::Arc;
@@ -14,9 +14,8 @@ const LEAST_VISIBLE: f32 = 1e-3;
 /// A bowl is no deeper than this share of the metal behind it, and a bend no further than this share of the size.
 const DEEPEST: f32 = 0.35;
 const FURTHEST_BEND: f32 = 0.4;
-/// Mesh edges across a bowl's radius, and along a bend.
+/// Mesh edges across a bowl's radius.
 const EDGES_PER_RADIUS: f32 = 3.0;
-const EDGES_PER_BEND: f32 = 12.0;
 
 /// Adds a hit's bowl and bend to the verdict.
 pub(super) fn strike(
@@ -37,7 +36,7 @@ pub(super) fn strike(
     }
 
     let bowl = Refine::new(strike.point, strike.direction, dent.radius(), dent.radius() / EDGES_PER_RADIUS);
-    let whole = Refine::new(strike.point, strike.direction, 2.0 * size, size / EDGES_PER_BEND);
+    let whole = fragment.bend_refinement();
     let shift = |point: Vec3| model.dent_displacement(&dent, point) * scale;
     let cracks = verdict.cracks.get_or_insert_with(|| Cracks::new(&fragment.assembly));
     for (_, chunk) in cracks.assembly.chunks.iter_mut().enumerate().filter(|&(index, _)| bends || index == struck) {

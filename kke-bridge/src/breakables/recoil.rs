@@ -1,0 +1,114 @@
+//! Redoing a collision whose target gave way, so that the striker carries on through it.
+
+use super::Breakables;
+use kke_core::{AnyBody, BodyId, Motion, RigidHost, Vec3, Velocity};
+
+/// What it takes to redo a collision that the host solved as if the piece had held. In world space.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Recoil {
+    /// `None` for damage, which has no body.
+    pub striker: Option<AnyBody>,
+    pub point: Vec3,
+    /// Into the piece.
+    pub normal: Vec3,
+    /// The reduced mass at the point, in kg.
+    pub mass: f32,
+    pub speed: f32,
+    /// What the piece received along the normal, in N·s.
+    pub impulse: f32,
+}
+
+/// A dynamic body's velocity if the step is replayed, and the kinetic energy that this adds.
+struct Replay {
+    velocity: Velocity,
+    gain: f32,
+}
+
+impl Breakables {
+    /// Takes back from a collision all but the impulse that absorbs this share of its energy.
+    ///
+    /// Returns false if the other body broke too, and has seen to it.
+    pub(super) fn redo_collision(
+        &mut self,
+        host: &mut dyn RigidHost,
+        body: BodyId,
+        recoil: &Recoil,
+        absorbed_share: f32,
+        redone: &mut Vec<[BodyId; 2]>,
+    ) -> bool {
+        let kept = recoil.mass * recoil.speed * (1.0 - (1.0 - absorbed_share).max(0.0).sqrt());
+        match recoil.striker {
+            Some(AnyBody::Rigid(striker)) if redone.contains(&[body, striker]) => return false,
+            Some(AnyBody::Rigid(striker)) => self.redo_between(host, [striker, body], recoil, kept, redone),
+            Some(AnyBody::Soft(striker)) => {
+                let refund = recoil.normal * (recoil.impulse - kept).max(0.0);
+                // The deformable's push came before the host's step, so it is in the velocity that the step began with.
+                if let Some(Replay { velocity, .. }) = self.replay(host, body, None, (-refund, recoil.point), redone) {
+                    host.set_velocity(body, velocity).ok();
+                }
+                self.refunds.push((striker, refund));
+            }
+            _ => {}
+        }
+        true
+    }
+
+    fn redo_between(
+        &mut self,
+        host: &mut dyn RigidHost,
+        pair: [BodyId; 2],
+        recoil: &Recoil,
+        kept: f32,
+        redone: &mut Vec<[BodyId; 2]>,
+    ) {
+        let ([striker, body], impulse) = (pair, recoil.normal * kept);
+        let replays = [
+            self.replay(host, striker, Some(body), (-impulse, recoil.point), redone),
+            self.replay(host, body, Some(striker), (impulse, recoil.point), redone),
+        ];
+        redone.push(pair);
+        // A striker that was itself being pushed would shoot off. The host's answer is then the better one.
+        if replays.iter().flatten().map(|replay| replay.gain).sum::<f32>()
+            > 0.005 * recoil.mass * recoil.speed * recoil.speed
+        {
+            return;
+        }
+        for (body, replay) in pair.into_iter().zip(replays) {
+            replay.map(|replay| host.set_velocity(body, replay.velocity));
+        }
+        // A second break of either body in this step must find the collision as it now stands.
+        let contacts = &mut self.senses.contacts;
+        contacts.retain(|contact| !pair.iter().all(|body| contact.bodies.contains(body)));
+        contacts.push(kke_core::Contact::new(pair, recoil.point, recoil.normal).with_impulse(impulse));
+    }
+
+    /// The step again, with one impulse in place of the contacts with `partner`.
+    ///
+    /// What other dynamic bodies gave stays, which keeps momentum. What the ground gave goes, since it
+    /// answered the full hit.
+    fn replay(
+        &self,
+        host: &dyn RigidHost,
+        body: BodyId,
+        partner: Option<BodyId>,
+        (impulse, point): (Vec3, Vec3),
+        redone: &[[BodyId; 2]],
+    ) -> Option<Replay> {
+        let state = host.state(body).ok().filter(|state| state.motion == Motion::Dynamic)?;
+        let mass = host.mass(body).ok()?.transformed(&state.transform);
+        let (mut velocity, mut fall) = (mass.pushed(state.velocity_before, impulse, point), host.gravity() * self.dt);
+        let own = self.senses.contacts.iter().filter(|contact| contact.bodies.contains(&body));
+        for contact in own.map(|contact| contact.onto(body)).filter(|contact| Some(contact.bodies[0]) != partner) {
+            let other = contact.bodies[0];
+            let is_redone = redone.contains(&[other, body]) || redone.contains(&[body, other]);
+            if is_redone || host.state(other).is_ok_and(|other| other.motion == Motion::Dynamic) {
+                velocity = mass.pushed(velocity, contact.impulse, contact.point);
+            } else {
+                fall = Vec3::ZERO;
+            }
+        }
+        let energy = |velocity: Velocity| mass.kinetic_energy(&Velocity::new(velocity.linear + fall, velocity.angular));
+        let gain = energy(velocity) - energy(state.velocity_before);
+        Some(Replay { velocity: Velocity::new(velocity.linear + fall, velocity.angular), gain })
+    }
+}
