@@ -171,6 +171,7 @@ impl Assembly {
         let Some(contact) = contact.filter(|contact| contact.is_overlap(&first.shape, &second.shape, slack)) else {
             return;
         };
+        let contact = contact.cheapest_to_trim(&first.shape, &second.shape);
         let (piece, hull) = pair[usize::from(contact.is_of_first)];
         let (piece, plane) = (&mut self.pieces[piece], contact.face.flipped());
         if piece.hulls.len() == 1 {
@@ -233,7 +234,6 @@ impl Assembly {
 
     /// The chunks and their bonds, and the chunk that each piece ended up in. None if no piece has a volume.
     pub fn finish(mut self, source: &TriMesh) -> Result<Option<Assembled>> {
-        parallel::for_each(&mut self.pieces, 16, |_, piece| piece.build_hulls());
         self.house_the_hull_less();
         let live: Vec<usize> = self.live().collect();
         if live.is_empty() || live.iter().any(|&piece| !self.pieces[piece].is_body()) {

@@ -1,7 +1,7 @@
 //! From a model to a breakable, step by step.
 
 use crate::assembly::{Assembled, Assembly};
-use crate::collider::{outline, piece_hulls};
+use crate::collider::{Fit, outline, piece_hulls};
 use crate::cut::{Cutter, Diagram, cell_count, scatter};
 use crate::geometry::{Bounds, Convex, Solid, Surface};
 use crate::look::{self, Paint};
@@ -16,7 +16,7 @@ use kke_core::{MassProperties, Rng, TriMesh};
 use std::sync::Arc;
 
 /// At a chunk scale of 1, pieces shrink or grow until a prop has this many. They break again when hit.
-const CELLS: [f64; 2] = [14.0, 72.0];
+const CELLS: [f64; 2] = [16.0, 64.0];
 /// The smallest model, in metres.
 const SMALLEST: f64 = 1e-4;
 /// Shells of one cell within this share of the prop's size stay together.
@@ -36,7 +36,8 @@ pub fn bake(mesh: &TriMesh, options: &BakeOptions) -> Result<Breakable, BakeErro
     let mut cutter = Cutter::default();
 
     let whole = united(shells.iter().map(|shell| &shell.solid));
-    let hulls = outline(&whole, shells.iter().map(|shell| shell.volume).sum(), &mut cutter.carver);
+    let fit = if options.kind == Kind::Metal { Fit::Snug } else { Fit::Loose };
+let hulls = outline(&whole, shells.iter().map(|shell| shell.volume).sum(), fit, &mut cutter.carver);
     let sheets: Vec<_> = shells.iter().map(|shell| sheet(shell, &mesh, &workshop)).collect();
     let mut parts = Vec::new();
     shells.sort_by_key(|shell| shell.class);
@@ -57,7 +58,7 @@ pub fn bake(mesh: &TriMesh, options: &BakeOptions) -> Result<Breakable, BakeErro
         assembly.set_mass(mass.into());
     }
     let Assembled { chunks, bonds, .. } = assembly.finish(&mesh)?.ok_or(FLAT)?;
-    let hulls: Vec<_> = hulls.iter().filter_map(Convex::to_hull).map(Arc::new).collect();
+    let hulls: Vec<_> = hulls.into_iter().map(|shape| shape.hull).collect();
     let mass = MassProperties::combined(chunks.iter().map(|chunk| chunk.mass));
     mass.validate()?;
     let height = bounds.size().dot(options.up_axis().abs());
@@ -175,7 +176,7 @@ fn cell_sizes(parts: &[Part], options: &BakeOptions) -> Vec<(f64, usize)> {
     let is_preset = options.pattern.is_none_or(|pattern| Kind::ALL.iter().any(|kind| kind.pattern() == pattern));
     let factor = if is_preset { fit(1.0, CELLS) } else { 1.0 };
     let factor = fit(factor * f64::from(options.chunk_scale), [2.0, MAX_CHUNKS.into()]);
-    cells(factor).map(|(size, count)| (size, ((count + 0.5) as usize).min(MAX_CHUNKS as usize))).collect()
+    cells(factor).map(|(size, count)| (size, ((count + 0.9) as usize).min(MAX_CHUNKS as usize))).collect()
 }
 
 fn cut(
@@ -207,7 +208,7 @@ fn cut(
         let diagram =
             if count < 2 { Diagram::whole() } else { scatter(&part.solid, count, substance.stretch(), None, &mut rng) };
         let reach = if is_whole_prop || !options.pieces.is_empty() { f64::INFINITY } else { LUMP_REACH * size };
-        let cut = cutter.cut(&part.solid, &diagram, reach, &substance.relief(cell_size), &mut rng);
+        let cut = cutter.cut(&part.solid, &diagram, reach, &substance.relief(&part.solid, cell_size), &mut rng);
         let filling = |shell: u32| fillings[shell as usize];
         let pieces = cut.lumps.into_iter().map(|lump| {
             let moments = weigh::moments(&lump.form, filling);

@@ -203,9 +203,8 @@ fn following_hulls(hulls: &[Arc<Hull>], refine: &Refine, shift: &dyn Fn(Vec3) ->
     let (mut following, mut count) = (Vec::new(), hulls.len());
     for hull in hulls {
         let is_reached = hull.bounds().nearest(refine.center).distance(refine.center) <= refine.radius;
-        let corners: Vec<DVec3> = hull.vertices().iter().map(|corner| corner.as_dvec3()).collect();
-        let is_moved = is_reached || corners.iter().any(|&corner| shift(corner) != DVec3::ZERO);
-        let mut open = std::collections::VecDeque::from_iter(Convex::new(&corners, CORNERS).filter(|_| is_moved));
+        let is_moved = is_reached || hull.vertices().iter().any(|corner| shift(corner.as_dvec3()) != DVec3::ZERO);
+        let mut open = std::collections::VecDeque::from_iter(is_moved.then(|| Convex::of(hull.clone())));
         let first = following.len();
         while let Some(shape) = open.pop_front() {
             let parting = parting(&shape, refine, &shift).filter(|_| count < MOST_HULLS);

@@ -70,7 +70,7 @@ impl Kind {
             Self::Stone => (0.06, 0.008, 0.3),
             Self::Glass => (0.012, 0.002, 0.012),
             Self::Ceramic => (0.02, 0.003, 0.025),
-            Self::Metal => (0.0009, 0.0008, 0.004),
+            Self::Metal => (0.0013, 0.0008, 0.006),
         };
         (share * size).clamp(thinnest, thickest).max(1e-3 * share * size)
     }

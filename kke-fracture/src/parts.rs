@@ -1,6 +1,6 @@
 //! Sorts shells into the parts that are cut on their own: hollowed, and for wood, plank by plank.
 
-use crate::geometry::{Bounds, Carver, DMat3, DVec3, Solid, eigen, least, outer};
+use crate::geometry::{Bounds, Carver, DMat3, DVec3, Face, Solid, eigen, least, outer};
 use crate::hollow::{self, Cavity};
 use crate::names::Build;
 use crate::repair::Shell;
@@ -30,8 +30,13 @@ impl Part {
 
     /// The direction that the least surface faces: the length of a plank, and the way that grooves and staves run.
     pub fn long_axis(&self, up: DVec3) -> DVec3 {
-        let areas = self.solid.faces.iter().map(|face| self.solid.area_vector(face));
-        let facing: DMat3 = areas.map(|area| outer(area) / area.length().max(1e-300)).sum();
+        let facing = |face: &Face| {
+            let (area, is_skin) = (self.solid.area_vector(face), face.surface.source_triangle().is_some());
+            outer(area) * (if is_skin { 1.0 } else { 0.3 } / area.length().max(1e-300))
+        };
+        // The first shell is the largest. Hoops and trims have no say.
+        let main = self.solid.faces.iter().take_while(|face| face.shell == self.solid.faces[0].shell);
+        let facing: DMat3 = main.map(facing).sum();
         // In a square or a cube no direction wins, and the grain then lies level and square to an edge.
         let bias = (DVec3::new(0.0, 0.005, 0.01) + up.abs() * 0.015) * facing.diagonal().element_sum();
         eigen(facing + DMat3::from_diagonal(bias))[0].1

@@ -5,7 +5,7 @@ use crate::cut::Form;
 use crate::geometry::{Bounds, Convex, Moments, Plane, area_vector, eigen};
 use crate::look::dress;
 use crate::substance::Substance;
-use kke_core::{Hull, Result, TriMesh};
+use kke_core::{Result, TriMesh};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -17,7 +17,6 @@ pub(crate) struct PieceHull {
     pub first_volume: f64,
     /// Whether it lies mostly inside another piece's hull, and is to go.
     pub is_buried: bool,
-    built: Option<Arc<Hull>>,
 }
 
 pub(crate) struct Piece {
@@ -52,7 +51,7 @@ impl Piece {
 
     pub fn with_hulls(mut self, shapes: impl IntoIterator<Item = Convex>, place: [u32; 2]) -> Self {
         let hull =
-            |shape: Convex| PieceHull { first_volume: shape.volume, shape, place, is_buried: false, built: None };
+            |shape: Convex| PieceHull { first_volume: shape.volume, shape, place, is_buried: false };
         self.hulls.extend(shapes.into_iter().map(hull));
         self
     }
@@ -78,14 +77,6 @@ impl Piece {
         }
     }
 
-    /// Drops the hulls that are too flat to survive in single precision.
-    pub fn build_hulls(&mut self) {
-        self.hulls.retain(|hull| {
-            hull.built = hull.shape.to_hull().map(Arc::new);
-            hull.built.is_some()
-        });
-    }
-
     /// Its least extent if it fills its hulls, and otherwise the thickness of a wall with its volume and area.
     fn thickness(&self, least_extent: f64) -> f64 {
         let volume = self.volume();
@@ -107,7 +98,7 @@ impl Piece {
         Ok(Chunk {
             bounds: kke_core::Aabb::new(self.bounds.min.as_vec3(), self.bounds.max.as_vec3()),
             mesh: Arc::new(mesh),
-            hulls: self.hulls.iter().filter_map(|hull| hull.built.clone()).collect(),
+            hulls: self.hulls.iter().map(|hull| hull.shape.hull.clone()).collect(),
             mass: self.moments.mass_properties(self.substance.material.density.into()),
             volume: self.volume() as f32,
             thickness: thickness as f32,

@@ -1,7 +1,7 @@
 //! What the chunks of one part have in common.
 
 use crate::cut::{Relief, Stretch};
-use crate::geometry::DVec3;
+use crate::geometry::{DVec3, Solid, eigen};
 use crate::look::Paint;
 use crate::{BakeOptions, Kind, Pattern, PieceCollider};
 use kke_core::Material;
@@ -52,11 +52,13 @@ impl Substance {
         Stretch { axis: self.axis, factor: self.pattern.cells().map_or(1.0, |cells| cells.stretch.into()) }
     }
 
-    /// The relief of cracks between cells of `size`.
-    pub fn relief(&self, size: f64) -> Relief {
+    /// The relief of cracks through a solid, between cells of `size`.
+    pub fn relief(&self, solid: &Solid, size: f64) -> Relief {
+        // A thin batten has finer splinters than a beam.
+        let breadth = || (12.0 * eigen(solid.moments().spread())[1].0.max(0.0)).sqrt().max(0.1 * size);
         self.pattern.cells().map_or(Relief::FLAT, |cells| Relief {
             roughness: cells.roughness.into(),
-            width: size / libm::cbrt(cells.stretch.into()),
+            width: (size / libm::cbrt(cells.stretch.into())).min(if cells.has_grain { 1.5 * breadth() } else { size }),
             grain: cells.has_grain.then_some(self.axis),
         })
     }

@@ -1,7 +1,7 @@
 //! A coarse grid of tets around a prop, each weighted by the material that it really holds.
 
 use crate::BakeError;
-use crate::geometry::{Bounds, Carver, DVec3, NONE, Plane, Solid, loop_area_vector};
+use crate::geometry::{Bounds, Carver, DVec3, Face, NONE, Plane, Solid, Surface, area_vector, loop_area_vector};
 use crate::islands::Islands;
 use crate::weigh::Filling;
 use kke_core::TetMesh;
@@ -66,26 +66,41 @@ impl Grid<'_> {
         }
         let axis = (high - low).max_position();
         if high[axis] - low[axis] == 1 {
-            let index = self.index(low) as usize;
-            self.fills[index] = self.fills_of_cell(solid, low);
-            return;
+            return self.fill_cell(solid, low);
         }
         let (mut lower_end, mut upper_start) = (high, low);
         lower_end[axis] = low[axis].midpoint(high[axis]);
         upper_start[axis] = lower_end[axis];
         let plane = Plane::through(self.corner(upper_start), DVec3::AXES[axis]);
         for (plane, low, high) in [(plane, low, lower_end), (plane.flipped(), upper_start, high)] {
-            let half = carver.inside(solid, [plane]).clone();
-            self.fill(&half, low, high, carver);
+            carver.restart();
+            carver.clip(solid, &plane, Surface::Crack(0));
+            if (high - low).max_element() == 1 {
+                self.fill_cell(carver.rest(solid), low);
+            } else {
+                self.fill(&carver.rest(solid).clone(), low, high, carver);
+            }
+        }
+    }
+
+    fn fill_cell(&mut self, solid: &Solid, cell: UVec3) {
+        if !solid.faces.is_empty() {
+            let index = self.index(cell) as usize;
+            self.fills[index] = self.fills_of_cell(solid, cell);
         }
     }
 
     /// The planes between a cell's tets all pass through its first corner, so cones from there need no caps.
     fn fills_of_cell(&self, solid: &Solid, cell: UVec3) -> [f64; 6] {
         let (origin, size) = (self.corner(cell), self.bounds.size() / self.counts.as_dvec3());
+        let local = |point: DVec3| (point - origin) * size.recip();
+        let is_whole_box = |face: &Face| face.surface == Surface::Crack(0) && face.shell == solid.faces[0].shell;
+        if solid.faces.iter().all(is_whole_box) {
+            return [if let Filling::Solid { share } = self.fillings[solid.faces[0].shell as usize] { share } else { 0.0 }; 6];
+        }
         let (mut fills, mut outline, mut scratch) = ([0.0; 6], Vec::with_capacity(6), Vec::with_capacity(6));
         for face in &solid.faces {
-            let on_face = (solid.point(solid.edges_of(face)[0].from) - origin) / size;
+            let on_face = local(solid.point(solid.edges_of(face)[0].from));
             // Six times the material under a patch of this face is its area vector, in cell units, dotted with this.
             let weight = match (self.fillings[face.shell as usize], face.surface.source_triangle()) {
                 (Filling::Solid { share }, _) => on_face * (2.0 * share),
@@ -94,8 +109,9 @@ impl Grid<'_> {
                 }
                 (Filling::Sheet { .. }, None) => continue,
             };
-            for corners in solid.fan(face).map(|corners| corners.map(|corner| (corner - origin) / size)) {
-                let whole = loop_area_vector(&corners).dot(weight);
+            for [a, b, c] in solid.fan(face) {
+                let corners = [local(a), local(b), local(c)];
+                let whole = area_vector(corners).dot(weight);
                 if whole.abs() < 1e-12 {
                     continue;
                 }

@@ -72,6 +72,17 @@ impl Contact {
         self.gap < -slack && (pierces(first, second) || pierces(second, first))
     }
 
+    /// The face that takes the least share off the other hull: it shortens a rail rather than shaving it.
+    pub fn cheapest_to_trim(self, first: &Convex, second: &Convex) -> Self {
+        let options = [(first, second, true), (second, first, false)].into_iter().flat_map(|(owner, other, is_of_first)| {
+            owner.planes.iter().map(move |&face| {
+                let (gap, top) = other.span(&face);
+                (gap / (gap - top), Self { face, is_of_first, gap })
+            })
+        });
+        least(options, |option| option.0).map_or(self, |option| option.1)
+    }
+
     /// The nearest corners of two hulls.
     pub fn nearest_corners(first: &Convex, second: &Convex) -> [DVec3; 2] {
         let pairs = first.points.iter().flat_map(|&a| second.points.iter().map(move |&b| [a, b]));

@@ -5,7 +5,7 @@ mod outline;
 mod voxels;
 
 pub(crate) use contact::Contact;
-pub(crate) use outline::outline;
+pub(crate) use outline::{Fit, outline};
 
 use crate::geometry::{Carver, Convex, Plane, Solid, eigen, least};
 use smallvec::{SmallVec, smallvec};
@@ -18,8 +18,8 @@ pub(crate) const MOST_PIECE_HULLS: usize = 4;
 pub(crate) fn piece_hulls(solid: &Solid, volume: f64, tolerance: f64, carver: &mut Carver) -> SmallVec<[Convex; 2]> {
     let Some(whole) = Convex::new(&solid.points, PIECE_CORNERS) else { return SmallVec::new() };
     let is_concave = |hull: &Convex, volume: f64| {
-        let depth = 2.0 * (hull.volume - volume) / hull.area;
-        hull.volume > 2.0 * volume && depth > tolerance.max(0.09 * hull.bounds.longest())
+        let depth = || 2.0 * (hull.volume - volume) / hull.area();
+        hull.volume > 2.0 * volume && depth() > tolerance.max(0.09 * hull.bounds.longest())
     };
     if !is_concave(&whole, volume) {
         return smallvec![whole];

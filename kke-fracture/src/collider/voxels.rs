@@ -64,6 +64,12 @@ impl Wrap {
         Self(std::array::from_fn(|at| [self.0[at][0].min(other.0[at][0]), self.0[at][1].max(other.0[at][1])]))
     }
 
+    /// Without its outer layer, so that the air in it is a real gap and not just a dimple or a groove.
+    pub fn core(&self, rind_percent: i32) -> Self {
+        let rind = |span: i32| (span * rind_percent + 50) / 100;
+        Self(self.0.map(|[low, high]| [low + rind(high - low), high - rind(high - low)]))
+    }
+
     pub fn block(&self) -> Block {
         let end = |end: usize| [0, 9, 10].map(|axis| self.0[axis][end] as usize);
         Block { low: end(0), high: end(1) }

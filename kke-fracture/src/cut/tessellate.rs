@@ -22,8 +22,10 @@ pub(crate) struct Form {
 }
 
 impl Form {
+    #[inline]
     pub fn corners(&self, facet: &Facet) -> [DVec3; 3] {
-        facet.points.map(|point| self.points[point as usize])
+        let [a, b, c] = facet.points;
+        [self.points[a as usize], self.points[b as usize], self.points[c as usize]]
     }
 
     pub fn append(&mut self, other: &Self) {

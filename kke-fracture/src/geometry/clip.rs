@@ -180,7 +180,7 @@ impl Slicer {
     }
 
     /// The point where an edge leaves, which the faces on both its sides share.
-    #[inline]
+    #[inline(always)]
     fn crossing(&mut self, source: &Solid, plane: &Plane, kept_point: u32, lost_point: u32, kept: &mut Solid) -> u32 {
         let first_new_point = self.first_crossing.len() as u32;
         let first = &mut self.first_crossing[kept_point as usize];

@@ -25,15 +25,15 @@ impl Moments {
 
     /// Adds the volume between the origin and a triangle of a closed surface.
     #[inline]
-    pub fn add_cone(&mut self, triangle: [DVec3; 3], weight: f64) {
-        let [a, b, c] = triangle.map(|corner| corner - self.origin);
+    pub fn add_cone(&mut self, [a, b, c]: [DVec3; 3], weight: f64) {
+        let [a, b, c] = [a - self.origin, b - self.origin, c - self.origin];
         self.add_simplex([a, b, c], weight * a.dot(b.cross(c)) / 6.0, 4.0);
     }
 
     /// Adds `measure`, spread evenly over a triangle.
     #[inline]
-    pub fn add_sheet(&mut self, triangle: [DVec3; 3], measure: f64) {
-        self.add_simplex(triangle.map(|corner| corner - self.origin), measure, 3.0);
+    pub fn add_sheet(&mut self, [a, b, c]: [DVec3; 3], measure: f64) {
+        self.add_simplex([a - self.origin, b - self.origin, c - self.origin], measure, 3.0);
     }
 
     #[inline]

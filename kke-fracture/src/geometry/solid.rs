@@ -131,7 +131,7 @@ impl Solid {
         let edges = self.edges_of(face);
         let apex = edges[0].from;
         let away = edges.iter().filter(move |edge| edge.from != apex && edge.to != apex);
-        away.map(move |edge| [apex, edge.from, edge.to].map(|point| self.point(point)))
+        away.map(move |edge| [self.point(apex), self.point(edge.from), self.point(edge.to)])
     }
 
     pub fn fans(&self) -> impl Iterator<Item = [DVec3; 3]> {

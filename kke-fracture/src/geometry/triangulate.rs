@@ -66,7 +66,8 @@ impl Triangulator {
 
     /// The places of the node before, the node, and the node after.
     fn corner(&self, node: usize) -> [DVec2; 3] {
-        [self.nodes[node].previous, node, self.nodes[node].next].map(|node| self.nodes[node].at)
+        let Node { at, previous, next, .. } = self.nodes[node];
+        [self.nodes[previous].at, at, self.nodes[next].at]
     }
 
     /// Joins a hole to the outer loop by a slit from its rightmost node.

@@ -41,7 +41,11 @@ impl Paint {
         let spots: Vec<Spot> = spread_over(part).map(|triangle| Spot::new(mesh, triangle, options)).collect();
         let oddness = |spot: &&Spot| {
             let tone = |spot: &Spot| spot.color.unwrap_or(plain).max(Vec3::ZERO).map(f32::sqrt);
-            spots.iter().map(|other| f64::from(tone(spot).distance(tone(other)))).sum()
+            let hue = |color: Vec3| color / color.element_sum().max(1e-6);
+            // Iron bands may cover most of a chest, but wood is still what is inside.
+            let unlikeliness = 2.5 * hue(spot.color.unwrap_or(plain)).distance(hue(plain)) * spots.len() as f32;
+            let apart: f32 = spots.iter().map(|other| tone(spot).distance(tone(other))).sum();
+            f64::from(apart + if matches!(kind, Kind::Wood | Kind::Stone) { unlikeliness } else { 0.0 })
         };
         if let Some(typical) = least(&spots, oddness) {
             paint.color = (typical.color.unwrap_or(plain) * freshness).clamp(Vec3::ZERO, Vec3::ONE);
@@ -52,19 +56,21 @@ impl Paint {
         paint
     }
 
-    /// A vertex of a crack face, mapped with u as nearly along `axis` as the face allows.
+    /// Makes the vertices of a flat crack face, mapped with u as nearly along `axis` as the face allows.
     #[inline]
-    pub fn vertex(&self, position: Vec3, normal: Vec3, axis: Vec3, has_grain: bool) -> Vertex {
-        let tangent =
-            (axis - normal * normal.dot(axis)).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
-        let offset = position - self.center;
-        let uv = self.uv + Vec2::new(offset.dot(tangent), offset.dot(normal.cross(tangent))) * self.uv_per_metre;
+    pub fn brush(&self, normal: Vec3, axis: Vec3, has_grain: bool) -> impl Fn(Vec3) -> Vertex {
+        let tangent = (axis - normal * normal.dot(axis)).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+        let (bitangent, waves) = (normal.cross(tangent), Vec3::new(37.1, 53.7, 43.3));
         // Fibres keep their shade along the grain.
-        let place = if has_grain { offset - axis * axis.dot(offset) } else { offset };
-        let phase = place.dot(Vec3::new(37.1, 53.7, 43.3)).abs().min(1e6);
-        let wave = (phase - (phase as u32) as f32 - 0.5).abs() * 4.0 - 1.0;
-        let [red, green, blue] = (self.color * (1.0 + self.mottle * wave)).min(Vec3::ONE).to_array();
-        Vertex { position, normal, uv, tangent, handedness: 1.0, color: [red, green, blue, self.opacity] }
+        let waves = if has_grain { waves - axis * axis.dot(waves) } else { waves };
+        move |position| {
+            let offset = position - self.center;
+            let uv = self.uv + Vec2::new(offset.dot(tangent), offset.dot(bitangent)) * self.uv_per_metre;
+            let phase = offset.dot(waves).abs().min(1e6);
+            let wave = (phase - (phase as u32) as f32 - 0.5).abs() * 4.0 - 1.0;
+            let [red, green, blue] = (self.color * (1.0 + self.mottle * wave)).min(Vec3::ONE).to_array();
+            Vertex { position, normal, uv, tangent, handedness: 1.0, color: [red, green, blue, self.opacity] }
+        }
     }
 }
 

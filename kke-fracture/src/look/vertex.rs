@@ -31,18 +31,17 @@ impl Vertex {
     /// Weights add up to 1.
     #[inline]
     pub fn blend<const N: usize>(vertices: &[Self; N], weights: [f32; N]) -> Self {
-        let weighted = || vertices.iter().zip(weights);
-        let mean = |of: fn(&Self) -> Vec3| weighted().map(|(vertex, weight)| of(vertex) * weight).sum::<Vec3>();
-        Self {
-            position: mean(|vertex| vertex.position),
-            normal: mean(|vertex| vertex.normal).normalize_or(vertices[0].normal),
-            uv: weighted().map(|(vertex, weight)| vertex.uv * weight).sum(),
-            tangent: mean(|vertex| vertex.tangent).normalize_or(vertices[0].tangent),
-            handedness: vertices[0].handedness,
-            color: std::array::from_fn(|channel| {
-                weighted().map(|(vertex, weight)| vertex.color[channel] * weight).sum()
-            }),
+        let (mut position, mut normal, mut uv, mut tangent, mut color) = (Vec3::ZERO, Vec3::ZERO, Vec2::ZERO, Vec3::ZERO, [0.0; 4]);
+        for (vertex, weight) in vertices.iter().zip(weights) {
+            position += vertex.position * weight;
+            normal += vertex.normal * weight;
+            uv += vertex.uv * weight;
+            tangent += vertex.tangent * weight;
+            color.iter_mut().zip(vertex.color).for_each(|(sum, channel)| *sum += channel * weight);
         }
+        let first = &vertices[0];
+        let tangent = if tangent == Vec3::ZERO { first.tangent } else { tangent.normalize_or(first.tangent) };
+        Self { position, normal: normal.normalize_or(first.normal), uv, tangent, handedness: first.handedness, color }
     }
 
     /// With its normal on the side of the surface that `front` is on.

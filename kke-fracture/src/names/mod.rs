@@ -3,7 +3,7 @@
 mod vocabulary;
 
 use crate::Kind;
-use vocabulary::{Meaning, lookup};
+use vocabulary::{Meaning, Word, lookup};
 
 /// Whether a thing is hollow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,18 +41,19 @@ pub fn guess_kind(name: &str) -> Option<Kind> {
 }
 
 pub(crate) fn read(name: &str) -> Reading {
-    let meanings = meanings(&words(name));
     // What follows "with" or "on" is something else: a table with plates is a table.
-    let mut phrases = meanings.split(|meaning| *meaning == Meaning::Preposition);
-    phrases.find_map(read_phrase).unwrap_or_default()
+    let known = known_words(&words(name));
+    known.split(|word| word.meaning == Meaning::Preposition).find_map(read_phrase).unwrap_or_default()
 }
 
-fn read_phrase(meanings: &[Meaning]) -> Option<Reading> {
-    let material = meanings.iter().find_map(|meaning| meaning.material());
-    // The last noun is the head, unless it only names a part or a variant of the one before.
-    let firmest = meanings.iter().filter_map(|meaning| meaning.firmness()).max()?;
-    let head = meanings.iter().rfind(|meaning| meaning.firmness() == Some(firmest))?;
-    Some(match *head {
+fn read_phrase(words: &[Word]) -> Option<Reading> {
+    let material = words.iter().find_map(|word| word.meaning.material());
+    // The last noun is the head, unless it only names a part or a variant of one before.
+    let firmest = words.iter().filter_map(|word| word.meaning.firmness()).max()?;
+    let last = words.iter().rfind(|word| word.meaning.firmness() == Some(firmest))?;
+    let first = words.iter().find(|word| matches!(word.meaning, Meaning::Thing { .. }));
+    let head = first.filter(|first| first.leads(last)).unwrap_or(last);
+    Some(match head.meaning {
         Meaning::Thing { reading, keeps_kind, .. } => {
             let kind = reading.kind.map(|own| material.filter(|_| !keeps_kind).unwrap_or(Some(own)));
             Reading { kind: kind.flatten(), ..reading }
@@ -81,39 +82,42 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
-/// The meanings of the words that have one. Two words may make one term, and one word may hold two.
-fn meanings(words: &[String]) -> Vec<Meaning> {
-    let (mut meanings, mut rest) = (Vec::new(), words);
+/// The words that are in the vocabulary. Two words may make one term, and one word may hold two.
+fn known_words(words: &[String]) -> Vec<Word> {
+    let (mut known, mut rest) = (Vec::new(), words);
     while let [word, after @ ..] = rest {
         rest = after;
-        if let Some(term) = after.first().and_then(|next| singular(&format!("{word}{next}"))) {
-            meanings.push(term);
+        let next = after.first().filter(|next| next.len() > 2 && word.len() > 1);
+        if let Some(term) = next.and_then(|next| singular(&format!("{word}{next}"))) {
+            known.push(term);
             rest = &after[1..];
-        } else if let Some(meaning) = singular(word) {
-            meanings.push(meaning);
+        } else if let Some(word) = singular(word) {
+            known.push(word);
         } else {
-            meanings.extend(compound(word).into_iter().flatten());
+            known.extend(compound(word).into_iter().flatten().flatten());
         }
     }
-    meanings
+    known
 }
 
-fn singular(word: &str) -> Option<Meaning> {
+fn singular(word: &str) -> Option<Word> {
     const ENDINGS: [(&str, &str); 6] = [("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe")];
     ENDINGS.iter().find_map(|(plural, single)| lookup(&format!("{}{single}", word.strip_suffix(plural)?)))
 }
 
-/// A word written as one, such as "winebarrel". Short halves must both be known, so that a carpet holds no car.
-fn compound(word: &str) -> Vec<Option<Meaning>> {
+/// The halves of a word such as "winebarrel". A short one needs a known partner, so that a planet holds no net.
+fn compound(word: &str) -> Option<[Option<Word>; 2]> {
     const LONGEST: usize = 32;
     let cuts = (3..word.len().saturating_sub(2)).filter(|&at| word.len() <= LONGEST && word.is_char_boundary(at));
-    let halves = cuts.map(|at| (at, singular(&word[..at]), singular(&word[at..])));
-    let is_sound = |(at, front, back): &(usize, Option<Meaning>, Option<Meaning>)| match (front, back) {
-        (Some(Meaning::Preposition), _) | (_, Some(Meaning::Preposition)) => false,
-        (Some(_), Some(_)) => true,
-        (None, Some(_)) => word.len() - at >= 5 && !word.ends_with("table") || vocabulary::is_modifier(&word[..*at]),
-        (Some(_), None) => vocabulary::is_modifier(&word[*at..]),
-        (None, None) => false,
-    };
-    halves.into_iter().find(is_sound).map_or(Vec::new(), |(_, front, back)| vec![front, back])
+    cuts.map(|at| word.split_at(at)).find_map(|(front, back)| {
+        let halves = [front, back].map(|half| singular(half).filter(|half| half.meaning != Meaning::Preposition));
+        let is_sound = match halves {
+            [Some(_), Some(_)] => true,
+            // Too many adjectives end in "table".
+            [None, Some(_)] => (back.len() >= 5 && back != "table") || vocabulary::is_modifier(front),
+            [Some(_), None] => vocabulary::is_modifier(back),
+            [None, None] => false,
+        };
+        is_sound.then_some(halves)
+    })
 }

@@ -21,6 +21,20 @@ pub(super) enum Meaning {
     Preposition,
 }
 
+/// A word of the vocabulary, in the singular.
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    text: &'static str,
+    pub meaning: Meaning,
+}
+
+impl Word {
+    /// Whether this, as the first noun, stays the head before `last`.
+    pub fn leads(&self, last: &Self) -> bool {
+        LEADS.iter().any(|(heads, followers)| lists(heads, self.text) && lists(followers, last.text))
+    }
+}
+
 impl Meaning {
     pub fn material(self) -> Option<Option<Kind>> {
         if let Self::Material(kind) = self { Some(kind) } else { None }
@@ -108,8 +122,9 @@ const WORDS: &[(Meaning, &str)] = &[
          catapult ballista trebuchet gallows pillory loom spinningwheel broom bat club staff bow crossbow painting \
          pictureframe cuttingboard choppingboard chessboard noticeboard blackboard chalkboard clipboard coatrack \
          coatstand hatstand tvstand bedside endtable sidetable coffeetable nighttable grandfatherclock rollingpin \
-         skateboard surfboard shutter torch campfire target dummy scarecrow pergola totem vanity divider",
+         skateboard surfboard shutter torch campfire target dummy scarecrow pergola totem vanity divider recliner loveseat futon tabletop headboard dartboard signboard whiteboard bookstand kayak dinghy outhouse doghouse kennel coop seesaw spool tiki ukulele banjo",
     ),
+    (solid(Wood), "treetrunk"),
     (post(Wood), "signpost fencepost stake"),
     (part(Wood), "frame stand seat post stick tray support railing banister handrail cross"),
     (
@@ -117,29 +132,29 @@ const WORDS: &[(Meaning, &str)] = &[
         "rock boulder pebble statue statuette sculpture bust pillar column obelisk monolith menhir monument \
          pedestal plinth altar tombstone gravestone headstone grave tomb sarcophagus brick cinderblock slab \
          stalagmite stalactite gargoyle idol cairn millstone grindstone sundial ore meteorite asteroid \
-         jerseybarrier balustrade baluster stonewall gravemarker",
+         jerseybarrier balustrade baluster stonewall gravemarker runestone dolmen stele moai crypt mausoleum parapet battlement buttress breezeblock",
     ),
-    (prop(Stone), "fountain well birdbath fireplace hearth chimney shrine forge kiln"),
+    (prop(Stone), "fountain well birdbath fireplace hearth chimney shrine forge kiln firepit"),
     (thing(Some(Stone), Build::Solid, WEAK), "wall arch archway block ruin curb kerb"),
     (
         vessel(Glass),
         "bottle jar flask vial phial potion beaker decanter carafe tumbler wineglass shotglass testtube bulb \
-         lightbulb aquarium fishtank fishbowl terrarium hourglass snowglobe demijohn champagne perfume",
+         lightbulb aquarium fishtank fishbowl terrarium hourglass snowglobe demijohn champagne perfume flute snifter erlenmeyer",
     ),
     (solid(Glass), "window pane windowpane mirror windshield windscreen crystalball lens"),
     (part(Glass), "crystal gem gemstone orb"),
     (
         vessel(Ceramic),
         "vase pot urn amphora jug pitcher mug cup teacup teapot bowl flowerpot plantpot planter crock tureen ewer \
-         piggybank creamer teaset pottedplant",
+         piggybank creamer teaset pottedplant coffeepot jardiniere ramekin sugarbowl",
     ),
     (solid(Ceramic), "plate dish saucer platter ashtray"),
     (prop(Ceramic), "toilet sink basin washbasin urinal bidet bathtub bath figurine gnome crockery"),
     (
         always(Metal),
-        "car taxi cab sedan hatchback suv van truck lorry pickup bus ambulance jeep coupe limousine policecar \
+        "car rocket taxi cab sedan hatchback suv van truck lorry pickup bus ambulance jeep coupe limousine policecar \
          firetruck tractor forklift bulldozer excavator trailer motorcycle motorbike scooter bicycle bike tram \
-         train locomotive helicopter airplane aeroplane aircraft vehicle stationwagon racecar spaceship rover",
+         train locomotive helicopter airplane aeroplane aircraft vehicle stationwagon racecar spaceship rover spacecraft shuttle submarine kart buggy camper caravan minivan tanker",
     ),
     (
         prop(Metal),
@@ -152,9 +167,9 @@ const WORDS: &[(Meaning, &str)] = &[
          cage grate grating manhole drain bell cannon turret robot antenna satellitedish trolley shoppingcart \
          minecart helmet armor armour shield goblet chalice trophy sword dagger knife axe hatchet pickaxe hammer \
          mace spear halberd scythe sickle shovel spade rake hoe pitchfork saw wrench spanner screwdriver pliers \
-         crowbar drill fork spoon ladle spatula cleaver scissors gun pistol revolver rifle shotgun key padlock \
+         crowbar drill fork spoon ladle spatula cleaver scissors gun pistol revolver rifle shotgun key keyring keychain padlock \
          chain hook anchor horseshoe coin atm register computer monitor television tv radio laptop printer \
-         telescope microscope clock scale girder watertower phonebooth spotlight floodlight flashlight",
+         telescope microscope clock scale girder watertower phonebooth spotlight floodlight flashlight headlight cutlery utensil whisk grater colander tongs mixer hood extractor turbine winch crane conveyor terminal console server camera speaker megaphone satellite drone missile bomb grenade mine blaster katana sabre saber machete gauntlet crown trumpet saxophone tuba horn gong wheelchair stretcher gurney treadmill tripod gutter drainpipe hatch meter airduct portcullis shackle cuff typewriter phone telephone payphone jukebox dispenser cooler thermos wateringcan shower",
     ),
     (solid(Metal), "anvil ingot cannonball dumbbell barbell kettlebell goldbar vise"),
     (
@@ -169,20 +184,22 @@ const WORDS: &[(Meaning, &str)] = &[
          cliff cave crater river lake pond sea ocean waterfall puddle roof rooftop ceiling building house hut \
          cottage cabin tower castle church temple barn shed garage shop store tavern inn skyscraper apartment \
          factory warehouse windmill mill lighthouse silo bridge tunnel stair staircase stairway ramp platform \
-         balcony foundation interior corridor hallway tree bush shrub hedge plant flower fern weed vine ivy leaf \
-         cactus mushroom reed crop wheat corn palm sapling seaweed coral lilypad carpet rug mat curtain drape \
-         banner flag tapestry cloth towel blanket pillow cushion mattress tent sack bag backpack rope net cobweb \
-         web hay haybale bale book scroll letter map poster card shirt hat boot shoe glove cape cloak glasses \
-         sunglasses eyeglasses planet tablet cloud sky sun moon star smoke explosion man woman boy girl person \
-         human knight mage wizard rogue barbarian warrior soldier zombie skeleton ghost goblin orc troll dragon \
-         monster alien dog cat cow pig sheep chicken bird fish wolf fox deer bear rat spider snake frog apple \
-         banana bread cheese meat steak ham burger pizza cake carrot tomato potato onion lettuce pumpkin egg \
-         sausage donut cookie sandwich candle tire tyre balloon cone bone",
+         balcony foundation interior corridor hallway driveway highway crosswalk hangar tree bush shrub hedge plant \
+         houseplant fern weed vine ivy leaf cactus mushroom reed crop palm sapling seaweed coral lilypad carpet rug \
+         mat doormat curtain drape banner flag tapestry cloth towel blanket pillow cushion mattress bedroll hammock \
+         awning tarp tent sack bag sandbag beanbag backpack rope net cobweb web hay haybale bale poster shirt hat \
+         boot shoe glove cape cloak glasses sunglasses eyeglasses goggles planet tablet cloud sky sun moon smoke \
+         explosion man woman boy girl person human knight mage wizard rogue barbarian warrior soldier zombie \
+         skeleton ghost goblin orc troll dragon monster alien dog cat cow pig sheep bird wolf fox deer bear rat \
+         spider snake frog balloon cone carton toiletroll toiletpaper pizzabox cerealbox shoebox tissuebox juicebox \
+         lampshade bottlecap newspaper magazine sponge soap teddy",
     ),
     (
         no_prop(WEAK),
-        "grass water lava snow sand dirt mud moss tile room plane fire flame horse lion food fruit vegetable step \
-         track",
+        "grass water lava snow sand dirt mud moss tile room plane fire flame horse lion step track star flower \
+         tablecloth book scroll letter map card candle bone skull tire tyre food fruit vegetable apple banana bread \
+         bun cheese meat steak ham burger pizza cake carrot tomato potato onion lettuce pumpkin egg sausage donut \
+         cookie sandwich chicken fish wheat corn",
     ),
     (no_prop(DECISIVE), "character chr npc fx vfx particle effect decal skybox skydome collider collision"),
 ];
@@ -191,15 +208,35 @@ const WORDS: &[(Meaning, &str)] = &[
 const MODIFIERS: &str = "big small large tall short long wide old new half broken open closed empty full round square \
                          mini low high top side end set pile stack red blue green white black brown";
 
-pub(super) fn lookup(word: &str) -> Option<Meaning> {
+/// Kits name the family first, as in `wall_window` and `lamp_street`. These nouns stay the head before those.
+const LEADS: &[(&str, &str)] = &[
+    (
+        "wall floor ground road street roof terrain cliff building bridge stair",
+        "window door gate rock pebble boulder brick slab plank board beam grate grating drain pillar column",
+    ),
+    ("banner flag", "shield sword axe skull"),
+    (
+        "lamp light lantern sign door window gate fence chair bench table desk bed fan clock vent pipe pillar column \
+         statue barrier railing",
+        "floor ground road street ceiling roof house building castle church temple shop store tavern inn tower \
+         garage barn interior bridge stair man woman knight dragon dog cat fox skull",
+    ),
+    ("crate box barrel chest shelf table rack", "bottle potion plate book coin sword gun rock brick can jar"),
+];
+
+fn lists(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|listed| listed == word)
+}
+
+pub(super) fn lookup(word: &str) -> Option<Word> {
     static BY_WORD: LazyLock<FxHashMap<&str, Meaning>> = LazyLock::new(|| {
         WORDS.iter().flat_map(|&(meaning, words)| words.split_whitespace().map(move |word| (word, meaning))).collect()
     });
-    BY_WORD.get(word).copied()
+    BY_WORD.get_key_value(word).map(|(&text, &meaning)| Word { text, meaning })
 }
 
 pub(super) fn is_modifier(word: &str) -> bool {
-    MODIFIERS.split_whitespace().any(|modifier| modifier == word)
+    lists(MODIFIERS, word)
 }
 
 #[cfg(test)]
