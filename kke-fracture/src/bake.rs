@@ -2,21 +2,20 @@
 
 use crate::assembly::{Assembled, Assembly};
 use crate::collider::{Fit, outline, piece_hulls};
-use crate::cut::{Cutter, Diagram, cell_count, scatter};
+use crate::cut::{Cutter, Diagram, scatter};
 use crate::geometry::{Bounds, Convex, Solid, Surface};
 use crate::look::{self, Paint};
 use crate::names::{self, Build};
 use crate::parts::{Part, Workshop};
 use crate::piece::Piece;
 use crate::repair::{Setting, Shell, Soup, repair};
+use crate::sizing::cell_sizes;
 use crate::substance::{Recipe, Substance};
 use crate::weigh::{self, Filling};
-use crate::{BakeError, BakeOptions, Breakable, Kind, MAX_CHUNKS, asset, split, tets};
+use crate::{BakeError, BakeOptions, Breakable, Kind, asset, split, tets};
 use kke_core::{MassProperties, Rng, TriMesh};
 use std::sync::Arc;
 
-/// At a chunk scale of 1, pieces shrink or grow until a prop has this many. They break again when hit.
-const CELLS: [f64; 2] = [16.0, 64.0];
 /// The smallest model, in metres.
 const SMALLEST: f64 = 1e-4;
 /// Shells of one cell within this share of the prop's size stay together.
@@ -37,7 +36,7 @@ pub fn bake(mesh: &TriMesh, options: &BakeOptions) -> Result<Breakable, BakeErro
 
     let whole = united(shells.iter().map(|shell| &shell.solid));
     let fit = if options.kind == Kind::Metal { Fit::Snug } else { Fit::Loose };
-let hulls = outline(&whole, shells.iter().map(|shell| shell.volume).sum(), fit, &mut cutter.carver);
+    let hulls = outline(&whole, shells.iter().map(|shell| shell.volume).sum(), fit, &mut cutter.carver);
     let sheets: Vec<_> = shells.iter().map(|shell| sheet(shell, &mesh, &workshop)).collect();
     let mut parts = Vec::new();
     shells.sort_by_key(|shell| shell.class);
@@ -121,7 +120,7 @@ fn close(mesh: &TriMesh, workshop: &Workshop) -> Result<Vec<Shell>, BakeError> {
             || options.wall_thickness == Some(f32::INFINITY)
             || !options.pieces.is_empty(),
     };
-    let shells = repair(&Soup::new(mesh, &bounds, class_of), &setting);
+    let shells = repair(&Soup::new(mesh, &bounds, class_of), &setting)?;
     if shells.is_empty() {
         return Err(BakeError::TetsCannotHold { reason: "its triangles are too thin to have a volume" });
     }
@@ -150,33 +149,6 @@ fn sheet(shell: &Shell, mesh: &TriMesh, workshop: &Workshop) -> Option<Filling> 
 
 fn interior_slot(mesh: &TriMesh, options: &BakeOptions) -> u32 {
     (mesh.slots().iter().copied().max().unwrap_or(0) + 1).max(options.slots.len() as u32)
-}
-
-/// Each part's cell size and number of cells.
-fn cell_sizes(parts: &[Part], options: &BakeOptions) -> Vec<(f64, usize)> {
-    let measures: Vec<_> =
-        parts.iter().map(|part| [part.volume, part.solid.area(), part.solid.bounds().longest()]).collect();
-    let cells = |factor: f64| {
-        parts.iter().zip(&measures).map(move |(part, &measures)| {
-            let Some(cells) = part.recipe.pattern.cells().filter(|_| options.pieces.is_empty()) else {
-                return (1.0, 0.0);
-            };
-            let size = f64::from(cells.size) * factor;
-            (size, cell_count(measures, size, cells.stretch.into()))
-        })
-    };
-    // The count falls with between the first and the third power of the size, so this closes in from one side.
-    let fit = |factor: f64, [fewest, most]: [f64; 2]| {
-        (0..12).fold(factor, |factor, _| match cells(factor).map(|(_, count)| count).sum::<f64>() {
-            0.0 => factor,
-            total => factor * libm::cbrt(total / total.clamp(fewest, most)),
-        })
-    };
-    // A user's own cells keep their size.
-    let is_preset = options.pattern.is_none_or(|pattern| Kind::ALL.iter().any(|kind| kind.pattern() == pattern));
-    let factor = if is_preset { fit(1.0, CELLS) } else { 1.0 };
-    let factor = fit(factor * f64::from(options.chunk_scale), [2.0, MAX_CHUNKS.into()]);
-    cells(factor).map(|(size, count)| (size, ((count + 0.9) as usize).min(MAX_CHUNKS as usize))).collect()
 }
 
 fn cut(

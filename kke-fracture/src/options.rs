@@ -8,6 +8,9 @@ pub const MAX_CELL_BUDGET: u32 = 32_768;
 /// The most cells or artist's pieces that one prop is cut into.
 pub const MAX_CHUNKS: u32 = 4096;
 
+/// The most separate surfaces in one model, once its seams are welded.
+pub const MAX_SURFACES: u32 = 16_384;
+
 /// What a loose piece collides as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

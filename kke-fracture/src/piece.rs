@@ -5,7 +5,7 @@ use crate::cut::Form;
 use crate::geometry::{Bounds, Convex, Moments, Plane, area_vector, eigen};
 use crate::look::dress;
 use crate::substance::Substance;
-use kke_core::{Result, TriMesh};
+use kke_core::{MassProperties, Result, Shape, TriMesh};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -50,8 +50,7 @@ impl Piece {
     }
 
     pub fn with_hulls(mut self, shapes: impl IntoIterator<Item = Convex>, place: [u32; 2]) -> Self {
-        let hull =
-            |shape: Convex| PieceHull { first_volume: shape.volume, shape, place, is_buried: false };
+        let hull = |shape: Convex| PieceHull { first_volume: shape.volume, shape, place, is_buried: false };
         self.hulls.extend(shapes.into_iter().map(hull));
         self
     }
@@ -89,6 +88,17 @@ impl Piece {
         (0..4).fold(0.0, refine).min(least_extent)
     }
 
+    /// A surface that crosses itself can have moments that no body has. Its hulls then say where the mass is.
+    fn mass(&self, least_spread: f64) -> MassProperties {
+        let mass = self.moments.mass_properties(self.substance.material.density.into());
+        if least_spread > 0.0 && self.bounds.distance(self.moments.centroid()) == 0.0 {
+            return mass;
+        }
+        let hulls = self.hulls.iter().map(|hull| Shape::Hull(hull.shape.hull.clone()).mass_properties(1.0));
+        let of_hulls = MassProperties::combined(hulls);
+        of_hulls.scaled(mass.mass / of_hulls.mass)
+    }
+
     pub fn chunk(&self, source: &TriMesh) -> Result<Chunk> {
         let (mesh, point_of_vertex) = dress(&self.form, source, &self.substance)?;
         let [thin, wide, _] = eigen(self.moments.spread()).map(|(spread, _)| (12.0 * spread.max(0.0)).sqrt());
@@ -99,7 +109,7 @@ impl Piece {
             bounds: kke_core::Aabb::new(self.bounds.min.as_vec3(), self.bounds.max.as_vec3()),
             mesh: Arc::new(mesh),
             hulls: self.hulls.iter().map(|hull| hull.shape.hull.clone()).collect(),
-            mass: self.moments.mass_properties(self.substance.material.density.into()),
+            mass: self.mass(thin),
             volume: self.volume() as f32,
             thickness: thickness as f32,
             is_plate: wide >= 4.0 * thickness,

@@ -100,7 +100,8 @@ pub fn recut(chunk: &Chunk, hit: &Hit, bonds: &[Bond]) -> Option<Recut> {
     let (diagram, mut rng) = diagram(chunk, &solid, hit);
     let volume = solid.volume();
     let cell_size = libm::cbrt(volume / diagram.len() as f64).max(0.2 * solid.bounds().longest());
-    let cut = cutter.cut(&solid, &diagram, LUMP_REACH * substance.prop_size, &substance.relief(&solid, cell_size), &mut rng);
+    let cut =
+        cutter.cut(&solid, &diagram, LUMP_REACH * substance.prop_size, &substance.relief(&solid, cell_size), &mut rng);
 
     let share = f64::from(chunk.mass.mass) / f64::from(substance.material.density) / volume;
     let places: Vec<_> = cut.lumps.iter().map(|lump| (lump.cell as usize, lump.solid.bounds())).collect();

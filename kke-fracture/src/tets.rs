@@ -96,7 +96,11 @@ impl Grid<'_> {
         let local = |point: DVec3| (point - origin) * size.recip();
         let is_whole_box = |face: &Face| face.surface == Surface::Crack(0) && face.shell == solid.faces[0].shell;
         if solid.faces.iter().all(is_whole_box) {
-            return [if let Filling::Solid { share } = self.fillings[solid.faces[0].shell as usize] { share } else { 0.0 }; 6];
+            return [if let Filling::Solid { share } = self.fillings[solid.faces[0].shell as usize] {
+                share
+            } else {
+                0.0
+            }; 6];
         }
         let (mut fills, mut outline, mut scratch) = ([0.0; 6], Vec::with_capacity(6), Vec::with_capacity(6));
         for face in &solid.faces {

@@ -74,12 +74,13 @@ impl Contact {
 
     /// The face that takes the least share off the other hull: it shortens a rail rather than shaving it.
     pub fn cheapest_to_trim(self, first: &Convex, second: &Convex) -> Self {
-        let options = [(first, second, true), (second, first, false)].into_iter().flat_map(|(owner, other, is_of_first)| {
-            owner.planes.iter().map(move |&face| {
-                let (gap, top) = other.span(&face);
-                (gap / (gap - top), Self { face, is_of_first, gap })
-            })
-        });
+        let options =
+            [(first, second, true), (second, first, false)].into_iter().flat_map(|(owner, other, is_of_first)| {
+                owner.planes.iter().map(move |&face| {
+                    let (gap, top) = other.span(&face);
+                    (gap / (gap - top), Self { face, is_of_first, gap })
+                })
+            });
         least(options, |option| option.0).map_or(self, |option| option.1)
     }
 

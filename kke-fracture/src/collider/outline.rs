@@ -53,7 +53,9 @@ pub(crate) fn outline(solid: &Solid, volume: f64, fit: Fit, carver: &mut Carver)
     let hull = |group: &Group| {
         points.clear();
         for bounds in group.blocks.iter().map(|block| decomposer.voxels.bounds(block)) {
-            let sides = DVec3::AXES.into_iter().flat_map(|axis| [Plane::through(bounds.max, axis), Plane::through(bounds.min, -axis)]);
+            let sides = DVec3::AXES
+                .into_iter()
+                .flat_map(|axis| [Plane::through(bounds.max, axis), Plane::through(bounds.min, -axis)]);
             points.extend(&carver.inside(solid, sides).points);
         }
         Convex::new(&points, CORNERS * 3 / 4)
@@ -79,12 +81,20 @@ impl Decomposer {
             let Some(worst) = least(too_airy, |&at| -groups[at].excess) else { break };
             let block = groups[worst].blocks[0];
             let measure = |half: Block| self.voxels.wrap(&half).map(|wrap| (wrap, self.voxels.contents(&wrap).1));
-            let partings = (0..3).filter_map(|axis| {
-                let [low, high] = block.halves(axis, self.voxels.best_parting(&block, axis)?);
-                Some((block.high[axis] - block.low[axis], measure(low)?, measure(high)?))
-            });
-            match partings.min_by_key(|(length, low, high)| (low.1 + high.1, std::cmp::Reverse(*length))) {
-                Some((_, low, high)) => {
+            let part = |axis: usize, at: usize| {
+                let [low, high] = block.halves(axis, at);
+                measure(low).zip(measure(high))
+            };
+            let partings = (0..3).filter_map(|axis| part(axis, self.voxels.best_parting(&block, axis)?));
+            let best = partings.min_by_key(|(low, high)| low.1 + high.1);
+            // No one cut takes the air out of a vase, and chasing small gains would slice it into rings.
+            let halved = || {
+                let axes = (0..3).filter(|&axis| block.high[axis] > block.low[axis]);
+                let axis = least(axes, |&axis| -self.voxels.bounds(&block).size()[axis])?;
+                part(axis, (block.low[axis] + block.high[axis]).div_ceil(2))
+            };
+            match best.filter(|(low, high)| 4 * (low.1 + high.1) < 3 * groups[worst].air).or_else(halved) {
+                Some((low, high)) => {
                     groups[worst] = self.group(low.0, low.1);
                     groups.push(self.group(high.0, high.1));
                 }

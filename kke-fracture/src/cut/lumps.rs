@@ -18,7 +18,7 @@ pub(super) fn separate(cell: &Solid, reach: f64) -> Vec<Solid> {
     let links =
         cell.faces.iter().flat_map(|face| cell.edges_of(face)[1..].iter().map(move |e| [first_point(face), e.from]));
     let surfaces = Islands::of(cell.points.len(), links);
-    if surfaces.count() <= 1 {
+    if surfaces.count() <= 1 || reach == f64::INFINITY {
         return if cell.faces.is_empty() { Vec::new() } else { vec![cell.clone()] };
     }
     let surface_of = |point: u32| surfaces.labels()[point as usize] as usize;
@@ -36,7 +36,7 @@ pub(super) fn separate(cell: &Solid, reach: f64) -> Vec<Solid> {
     // Two surfaces of one shell are apart however near they come, unless one is a cavity in the other.
     let holds = |pair: &[u32; 2]| {
         let [a, b] = pair.map(|index| components[index as usize]);
-        a.shell != b.shell || a.volume < 0.0 || b.volume < 0.0 || reach == f64::INFINITY
+        a.shell != b.shell || a.volume < 0.0 || b.volume < 0.0
     };
     let bounds: Vec<_> = components.iter().map(|component| component.bounds).collect();
     let lumps = Islands::of(components.len(), near_pairs(&bounds, reach).into_iter().filter(holds));

@@ -11,7 +11,7 @@ mod tessellate;
 pub(crate) use diagram::Diagram;
 pub(crate) use radial::radial;
 pub(crate) use rough::Relief;
-pub(crate) use sites::{Sampler, Stretch, cell_count, scatter};
+pub(crate) use sites::{Sampler, Stretch, scatter};
 pub(crate) use tessellate::{Facet, Form};
 
 use crate::geometry::{Carver, Patch, Plane, RegionFinder, Solid, Triangulator};

@@ -55,20 +55,10 @@ impl Sampler {
     }
 }
 
-/// How many cells of `size` a block, a sheet or a rod takes, whichever is most.
-pub(crate) fn cell_count([volume, area, length]: [f64; 3], size: f64, stretch: f64) -> f64 {
-    let width = size / libm::cbrt(stretch);
-    let (in_block, in_sheet) = (volume / (size * size * size), area / (3.0 * stretch * width * width));
-    in_block.max(in_sheet).max(length / (stretch * width))
-}
-
 /// Voronoi cells around `count` sites spread through a solid (Mitchell's best candidate, 1991).
 ///
 /// They crowd around `focus`, if there is one.
 pub(crate) fn scatter(solid: &Solid, count: usize, stretch: Stretch, focus: Option<DVec3>, rng: &mut Rng) -> Diagram {
-    if count < 2 {
-        return Diagram::whole();
-    }
     let sampler = Sampler::new(solid);
     let (depth, length) = (solid.volume() / sampler.area(), solid.bounds().longest());
     // A block has sites down to its core. Those of a wall stay inside it, so that cracks run across it.

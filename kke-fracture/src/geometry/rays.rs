@@ -1,8 +1,8 @@
 //! Rays against a triangle soup.
 
-use super::{Bounds, DVec3};
-
-const LEAF_SIZE: usize = 6;
+use super::DVec3;
+use kke_core::Aabb;
+use kke_core::geometry::Bvh;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crossing {
@@ -12,60 +12,34 @@ pub(crate) struct Crossing {
     pub tag: u32,
 }
 
-/// A balanced tree over tagged triangles. Node `n` has the children `2n + 1` and `2n + 2`, with half its range each.
+/// Tagged triangles, tested in double precision.
 pub(crate) struct RayTree {
     triangles: Vec<([DVec3; 3], u32)>,
-    order: Vec<(DVec3, u32)>,
-    nodes: Vec<Bounds>,
+    tree: Bvh,
 }
 
 impl RayTree {
     pub fn new(triangles: impl IntoIterator<Item = ([DVec3; 3], u32)>) -> Self {
         let triangles: Vec<_> = triangles.into_iter().collect();
-        let order = triangles.iter().map(|([a, b, c], _)| a + b + c).zip(0..).collect();
-        let nodes = vec![Bounds::EMPTY; 2 * triangles.len().div_ceil(LEAF_SIZE).next_power_of_two()];
-        let mut tree = Self { triangles, order, nodes };
-        tree.build(0, 0, tree.order.len());
-        tree
-    }
-
-    fn build(&mut self, node: usize, start: usize, end: usize) -> Bounds {
-        let items = &mut self.order[start..end];
-        self.nodes[node] = if items.len() <= LEAF_SIZE {
-            Bounds::of(items.iter().flat_map(|&(_, triangle)| self.triangles[triangle as usize].0))
-        } else {
-            let (axis, half) = (Bounds::of(items.iter().map(|item| item.0)).size().max_position(), items.len() / 2);
-            items.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
-            self.build(2 * node + 1, start, start + half).union(self.build(2 * node + 2, start + half, end))
+        let bounds = |(corners, _): &([DVec3; 3], u32)| {
+            let tight = Aabb::of_points(corners.map(DVec3::as_vec3));
+            // The tree is in single precision, and must not hide a triangle.
+            tight.grown(1e-6 * tight.min.abs().max(tight.max.abs()).max_element())
         };
-        self.nodes[node]
+        Self { tree: Bvh::new(triangles.iter().map(bounds)), triangles }
     }
 
     /// The nearest crossing within `reach` that `accept` lets through.
     pub fn cast(&self, from: DVec3, along: DVec3, reach: f64, accept: impl Fn(&Crossing) -> bool) -> Option<Crossing> {
-        let inverse = along.map(|part| if part == 0.0 { 1e300 } else { 1.0 / part });
         let mut nearest: Option<Crossing> = None;
-        let mut stack = smallvec::SmallVec::<[_; 32]>::from_slice(&[(0, 0, self.order.len())]);
-        while let Some((node, start, end)) = stack.pop() {
-            let (low, high) = ((self.nodes[node].min - from) * inverse, (self.nodes[node].max - from) * inverse);
-            let (enter, leave) = (low.min(high).max_element(), low.max(high).min_element());
-            if enter.max(0.0) > leave.min(nearest.map_or(reach, |hit| hit.distance)) * (1.0 + 1e-9) {
-                continue;
-            }
-            if end - start > LEAF_SIZE {
-                let middle = start + (end - start) / 2;
-                stack.extend([(2 * node + 1, start, middle), (2 * node + 2, middle, end)]);
-                continue;
-            }
-            for &(_, triangle) in &self.order[start..end] {
-                let Some(hit) = cross(self.triangles[triangle as usize], from, along) else { continue };
-                // Ties are ranked in full, so that the order within a leaf cannot matter.
-                let rank = |hit: Crossing| (hit.distance, hit.is_front, hit.tag);
-                if hit.distance <= reach && nearest.is_none_or(|best| rank(hit) < rank(best)) && accept(&hit) {
-                    nearest = Some(hit);
-                }
-            }
-        }
+        let (start, padded) = (Aabb::new(from.as_vec3(), from.as_vec3()), |reach: f64| (1.001 * reach.min(1e9)) as f32);
+        self.tree.sweep(&start, along.as_vec3(), padded(reach), |triangle, _| {
+            let hit = cross(self.triangles[triangle as usize], from, along).filter(|hit| hit.distance <= reach);
+            // Ties are ranked in full, so that the order of the visits cannot matter.
+            let rank = |hit: &Crossing| (hit.distance, hit.is_front, hit.tag);
+            nearest = hit.filter(|hit| nearest.is_none_or(|best| rank(hit) < rank(&best)) && accept(hit)).or(nearest);
+            padded(nearest.map_or(reach, |hit| hit.distance))
+        });
         nearest
     }
 }

@@ -106,9 +106,8 @@ impl Triangulator {
                 if misses <= left {
                     continue;
                 }
-                let harm = |&node: &usize| self.corner(node);
-                node = least(self.ring(node), |node| turn(harm(node)[0], harm(node)[1], harm(node)[2]).abs())
-                    .unwrap_or(node);
+                let area = |[a, b, c]: [DVec2; 3]| turn(a, b, c).abs();
+                node = least(self.ring(node), |&node| area(self.corner(node))).unwrap_or(node);
                 forced += 1;
             }
             let Node { previous, next, beyond, .. } = self.nodes[node];

@@ -26,7 +26,8 @@ pub(crate) fn dress(form: &Form, source: &TriMesh, substance: &Substance) -> Res
     builder.triangles.reserve_exact(form.facets.len());
     builder.slots.reserve_exact(form.facets.len());
     let point_of_vertex = Vec::with_capacity(2 * form.facets.len());
-    let mut dresser = Dresser { builder, point_of_vertex, latest: vec![[(Likeness::Unused, NONE); 2]; form.points.len()] };
+    let mut dresser =
+        Dresser { builder, point_of_vertex, latest: vec![[(Likeness::Unused, NONE); 2]; form.points.len()] };
 
     let (axis, has_grain) = (substance.axis.as_vec3(), substance.pattern.has_grain());
     for face in form.facets.chunk_by(|a, b| a.surface == b.surface && a.normal == b.normal) {

@@ -59,7 +59,8 @@ impl Paint {
     /// Makes the vertices of a flat crack face, mapped with u as nearly along `axis` as the face allows.
     #[inline]
     pub fn brush(&self, normal: Vec3, axis: Vec3, has_grain: bool) -> impl Fn(Vec3) -> Vertex {
-        let tangent = (axis - normal * normal.dot(axis)).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+        let tangent =
+            (axis - normal * normal.dot(axis)).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
         let (bitangent, waves) = (normal.cross(tangent), Vec3::new(37.1, 53.7, 43.3));
         // Fibres keep their shade along the grain.
         let waves = if has_grain { waves - axis * axis.dot(waves) } else { waves };

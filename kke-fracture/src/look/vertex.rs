@@ -31,7 +31,8 @@ impl Vertex {
     /// Weights add up to 1.
     #[inline]
     pub fn blend<const N: usize>(vertices: &[Self; N], weights: [f32; N]) -> Self {
-        let (mut position, mut normal, mut uv, mut tangent, mut color) = (Vec3::ZERO, Vec3::ZERO, Vec2::ZERO, Vec3::ZERO, [0.0; 4]);
+        let (mut position, mut normal, mut uv, mut tangent, mut color) =
+            (Vec3::ZERO, Vec3::ZERO, Vec2::ZERO, Vec3::ZERO, [0.0; 4]);
         for (vertex, weight) in vertices.iter().zip(weights) {
             position += vertex.position * weight;
             normal += vertex.normal * weight;

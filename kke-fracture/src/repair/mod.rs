@@ -14,6 +14,7 @@ pub(crate) use soup::Soup;
 use crate::geometry::{Bounds, DVec3, NONE, RayTree, Solid, Surface};
 use crate::islands::Islands;
 use caps::Cap;
+use kke_core::{Result, check};
 use rustc_hash::FxHashMap;
 
 /// A shell with less volume per area than this share of the model's size is a sheet.
@@ -53,8 +54,11 @@ struct Draft {
     volume: f64,
 }
 
-pub(crate) fn repair(soup: &Soup, setting: &Setting) -> Vec<Shell> {
-    let mut drafts = drafts(soup, setting);
+/// Caps each open surface, or thickens it where a cap would be wrong. Shells are numbered in order.
+pub(crate) fn repair(soup: &Soup, setting: &Setting) -> Result<Vec<Shell>> {
+    let surfaces = soup.surfaces();
+    check::at_most("separate surfaces", surfaces.count(), crate::MAX_SURFACES as usize)?;
+    let mut drafts = drafts(soup, &surfaces, setting);
     face_outwards(&mut drafts, setting);
     let is_open = drafts.iter().any(|draft| !draft.caps.is_empty());
     let tagged = drafts.iter().zip(0..).flat_map(|(draft, tag)| draft.skin.fans().map(move |corners| (corners, tag)));
@@ -62,9 +66,7 @@ pub(crate) fn repair(soup: &Soup, setting: &Setting) -> Vec<Shell> {
 
     let mut shells = Vec::new();
     for (mut draft, tag) in drafts.into_iter().zip(0..) {
-        if draft.caps.is_empty() {
-            // Nothing to close.
-        } else if draft.is_sheet(setting) || openings::must_stay_open(&draft, tag, &rays, setting) {
+        if !draft.caps.is_empty() && (draft.is_sheet(setting) || openings::must_stay_open(&draft, tag, &rays, setting)) {
             offset::thicken(&mut draft, setting.sheet_thickness, &rays);
             draft.volume = draft.skin.volume();
         } else {
@@ -78,15 +80,15 @@ pub(crate) fn repair(soup: &Soup, setting: &Setting) -> Vec<Shell> {
     for (shell, number) in shells.iter_mut().zip(0..) {
         shell.solid.faces.iter_mut().for_each(|face| face.shell = number);
     }
-    shells
+    Ok(shells)
 }
 
 /// The soup's connected surfaces, with one of each pair that lies back to back.
-fn drafts(soup: &Soup, setting: &Setting) -> Vec<Draft> {
+fn drafts(soup: &Soup, surfaces: &Islands, setting: &Setting) -> Vec<Draft> {
     let mut local = vec![NONE; soup.points.len()];
     let mut drafts: Vec<Draft> = Vec::new();
     let mut by_points = FxHashMap::default();
-    for members in soup.surfaces().iter() {
+    for members in surfaces.iter() {
         let (mut skin, mut used) = (Solid::default(), Vec::new());
         used.extend(members.iter().flat_map(|&triangle| soup.triangles[triangle as usize].points));
         used.sort_unstable();

@@ -45,7 +45,14 @@ fn overlap_by(a: &Hull, b: &Hull, depth: f32) -> bool {
         let others = edges(b);
         edges(a).iter().all(|own| others.iter().filter_map(|&other| own.cross(other).try_normalize()).all(overlaps))
     };
-    a.bounds().overlaps(&b.bounds()) && a.planes().iter().chain(b.planes()).all(|plane| overlaps(plane.normal)) && by_edges()
+    a.bounds().overlaps(&b.bounds())
+        && a.planes().iter().chain(b.planes()).all(|plane| overlaps(plane.normal))
+        && by_edges()
+}
+
+/// Whether the hulls of two chunks overlap by more than a millimetre.
+pub fn collide(first: &Chunk, second: &Chunk) -> bool {
+    first.hulls().iter().any(|a| second.hulls().iter().any(|b| overlap_by(a, b, 1e-3)))
 }
 
 /// Closed pieces that weigh `mass` kg, hang together and would not push each other apart.
@@ -56,8 +63,7 @@ pub fn check_pieces(chunks: &[Arc<Chunk>], bonds: &[Bond], mass: f32) -> Result<
         ensure(chunk.mass().validate().is_ok() && chunk.thickness() > 0.0, &|| format!("chunk {index} has no mass"))?;
         ensure(!chunk.hulls().is_empty(), &|| format!("chunk {index} has no hull"))?;
         for (other, neighbour) in chunks[..index].iter().enumerate() {
-            let collides = chunk.hulls().iter().any(|a| neighbour.hulls().iter().any(|b| overlap_by(a, b, 1e-3)));
-            ensure(!collides, &|| format!("the hulls of chunks {other} and {index} overlap"))?;
+            ensure(!collide(chunk, neighbour), &|| format!("the hulls of chunks {other} and {index} overlap"))?;
         }
     }
     let sum: f32 = chunks.iter().map(|chunk| chunk.mass().mass).sum();

@@ -4,7 +4,8 @@
 
 // soft
 
-// bake
+#[cfg(feature = "bake")]
+mod bake;
 
 // jiggle
 
@@ -16,9 +17,8 @@ const FAMILIES: &[&[Scene]] = &[
     // rigid
 
     // soft
-
-    // bake
-
+    #[cfg(feature = "bake")]
+    bake::SCENES,
     // jiggle
 
     // world

@@ -1,0 +1,16 @@
+//! Tests of kke-fracture, on meshes that they build themselves.
+
+mod colliders;
+mod dents;
+mod hard_meshes;
+mod hollow;
+mod invariants;
+mod kinds;
+mod looks;
+mod names;
+mod options;
+mod properties;
+mod recut;
+mod refusals;
+mod shapes;
+mod sight;
