@@ -50,9 +50,13 @@ impl Cavity {
                 // No two planes are quite as deep, so none meets the shell's own corners exactly.
                 let depth = wall * (1.0 + 1e-4 * (planes.len() + 1) as f64);
                 // A triangle's own plane gives an even wall, but that of a groove's side would slice the cavity.
-let own = Plane::through(point, area_vector(corners).normalize_or_zero());
-let is_outermost = own.distance(center) < -2.0 * wall && shell.solid.points.iter().all(|&other| own.distance(other) < 2.0 * wall);
-planes.push(if is_outermost { own } else { Plane::through(point, (point - center).normalize()) }.moved_out(-depth));
+                let own = Plane::through(point, area_vector(corners).normalize_or_zero());
+                let is_outermost = own.distance(center) < -2.0 * wall
+                    && shell.solid.points.iter().all(|&other| own.distance(other) < 2.0 * wall);
+                planes.push(
+                    if is_outermost { own } else { Plane::through(point, (point - center).normalize()) }
+                        .moved_out(-depth),
+                );
             }
         }
         let space = carver.inside(&shell.solid, planes.iter().copied());

@@ -88,7 +88,7 @@ impl Workshop<'_> {
     fn hollow(&self, shells: &mut [Shell], kind: Kind, carver: &mut Carver) -> Vec<(usize, Cavity)> {
         let (wall, largest) = (self.wall(kind), shells[0].volume);
         // Glass and pottery are one smooth skin, which a lining follows. Wood is flat boards around a cavity.
-let is_blown = matches!(kind, Kind::Glass | Kind::Ceramic);
+        let is_blown = matches!(kind, Kind::Glass | Kind::Ceramic);
         let is_asked = self.options.wall_thickness.is_some() || self.build == Build::Vessel;
         let mut cavities = Vec::new();
         // A shell that a cavity has cut is no longer made of triangles.

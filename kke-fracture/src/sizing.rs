@@ -39,4 +39,3 @@ fn cell_count([volume, area, length]: [f64; 3], size: f64, stretch: f64) -> f64 
     let (in_block, in_sheet) = (volume / (size * size * size), area / (3.0 * stretch * width * width));
     in_block.max(in_sheet).max(length / (stretch * width))
 }
-

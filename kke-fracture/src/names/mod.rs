@@ -57,8 +57,8 @@ fn read_phrase(words: &[Word]) -> Option<Reading> {
         Meaning::Thing { reading, keeps_kind, .. } => {
             let kind = reading.kind.map(|own| material.filter(|_| !keeps_kind).unwrap_or(Some(own)));
             // A stone statue is solid, but a bronze one is not.
-let is_cast = kind == Some(Some(Kind::Metal)) && reading.kind != Some(Kind::Metal);
-Reading { kind: kind.flatten(), build: if is_cast { Build::Unknown } else { reading.build }, ..reading }
+            let is_cast = kind == Some(Some(Kind::Metal)) && reading.kind != Some(Kind::Metal);
+            Reading { kind: kind.flatten(), build: if is_cast { Build::Unknown } else { reading.build }, ..reading }
         }
         Meaning::Blank(build) => Reading { kind: material.flatten(), build, is_post: false },
         Meaning::Material(_) | Meaning::Preposition => Reading { kind: material.flatten(), ..Reading::default() },

@@ -11,10 +11,11 @@ mod soup;
 pub(crate) use offset::add_inner_surface;
 pub(crate) use soup::Soup;
 
-use crate::geometry::{Bounds, DVec3, NONE, RayTree, Solid, Surface};
+use crate::geometry::{Bounds, DVec3, NONE, RayTree, Solid, Surface, area_vector};
 use crate::islands::Islands;
 use caps::Cap;
 use kke_core::{Result, check};
+use openings::Closure;
 use rustc_hash::FxHashMap;
 
 /// A shell with less volume per area than this share of the model's size is a sheet.
@@ -66,12 +67,13 @@ pub(crate) fn repair(soup: &Soup, setting: &Setting) -> Result<Vec<Shell>> {
 
     let mut shells = Vec::new();
     for (mut draft, tag) in drafts.into_iter().zip(0..) {
-        if !draft.caps.is_empty() && (draft.is_sheet(setting) || openings::must_stay_open(&draft, tag, &rays, setting)) {
-            offset::thicken(&mut draft, setting.sheet_thickness, &rays);
-            draft.volume = draft.skin.volume();
-        } else {
-            let triangles = draft.caps.iter().flat_map(|cap| &cap.triangles);
-            triangles.for_each(|&triangle| draft.skin.push_triangle(triangle, Surface::Lining, 0));
+        match openings::closure(&draft, tag, &rays, setting) {
+            Closure::Caps => draft.put_caps_on(0.0),
+            Closure::SunkCaps => draft.put_caps_on(SHEET_DEPTH * setting.bounds.longest()),
+            Closure::Wall => {
+                offset::thicken(&mut draft, setting.sheet_thickness, &rays);
+                draft.volume = draft.skin.volume();
+            }
         }
         let Draft { skin: solid, class, area: skin_area, volume, .. } = draft;
         shells.push(Shell { bounds: solid.bounds(), solid, class, skin_area, volume });
@@ -125,6 +127,23 @@ impl Draft {
         let under_caps: f64 = lids.map(|[a, b, c]| (b - a).cross(c - a).dot(a - skin.points[0]) / 6.0).sum();
         let (bounds, area, volume) = (skin.bounds(), skin.area(), skin.volume() + under_caps);
         Self { skin, back: Vec::new(), caps, class, bounds, area, volume }
+    }
+
+    /// With a `depth`, each triangle is dimpled by so many metres.
+    fn put_caps_on(&mut self, depth: f64) {
+        for &triangle @ [a, b, c] in self.caps.iter().flat_map(|cap| &cap.triangles) {
+            if depth == 0.0 {
+                self.skin.push_triangle(triangle, Surface::Lining, 0);
+                continue;
+            }
+            let (corners, middle) = (triangle.map(|point| self.skin.point(point)), self.skin.points.len() as u32);
+            self.skin
+                .points
+                .push(corners.iter().sum::<DVec3>() / 3.0 - area_vector(corners).normalize_or_zero() * depth);
+            for [from, to] in [[a, b], [b, c], [c, a]] {
+                self.skin.push_triangle([from, to, middle], Surface::Lining, 0);
+            }
+        }
     }
 
     fn cap_area(&self) -> f64 {

@@ -10,14 +10,29 @@ const SAMPLES: usize = 9;
 struct View {
     exposed: f64,
     hiding: f64,
+    is_flush: bool,
 }
 
-/// Whether capping would put a lid on a bowl, plug a pipe or cover what should be seen.
-pub(super) fn must_stay_open(draft: &Draft, tag: u32, rays: &RayTree, setting: &Setting) -> bool {
+/// How an open surface becomes a closed one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Closure {
+    Caps,
+    /// Flat caps would lie in another part's face, and flicker against it.
+    SunkCaps,
+    /// Caps would put a lid on a bowl, plug a pipe or cover what should be seen.
+    Wall,
+}
+
+pub(super) fn closure(draft: &Draft, tag: u32, rays: &RayTree, setting: &Setting) -> Closure {
+    if !draft.caps.is_empty() && draft.is_sheet(setting) {
+        return Closure::Wall;
+    }
+    let mut capped = Closure::Caps;
     let size = setting.bounds.longest();
     let (mut hidden_area, mut pipe_ends, mut has_mouth, mut has_foot) = (0.0, 0, false, false);
     for cap in draft.caps.iter().filter(|cap| cap.area > 2e-4 * size * size) {
         let view = view(cap, &draft.skin.points, tag, rays, size);
+        capped = if view.is_flush { Closure::SunkCaps } else { capped };
         hidden_area += view.hiding * cap.area;
         if view.exposed > 0.6 && cap.rims.len() == 1 && cap.area > 2e-3 * draft.area {
             let rise = cap.area_vector.dot(setting.up) / cap.area;
@@ -29,11 +44,11 @@ pub(super) fn must_stay_open(draft: &Draft, tag: u32, rays: &RayTree, setting: &
     }
     // A square post that lacks both ends is a modular piece, not a duct.
     let is_vessel = (has_mouth && !has_foot) || pipe_ends >= 2;
-    (is_vessel && !setting.is_solid) || hidden_area > 0.1 * draft.cap_area()
+    if (is_vessel && !setting.is_solid) || hidden_area > 0.1 * draft.cap_area() { Closure::Wall } else { capped }
 }
 
 fn view(cap: &Cap, points: &[DVec3], tag: u32, rays: &RayTree, size: f64) -> View {
-    let mut view = View { exposed: 0.0, hiding: 0.0 };
+    let mut view = View { exposed: 0.0, hiding: 0.0, is_flush: false };
     let (mut covered, mut taken) = (0.0, 0);
     for corners @ [a, b, c] in cap.corners(points) {
         let area = area_vector(corners);
@@ -43,7 +58,10 @@ fn view(cap: &Cap, points: &[DVec3], tag: u32, rays: &RayTree, size: f64) -> Vie
             let point = (a + b + c) * 0.17 + corners[taken % 3] * 0.49;
             let step = normal * (1e-4 * size);
             taken += 1;
-            if rays.cast(point - step, normal, f64::MAX, |_| true).is_none() {
+            let ahead = rays.cast(point - step, normal, f64::MAX, |_| true);
+            view.is_flush |=
+                ahead.is_some_and(|hit| !hit.is_front && (hit.distance - step.length()).abs() < 2e-5 * size);
+            if ahead.is_none() {
                 view.exposed += 1.0 / SAMPLES as f64;
                 let behind = rays.cast(point - step, -normal, f64::MAX, |hit| hit.tag == tag);
                 view.hiding += f64::from(behind.is_some_and(|hit| hit.is_front)) / SAMPLES as f64;

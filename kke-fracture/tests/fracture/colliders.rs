@@ -26,7 +26,7 @@ fn a_ball_rolls_under_a_table_both_ways() {
 #[test]
 fn a_ball_drops_into_an_open_vase_and_stays_in() {
     let prop = baked(&vase(), Kind::Ceramic);
-assert!(hull_count(prop.collider()) <= 24);
+    assert!(hull_count(prop.collider()) <= 24);
     assert!(is_clear(prop.collider(), [0.0, 1.0, 0.0], [0.0, 0.1, 0.0], 0.035));
     for out in [[0.0, -1.0, 0.0], [1.0, 0.15, 0.0], [-0.7, 0.15, 0.7], [0.3, 0.0, -1.0]] {
         assert!(!is_clear(prop.collider(), [0.0, 0.15, 0.0], out, 0.02));

@@ -144,6 +144,17 @@ fn a_frame_with_no_back_keeps_its_hole() {
 }
 
 #[test]
+fn a_cap_does_not_flicker_against_another_parts_face() {
+    let post = without_faces_towards(&block([0.0, 0.5, 0.0], [0.6, 2.0, 0.6]), Vec3::NEG_Y);
+    let prop = baked(&merged(&[cube(), post]), Kind::Metal);
+    let mesh = prop.chunks()[0].mesh();
+    let caps =
+        soup(mesh.corners().zip(mesh.slots()).filter(|&(_, &slot)| slot == prop.interior_slot()).map(|cap| cap.0));
+    let behind = crate::sight::first_faces(&caps, Vec3::new(0.15, -1.5, 0.02), Vec3::Y)[0] - 1.0;
+    assert!((1e-5..1e-3).contains(&behind), "{behind}");
+}
+
+#[test]
 fn a_modelled_cavity_stays_empty() {
     breaks_like(&merged(&[cube(), inside_out(&block([0.0; 3], [0.8; 3]))]), &cube(), 0.488, 1e-5);
 }
@@ -164,7 +175,8 @@ fn a_surface_that_passes_through_itself_leaves_no_holes() {
 fn a_welded_grid_of_bars_with_many_holes_is_cut_cleanly() {
     let ring = lathe(&[[0.1, 0.0], [0.2, 0.0], [0.2, 0.1], [0.1, 0.1], [0.1, 0.0]], 4);
     let at = |index: u32| Vec3::new((index % 3 + index / 3) as f32, 0.0, (index % 3) as f32 - (index / 3) as f32) * 0.2;
-    let grid = soup((0..9).flat_map(|index| ring.corners().map(move |corners| corners.map(|corner| corner + at(index)))));
+    let grid =
+        soup((0..9).flat_map(|index| ring.corners().map(move |corners| corners.map(|corner| corner + at(index)))));
     breaks_like(&grid, &grid, 9.0 * volume(&ring), 0.01);
 }
 

@@ -23,12 +23,15 @@ fn cut_writes_every_piece_with_its_crack_faces() {
     let folder = Folder::new("cut");
     folder.write("jar.obj", OPEN_BOX);
     assert!(folder.run(&["cut", "jar.obj"]).status.success());
-    let summary: serde_json::Value = serde_json::from_slice(&std::fs::read(folder.0.join("out/summary.json")).unwrap()).unwrap();
+    let summary: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.0.join("out/summary.json")).unwrap()).unwrap();
     let pieces = Model::load(&folder.0.join("out/pieces.glb")).unwrap();
     let names = std::collections::BTreeSet::from_iter(pieces.parts.iter().map(|part| &part.name));
     assert!(summary["kind"] == "glass" && summary["pieces"] == names.len() && names.len() > 20);
     assert!(names.iter().all(|name| name.starts_with("piece_")));
-    assert!(pieces.surfaces.iter().any(|surface| surface.name == "interior") && folder.0.join("out/frames.png").exists());
+    assert!(
+        pieces.surfaces.iter().any(|surface| surface.name == "interior") && folder.0.join("out/frames.png").exists()
+    );
 }
 
 #[test]

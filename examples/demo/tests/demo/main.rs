@@ -1,6 +1,7 @@
 //! Tests of the demo, on small files that they write themselves.
 
 mod command_line;
+mod cutting;
 mod drawing;
 mod gltf_files;
 mod obj_files;

@@ -28,5 +28,6 @@ fn boulder(rings: u32) -> kke_core::Result<TriMesh> {
     });
     let positions = directions.clone().map(|out| out * (0.5 + 0.08 * (5.0 * out.x).sin() * (4.0 * out.y).cos()));
     let quads = (0..row * rings).filter(|at| at % row != row - 1);
-    TriMesh::new(positions, quads.flat_map(|at| [[at, at + row, at + 1], [at + 1, at + row, at + row + 1]]))?.with_normals(directions)
+    TriMesh::new(positions, quads.flat_map(|at| [[at, at + row, at + 1], [at + 1, at + row, at + row + 1]]))?
+        .with_normals(directions)
 }
