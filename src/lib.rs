@@ -43,3 +43,14 @@ pub mod prelude {
     };
     pub use kke_fracture::{BakeOptions, Breakable, Kind, bake};
 }
+
+/// The code in the manual, compiled and run by `cargo test`.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/breakables.md")]
+    struct Breakables;
+    #[doc = include_str!("../docs/bridge.md")]
+    struct Bridge;
+}

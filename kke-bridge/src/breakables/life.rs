@@ -2,7 +2,7 @@
 
 use super::{Breakables, Continuum, Fragment, PieceData, PieceId, PieceState, Prop, placing};
 use crate::{Event, PropDef, PropId};
-use kke_core::{BodyDef, BodyId, Motion, Result, RigidHost, Transform, Velocity};
+use kke_core::{BodyDef, BodyId, Motion, Result, RigidHost, Transform, Vec3, Velocity};
 use std::sync::Arc;
 
 /// A piece this far below where its prop was placed has fallen out of the world, in metres.
@@ -151,9 +151,9 @@ impl Breakables {
         for _ in 0..(ROLL_CALL + self.moved.len() / 64).min(self.pieces.slot_count()) {
             self.roll_call = (self.roll_call + 1) % self.pieces.slot_count();
             let Some(piece) = self.pieces.handle_at(self.roll_call) else { continue };
-            let PieceData { prop, body, .. } = self.pieces[piece];
-            let depth = |frame: Transform| (frame.position - self.props[prop].def.transform.position).dot(down);
-            if body.is_some() && self.frame(host, piece).is_none_or(|frame| depth(frame) > LOST_DEPTH) {
+            let prop = self.pieces[piece].prop;
+            let depth = |place: Vec3| (place - self.props[prop].def.transform.position).dot(down);
+            if !self.piece(host, piece).is_ok_and(|piece| depth(piece.transform.position) < LOST_DEPTH) {
                 self.discard_piece(host, piece);
                 if self.props[prop].piece_count == 0 {
                     self.lost.push(prop);

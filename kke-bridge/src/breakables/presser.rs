@@ -12,6 +12,8 @@ use kke_fem::SoftWorld;
 pub(super) struct Press {
     pub piece: PieceId,
     pub by: AnyBody,
+    /// Whether that is something other than a piece.
+    pub is_by_stranger: bool,
     pub point: Vec3,
     /// Into the piece.
     pub normal: Vec3,
@@ -70,7 +72,15 @@ impl Breakables {
         contact.bodies.into_iter().filter(|_| contact.impulse != Vec3::ZERO).filter_map(|body| {
             let piece = self.piece_of(body)?;
             let Contact { bodies: [by, _], point, normal, impulse, approach_speed, .. } = contact.onto(body);
-            Some(Press { piece, by: AnyBody::Rigid(by), point, normal, impulse, approach_speed })
+            Some(Press {
+                piece,
+                by: AnyBody::Rigid(by),
+                is_by_stranger: self.piece_of(by).is_none(),
+                point,
+                normal,
+                impulse,
+                approach_speed,
+            })
         })
     }
 
@@ -97,6 +107,7 @@ impl Breakables {
         Some(Press {
             piece,
             by,
+            is_by_stranger: true,
             point,
             normal,
             impulse: push.impulse,

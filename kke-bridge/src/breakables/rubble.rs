@@ -44,6 +44,10 @@ impl Breakables {
         self.census.count(data, 1);
     }
 
+    pub(super) fn is_rubble_full(&self) -> bool {
+        self.census.loose >= self.budgets.rubble
+    }
+
     /// Notes that a static piece is about to go, so that nothing stays frozen on top of where it was.
     pub(super) fn disturb_frozen_around(&mut self, host: &dyn RigidHost, piece: PieceId) {
         let is_static = self.pieces.get(piece).is_ok_and(|data| data.state != PieceState::Free);

@@ -190,7 +190,11 @@ fn hit(around: Surroundings, data: &PieceData, presses: &[Press], dt: f32) -> Op
         is_backed: backing > 0.0,
     };
     let recoil = Recoil { striker: Some(hardest.by), point, normal, mass: free_mass, speed, impulse };
-    Some(Case { recoil: free_mass.is_finite().then_some(recoil), ..Case::new(hardest.piece, Load::Strike(strike)) })
+    Some(Case {
+        is_by_game: hardest.is_by_stranger && of_striker > 0.0,
+        recoil: free_mass.is_finite().then_some(recoil),
+        ..Case::new(hardest.piece, Load::Strike(strike))
+    })
 }
 
 fn push(around: Surroundings, frame: &Transform, press: &Press, scale: f32) -> Push {

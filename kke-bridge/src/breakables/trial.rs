@@ -24,12 +24,14 @@ pub(super) struct Case {
     pub load: Load,
     /// Only in the step of the hit itself.
     pub recoil: Option<Recoil>,
+    /// Whether it is a hit by a moving body that is not a piece.
+    pub is_by_game: bool,
     pub steps_waited: u32,
 }
 
 impl Case {
     pub fn new(piece: PieceId, load: Load) -> Self {
-        Self { piece, load, recoil: None, steps_waited: 0 }
+        Self { piece, load, recoil: None, is_by_game: false, steps_waited: 0 }
     }
 }
 
@@ -37,6 +39,10 @@ impl Breakables {
     pub(super) fn try_cases(&mut self, host: &mut dyn RigidHost) {
         let mut docket = std::mem::take(&mut self.docket);
         docket.retain(|case| self.pieces.get(case.piece).is_ok_and(|data| data.body.is_some()));
+        if self.is_rubble_full() && docket.iter().any(|case| self.is_among_rubble(case)) {
+            self.reach_limit("rubble");
+            docket.retain(|case| !self.is_among_rubble(case));
+        }
         let urgency = |case: &Case| self.urgency(case);
         docket.sort_by(|a, b| urgency(b).total_cmp(&urgency(a)));
 
@@ -64,14 +70,17 @@ impl Breakables {
         self.docket = docket;
     }
 
+    /// Whether a load on a loose piece comes from other pieces or the ground. With the rubble budget full,
+    /// breaking it would only turn a solid cluster into particles.
+    fn is_among_rubble(&self, case: &Case) -> bool {
+        let is_contact = matches!(case.load, Load::Strike(_) | Load::Steady(_));
+        is_contact && !case.is_by_game && self.pieces[case.piece].state != PieceState::Held
+    }
+
     /// Hits by the game's own bodies come first, since a player is watching those, and then the hardest.
     fn urgency(&self, case: &Case) -> f32 {
-        let by_game = case
-            .recoil
-            .and_then(|recoil| recoil.striker)
-            .is_some_and(|by| by.rigid().and_then(|body| self.piece_of(body)).is_none());
         match &case.load {
-            Load::Strike(strike) => strike.striker.energy * if by_game { 100.0 } else { 1.0 },
+            Load::Strike(strike) => strike.striker.energy * if case.is_by_game { 100.0 } else { 1.0 },
             Load::Blast(_) | Load::Field(..) | Load::Snap { .. } | Load::Shatter(_) => f32::MAX,
             Load::Steady(_) => 0.0,
         }

@@ -119,7 +119,8 @@ impl RigidHost for RapierHost {
         }
         self.edit_body(body)?.set_body_type(to_rapier::body_type(motion), true);
         self.extras.entry(body).inactive = motion == Motion::Inactive;
-        self.wake_with_neighbours(body)
+        self.wake_with_neighbours(body)?;
+        self.renew_colliders(body)
     }
 
     fn set_transform(&mut self, body: BodyId, transform: Transform) -> Result<()> {
@@ -251,6 +252,18 @@ impl RigidHost for RapierHost {
 }
 
 impl RapierHost {
+    /// Drops the contacts of one of kke's own bodies. Rapier 0.36 goes on solving those of a body that has turned fixed.
+    fn renew_colliders(&mut self, body: BodyId) -> Result<()> {
+        let Some(parent) = Self::body_handle(body).filter(|_| self.extras.get_or_default(body).added_by_kke) else { return Ok(()) };
+        for handle in self.colliders_of(body)? {
+            let world = self.world_mut();
+            if let Some(collider) = world.remove_collider(handle) {
+                world.insert_collider(collider, Some(parent));
+            }
+        }
+        self.refresh_bounds(body)
+    }
+
     /// What a body touches or is joined to.
     fn neighbours(&self, body: BodyId) -> Result<Vec<BodyId>> {
         self.find(body)?;

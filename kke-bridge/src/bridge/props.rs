@@ -1,0 +1,125 @@
+//! Placing props, and acting on them.
+
+use super::Bridge;
+use crate::{Damage, Field, JoinDef, PieceId, PropDef, PropId, Recording};
+use kke_core::{Aabb, AnyBody, Blast, Motion, PhysicsWorld, Result, RigidHost, Transform, Vec3, Velocity};
+
+/// The life of props.
+impl<H: RigidHost> Bridge<H> {
+    /// Places a breakable. It starts as one piece.
+    pub fn add_prop(&mut self, def: &PropDef) -> Result<PropId> {
+        self.breakables.spawn(&mut self.host, def)
+    }
+
+    /// Removes props with all their pieces. Many at once cost little more than one.
+    pub fn remove_props(&mut self, props: &[PropId]) -> Result<()> {
+        self.breakables.remove(&mut self.host, props)
+    }
+
+    /// Removes every prop.
+    pub fn clear_props(&mut self) {
+        let props: Vec<_> = self.props().collect();
+        self.remove_props(&props).expect("the handles were just listed");
+    }
+
+    /// Puts a prop back, whole, where it was first placed. It is not joined to any other.
+    pub fn restore_prop(&mut self, prop: PropId) -> Result<()> {
+        self.breakables.restore(&mut self.host, prop)
+    }
+
+    /// Every prop, the lost ones included.
+    pub fn props(&self) -> impl Iterator<Item = PropId> {
+        self.breakables.prop_ids()
+    }
+
+    /// How a prop was placed.
+    pub fn prop(&self, prop: PropId) -> Result<&PropDef> {
+        self.breakables.prop_def(prop)
+    }
+
+    /// The props whose last piece fell out of the world or was taken from the host, until they are restored or removed.
+    pub fn lost_props(&self) -> &[PropId] {
+        &self.breakables.lost
+    }
+
+    /// Bonds props wherever they touch, into a structure that stands for as long as it has a path to an anchor.
+    ///
+    /// Returns how many joints were made.
+    pub fn join_props(&mut self, props: &[PropId], def: &JoinDef) -> Result<usize> {
+        self.breakables.join(&mut self.host, props, def)
+    }
+}
+
+/// A designer's control.
+impl<H: RigidHost> Bridge<H> {
+    /// Hits a piece now, and says whether it gave.
+    pub fn damage(&mut self, piece: PieceId, damage: &Damage) -> Result<bool> {
+        self.breakables.damage(&mut self.host, piece, damage)
+    }
+
+    /// Takes a prop apart into all its chunks now, with no push.
+    pub fn shatter(&mut self, prop: PropId) -> Result<()> {
+        self.breakables.shatter(&mut self.host, prop)
+    }
+
+    /// Shields a prop and its pieces from harm, or stops doing so.
+    pub fn set_invulnerable(&mut self, prop: PropId, invulnerable: bool) -> Result<()> {
+        self.breakables.set_invulnerable(prop, invulnerable)
+    }
+
+    /// Has a field act at the start of the next step.
+    pub fn apply_field(&mut self, field: &Field) -> Result<()> {
+        field.validate()?;
+        self.fields.push(field.clone());
+        Ok(())
+    }
+
+    /// As [`blast`](PhysicsWorld::blast), but static and kinematic bodies shield what is behind them.
+    pub fn blast_occluded(&mut self, blast: &Blast) -> Result<usize> {
+        blast.validate()?;
+        let mut exposed = Vec::new();
+        self.host.query_bounds(&Aabb::around(blast.center, Vec3::splat(blast.radius)), &mut exposed);
+        exposed.retain(|body| body.rigid().is_some_and(|body| crate::occlusion::is_exposed(&self.host, body, blast)));
+        exposed.sort_unstable();
+        self.breakables
+            .load_by_blast(&mut self.host, blast, &|body| exposed.binary_search(&AnyBody::Rigid(body)).is_ok());
+        let mut pushed = 0;
+        for body in exposed.into_iter().filter_map(AnyBody::rigid) {
+            let state = self.host.state(body)?;
+            let center = state.transform.point(self.host.mass(body)?.center);
+            if let Some(kick) = blast.kick(center, self.host.gravity()).filter(|_| state.motion == Motion::Dynamic) {
+                self.host.set_velocity(body, Velocity::new(state.velocity.linear + kick, state.velocity.angular))?;
+                pushed += 1;
+            }
+        }
+        let mut deformables = Vec::new();
+        self.soft.query_bounds(&Aabb::around(blast.center, Vec3::splat(blast.radius)), &mut deformables);
+        for id in deformables.into_iter().filter_map(AnyBody::soft) {
+            let body = self.soft.body(id)?;
+            if blast.groups.meets(body.groups())
+                && crate::occlusion::is_clear(&self.host, blast, body.bounds().center(), AnyBody::Soft(id))
+            {
+                pushed += usize::from(self.soft.blast_body(id, blast)?);
+            }
+        }
+        Ok(pushed)
+    }
+}
+
+/// Cached destruction.
+impl<H: RigidHost> Bridge<H> {
+    /// Starts to record these props after every step, in place of any recording under way.
+    pub fn record(&mut self, props: &[PropId]) -> Result<()> {
+        self.breakables.record(&self.host, props)
+    }
+
+    /// Ends the recording under way, and hands it over.
+    pub fn finish_recording(&mut self) -> Option<Recording> {
+        self.breakables.finish_recording()
+    }
+
+    /// Brings a recording to life as it is at `time` seconds, moved by `placement`, with each piece at its speed.
+    pub fn resume(&mut self, recording: &Recording, time: f32, placement: impl Into<Transform>) -> Result<Vec<PropId>> {
+        self.breakables.resume(&mut self.host, recording, time, placement.into())
+    }
+}

@@ -1,0 +1,35 @@
+//! Scenes that cross crates. Each runs on kke-rigid and on Rapier.
+
+/// Makes a test of each scene for each host.
+macro_rules! on_every_host {
+    ($($scene:ident),* $(,)?) => {
+        mod kke_rigid {
+            $(#[test]
+            fn $scene() {
+                super::$scene::<kke::rigid::RigidWorld>();
+            })*
+        }
+
+        mod rapier {
+            $(#[test]
+            fn $scene() {
+                super::$scene::<kke::bridge::RapierHost>();
+            })*
+        }
+    };
+}
+
+mod breaking;
+mod budgets;
+mod control;
+mod coupling;
+mod endurance;
+mod fields;
+mod flexing;
+mod glass;
+mod life;
+mod metal;
+mod models;
+mod recording;
+mod stage;
+mod structures;

@@ -1,0 +1,127 @@
+//! A world with a floor, and the moves that scenes are made of.
+
+use kke::bridge::Piece;
+use kke::prelude::*;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+pub const GRAVITY: f32 = 9.81;
+
+pub trait Host: RigidHost + Default {}
+impl<H: RigidHost + Default> Host for H {}
+
+#[derive(Clone)]
+pub struct Stage<H> {
+    world: World<H>,
+    pub dt: f32,
+    /// Every event so far.
+    pub log: Vec<Event>,
+}
+
+impl<H: Host> Stage<H> {
+    pub fn empty() -> Self {
+        Self::on(H::default())
+    }
+
+    pub fn on(host: H) -> Self {
+        Self { world: World::with_host(host), dt: 1.0 / 60.0, log: Vec::new() }
+    }
+
+    pub fn new() -> Self {
+        let mut stage = Self::empty();
+        stage.fix([0.0, -1.0, 0.0], [100.0, 1.0, 100.0]);
+        stage
+    }
+
+    /// Adds a static box.
+    pub fn fix(&mut self, center: impl Into<Transform>, half_extents: [f32; 3]) -> BodyId {
+        self.add_body(&BodyDef::fixed(Shape::cuboid(half_extents)).with_transform(center)).unwrap()
+    }
+
+    /// Adds a prop that can break at once.
+    pub fn place(&mut self, asset: &Arc<Breakable>, at: impl Into<Transform>) -> PropId {
+        self.add_prop(&PropDef::new(asset.clone()).with_transform(at).with_arm_after(0.0)).unwrap()
+    }
+
+    /// Adds a steel ball.
+    pub fn throw(&mut self, mass: f32, from: impl Into<Transform>, velocity: impl Into<Velocity>) -> BodyId {
+        let ball = BodyDef::new(Shape::sphere(ball_radius(mass))).with_material(Material::STEEL);
+        self.add_body(&ball.with_transform(from).with_velocity(velocity)).unwrap()
+    }
+
+    pub fn tick(&mut self) {
+        self.world.step(self.dt).unwrap();
+        self.log.extend_from_slice(self.world.events());
+    }
+
+    pub fn run(&mut self, seconds: f32) {
+        (0..(seconds / self.dt).round() as usize).for_each(|_| self.tick());
+    }
+
+    /// Steps until the condition holds, and says whether it did in time.
+    pub fn run_until(&mut self, seconds: f32, done: impl Fn(&Self) -> bool) -> bool {
+        (0..(seconds / self.dt) as usize).any(|_| {
+            self.tick();
+            done(self)
+        })
+    }
+
+    pub fn pieces_of(&self, prop: PropId) -> impl Iterator<Item = Piece<'_>> {
+        self.pieces().filter(move |piece| piece.prop() == prop)
+    }
+
+    pub fn count(&self, prop: PropId) -> usize {
+        self.pieces_of(prop).count()
+    }
+
+    pub fn heaviest(&self, prop: PropId) -> Piece<'_> {
+        self.pieces_of(prop).max_by(|a, b| a.mass().mass.total_cmp(&b.mass().mass)).unwrap()
+    }
+
+    pub fn total_mass(&self) -> f32 {
+        self.pieces().map(|piece| piece.mass().mass).sum()
+    }
+
+    pub fn position(&self, body: BodyId) -> Vec3 {
+        self.host().state(body).unwrap().transform.position
+    }
+
+    pub fn velocity(&self, body: BodyId) -> Vec3 {
+        self.host().state(body).unwrap().velocity.linear
+    }
+
+    /// Fires a bullet along a ray, and says whether it broke something.
+    pub fn shoot(&mut self, from: [f32; 3], direction: Vec3, energy: f32) -> bool {
+        let hit = self.raycast(&Ray::new(from, direction)).expect("the shot hits");
+        let piece = self.piece_of(hit.body).expect("the shot hits a breakable");
+        self.damage(piece, &Damage::new(hit.point, direction, energy)).unwrap()
+    }
+}
+
+impl<H> Deref for Stage<H> {
+    type Target = World<H>;
+
+    fn deref(&self) -> &World<H> {
+        &self.world
+    }
+}
+
+impl<H> DerefMut for Stage<H> {
+    fn deref_mut(&mut self) -> &mut World<H> {
+        &mut self.world
+    }
+}
+
+pub fn ball_radius(mass: f32) -> f32 {
+    (mass / Material::STEEL.density * 0.75 / std::f32::consts::PI).cbrt()
+}
+
+/// A piece's centre of mass in the world.
+pub fn center(piece: &Piece) -> Vec3 {
+    piece.transform().point(piece.mass().center)
+}
+
+#[track_caller]
+pub fn assert_near(found: f32, expected: f32, share: f32) {
+    assert!((found - expected).abs() <= share * expected.abs(), "{found} is not within {share} of {expected}");
+}
