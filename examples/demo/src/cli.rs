@@ -69,7 +69,7 @@ pub struct Options {
     /// Scale the model's longest side to this many metres
     #[arg(long, global = true, value_name = "M", value_parser = within(1e-3..=1e3), allow_negative_numbers = true)]
     pub size: Option<f32>,
-    /// Speed of the ball in m/s [default: enough to break or dent the model]
+    /// Speed of the ball, or of the blast in collapse, in m/s [default: enough to break or dent the model]
     #[arg(long, global = true, value_name = "V", value_parser = within(0.0..=1e3), allow_negative_numbers = true)]
     pub speed: Option<f32>,
     /// Mass of the ball in kg [default: enough to break or dent the model]

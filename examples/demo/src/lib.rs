@@ -4,6 +4,7 @@
 //! [`summary::Summary`] to [`output::Output`], which draws `frames.png` and writes the glTF and JSON files.
 #![forbid(unsafe_code)]
 
+pub mod building;
 pub mod cli;
 pub mod commands;
 pub mod error;

@@ -48,7 +48,7 @@ pub fn highlights() -> [Highlight; 6] {
         at("stone", 1.4, PILLAR, 0.8, 2.2),
         at("wood", 1.27, CRATES, 0.9, 1.3),
         at("glass", 1.22, PANE, 0.9, 1.3),
-        at("ceramic", 1.22, VASE, 0.4, 0.7),
+        at("ceramic", 1.27, VASE, 0.4, 0.7),
         at("metal", 1.17, DRUM, 0.5, 0.9),
         at("rubber", 1.03, RUBBER, 1.0, 0.7),
     ]
@@ -68,7 +68,7 @@ pub fn build(world: World, seed: u64) -> Result<Stage> {
         let place = CRATES + Vec3::new(x, level * CRATE_SIDE, 0.0);
         plank_crate.place(&mut stage, Transform::new(place, Quat::from_rotation_y(turn)))?;
     }
-    throw(&mut stage, 25.0, 18.0, CRATES + Vec3::Y * 0.85);
+    throw(&mut stage, 12.0, 20.0, CRATES + Vec3::Y * 0.95);
 
     add_glass_roof(&mut stage, &bake(props::pane(PANE_SIZE), Kind::Glass)?)?;
     for x in [-0.62, 0.0, 0.62] {
@@ -81,7 +81,7 @@ pub fn build(world: World, seed: u64) -> Result<Stage> {
     throw(&mut stage, 2.0, 9.0, VASE + Vec3::Y * 0.36);
 
     bake(props::drum(), Kind::Metal)?.place(&mut stage, DRUM.into())?;
-    throw(&mut stage, 6.0, 22.0, DRUM + Vec3::Y * 0.45);
+    throw(&mut stage, 2.0, 50.0, DRUM + Vec3::Y * 0.45);
 
     add_rubber(&mut stage)?;
     plank_crate.place(&mut stage, (RUBBER + Vec3::X * 0.9).into())?;
@@ -138,14 +138,14 @@ fn add_rubber(stage: &mut Stage) -> Result<()> {
     let half_extents = Vec3::new(0.25, 0.2, 0.2);
     let block = SoftAsset::new(SolidDef::new(TetMesh::cuboid(half_extents, [5, 4, 4])?, soft))?;
     let tilted =
-        Transform::new(RUBBER + Vec3::new(-1.0, 2.0, -0.5), Quat::from_rotation_z(0.4) * Quat::from_rotation_x(0.3));
+        Transform::new(RUBBER + Vec3::new(-0.8, 2.0, -0.7), Quat::from_rotation_z(0.4) * Quat::from_rotation_x(0.3));
     let falling = SoftBodyDef::new(&block).with_transform(tilted).with_velocity(Vec3::Y * 3.2);
     stage.add_soft_body(&falling, shapes::divided_cuboid(half_extents, 6), props::rubber())?;
 
     let radius = 0.2;
     let ball = SoftAsset::new(SolidDef::new(TetMesh::sphere(radius, 2)?, soft))?;
-    let rolling = Velocity::new(Vec3::X * 2.0, Vec3::NEG_Z * 2.0 / radius);
-    let rolled = SoftBodyDef::new(&ball).with_transform(RUBBER + Vec3::new(-1.3, radius, 0.1)).with_velocity(rolling);
+    let rolling = Velocity::new(Vec3::X * 4.0, Vec3::NEG_Z * 4.0 / radius);
+    let rolled = SoftBodyDef::new(&ball).with_transform(RUBBER + Vec3::new(-2.2, radius, 0.1)).with_velocity(rolling);
     stage.add_soft_body(&rolled, shapes::sphere(radius), props::rubber())?;
     Ok(())
 }

@@ -1,7 +1,9 @@
 //! One module for each command.
 
+mod collapse;
 mod cut;
 mod guess;
+mod ragdoll;
 mod smash;
 mod yard;
 
@@ -28,9 +30,9 @@ fn dispatch(cli: &Cli) -> Result<()> {
         Command::Jiggle { .. } => unavailable("jiggle"),
         Command::Jelly => unavailable("jelly"),
 
-        Command::Ragdoll => unavailable("ragdoll"),
+        Command::Ragdoll => ragdoll::run(&cli.options),
 
-        Command::Collapse => unavailable("collapse"),
+        Command::Collapse => collapse::run(&cli.options),
     }
 }
 

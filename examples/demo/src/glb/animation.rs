@@ -11,6 +11,9 @@ const MAX_TARGETS: usize = 250;
 /// Vertices in all the morph targets of a file together: 24 bytes each.
 const MAX_TARGET_VERTICES: usize = 1_500_000;
 
+/// In metres, or in units of a quaternion.
+const KEY_TOLERANCE: f32 = 5e-4;
+
 pub(super) struct Animation<'a> {
     times: &'a [f32],
     /// One in this many recorded shapes fits the file.
@@ -81,7 +84,7 @@ impl<'a> Animation<'a> {
     fn add_changes<const N: usize>(&mut self, file: &mut Container, channel: Channel, keys: Vec<(usize, [f32; N])>) {
         let differs = |a: usize, b: usize| keys.get(b).is_some_and(|other| other.1 != keys[a].1);
         let needed = (0..keys.len()).filter(|&n| n == 0 || differs(n, n - 1) || differs(n, n + 1));
-        let needed: Vec<_> = needed.map(|n| keys[n]).collect();
+        let needed = thin_out(&needed.map(|n| keys[n]).collect::<Vec<_>>());
         if needed.len() > 1 {
             let values = file.add_floats(needed.iter().map(|key| key.1), Usage::KeyValues);
             self.add_channel(file, channel, needed.iter().map(|key| key.0), values);
@@ -100,6 +103,25 @@ impl<'a> Animation<'a> {
         self.channels.push(json!({ "sampler": self.samplers.len(), "target": { "node": node, "path": path } }));
         self.samplers.push(json!({ "input": times, "output": values, "interpolation": interpolation }));
     }
+}
+
+/// Drops each key that interpolating between the kept ones brings back to within [`KEY_TOLERANCE`].
+fn thin_out<const N: usize>(keys: &[(usize, [f32; N])]) -> Vec<(usize, [f32; N])> {
+    const LONGEST_SPAN: usize = 30;
+    let is_straight = |span: &[(usize, [f32; N])]| {
+        let ((start, from), (end, to)) = (span[0], span[span.len() - 1]);
+        span.iter().all(|(frame, value)| {
+            let share = (frame - start) as f32 / (end - start) as f32;
+            (0..N).all(|n| (from[n] + (to[n] - from[n]) * share - value[n]).abs() <= KEY_TOLERANCE)
+        })
+    };
+    let next_kept = |&kept: &usize| {
+        (kept + 1..keys.len())
+            .take(LONGEST_SPAN)
+            .take_while(|&end| is_straight(&keys[kept..=end]) || end == kept + 1)
+            .last()
+    };
+    std::iter::successors((!keys.is_empty()).then_some(0), next_kept).map(|kept| keys[kept]).collect()
 }
 
 /// A node, the property that is animated, and how it is interpolated.

@@ -100,6 +100,13 @@ pub fn drum() -> Model {
     model("metal_drum", turned(&profile, 24), Surface::textured("enamel", textures::enamel()).with_finish(0.4, 0.2))
 }
 
+/// A block of stone of `size` metres, its colour multiplied by `tint`.
+pub fn masonry(size: Vec3, tint: Vec3) -> Model {
+    let mut mesh = cuboid(size / 2.0).translated(Vec3::Y * size.y / 2.0);
+    mesh.colors = vec![tint.extend(1.0); mesh.positions.len()];
+    model("stone_block", mesh, Surface::textured("sandstone", textures::stone()))
+}
+
 /// The look of the rubber things.
 pub fn rubber() -> Surface {
     Surface::textured("rubber", textures::rubber()).with_finish(0.55, 0.0)

@@ -94,8 +94,13 @@ impl Stage {
     /// Places a breakable, with a surface for each of its material slots.
     pub fn add_prop(&mut self, def: &PropDef, surfaces: &Arc<[Surface]>) -> Result<PropId> {
         let prop = self.world.add_prop(def)?;
-        self.props.insert(prop, surfaces.clone());
+        self.show_prop(prop, surfaces);
         Ok(prop)
+    }
+
+    /// Draws a prop that is in the world already.
+    pub fn show_prop(&mut self, prop: PropId, surfaces: &Arc<[Surface]>) {
+        self.props.insert(prop, surfaces.clone());
     }
 
     /// Adds a rigid body that is drawn as its collider.

@@ -1,9 +1,13 @@
 //! Tests of the demo, on small files that they write themselves.
 
+mod collapse;
 mod command_line;
 mod cutting;
 mod drawing;
 mod gltf_files;
 mod obj_files;
+mod ragdoll;
+mod smash;
 mod support;
 mod writing;
+mod yard;

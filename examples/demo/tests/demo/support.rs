@@ -39,6 +39,11 @@ impl Folder {
         error.to_string()
     }
 
+    /// The `summary.json` of the last run.
+    pub fn summary(&self) -> serde_json::Value {
+        serde_json::from_slice(&std::fs::read(self.0.join("out/summary.json")).unwrap()).unwrap()
+    }
+
     /// Runs the demo in this folder.
     pub fn run(&self, arguments: &[&str]) -> Output {
         Command::new(env!("CARGO_BIN_EXE_kke-demo")).args(arguments).current_dir(&self.0).output().unwrap()

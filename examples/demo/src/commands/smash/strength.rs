@@ -1,6 +1,7 @@
 //! Finds a throw that is hard enough, by trying ever harder ones on clones of the world.
 
-use kke::core::{Material, Result, Shape};
+use kke::bridge::Piece;
+use kke::core::{Material, Result, Shape, Transform};
 use kke::fracture::{Breakable, Kind};
 
 use super::aim::Aim;
@@ -10,13 +11,13 @@ use crate::stage::{Stage, Throw};
 const GENTLEST_SPEED: f32 = 4.0;
 /// Each trial brings twice the energy of the one before, up to 128 m/s.
 const TRIALS: u16 = 11;
-const TRIAL_STEPS: usize = 30;
+const TRIAL_STEPS: usize = 40;
 
-/// A brittle prop is well broken in this many pieces, with this share of its mass off the largest.
+/// A brittle prop is well broken in this many pieces, with this share of its mass off the largest and on the move.
 const ENOUGH_PIECES: f32 = 10.0;
-const ENOUGH_LOST: f32 = 0.55;
-/// A dent is plain to see at this share of the prop's middle dimension.
-const ENOUGH_DENT: f32 = 0.08;
+const ENOUGH_LOST: f32 = 0.5;
+/// A dent is plain to see at this share of the prop's middle dimension, and a bend at this share of a post's height.
+const ENOUGH_DENT: f32 = 0.12;
 
 /// The throw that the flags ask for, with whatever they leave open set to break or dent the prop.
 pub fn choose(stage: &Stage, aim: &Aim, asset: &Breakable, flags: &Options) -> Result<Throw> {
@@ -34,7 +35,7 @@ pub fn choose(stage: &Stage, aim: &Aim, asset: &Breakable, flags: &Options) -> R
         let mut trial = stage.clone();
         trial.throw_at(trial.time(), &throw);
         (0..TRIAL_STEPS).try_for_each(|_| trial.step())?;
-        match harm(&trial, asset) {
+        match harm(&trial, asset, super::heaviest_piece(stage)) {
             1.0.. => return Ok(throw),
             // A harder throw has to earn its place: it also scatters the pieces further.
             harm if harm > 1.2 * best.0 => best = (harm, throw),
@@ -47,17 +48,23 @@ pub fn choose(stage: &Stage, aim: &Aim, asset: &Breakable, flags: &Options) -> R
 /// Between a ball that looks right beside the prop, and one that its weight can answer.
 fn usual_mass(asset: &Breakable) -> f32 {
     let by_size = Shape::sphere(0.06 * asset.bounds().size().length()).mass_properties(Material::STEEL.density).mass;
-    (by_size * 0.1 * asset.mass().mass).sqrt()
+    // A small, fast ball leaves a sharper dent, and shoves the prop less.
+    let share = if asset.kind() == Kind::Metal { 0.01 } else { 0.1 };
+    (by_size * share * asset.mass().mass).sqrt()
 }
 
-/// From 0 for no harm to 1 and more for enough.
-fn harm(stage: &Stage, asset: &Breakable) -> f32 {
-    let pieces = || stage.world.pieces();
+/// From 0 for no harm to 1 and more for enough, for a prop that stood at `resting`.
+fn harm(stage: &Stage, asset: &Breakable, resting: Transform) -> f32 {
+    let (pieces, size) = (|| stage.world.pieces(), asset.bounds().size());
     if asset.kind() == Kind::Metal {
-        let size = asset.bounds().size();
         let middle = size.element_sum() - size.min_element() - size.max_element();
-        return pieces().map(|piece| piece.dent()).fold(0.0, f32::max) / (ENOUGH_DENT * middle);
+        let span = if asset.is_anchored() { size.max_element() } else { middle };
+        return pieces().map(|piece| piece.dent()).fold(0.0, f32::max) / (ENOUGH_DENT * span);
     }
-    let lost = 1.0 - pieces().map(|piece| piece.mass().mass).fold(0.0, f32::max) / asset.mass().mass;
-    (lost / ENOUGH_LOST).min(pieces().count() as f32 / ENOUGH_PIECES)
+    let shares = || pieces().map(|piece| (piece, piece.mass().mass / asset.mass().mass));
+    let lost = 1.0 - shares().map(|(_, share)| share).fold(0.0, f32::max);
+    let travel =
+        |piece: &Piece| piece.transform().point(piece.mass().center).distance(resting.point(piece.mass().center));
+    let moved: f32 = shares().filter(|(piece, _)| travel(piece) > 0.05 * size.length()).map(|(_, share)| share).sum();
+    (lost.min(moved) / ENOUGH_LOST).min(pieces().count() as f32 / ENOUGH_PIECES)
 }
