@@ -19,6 +19,7 @@ impl PhysicsWorld for RapierHost {
         self.world.integration_parameters.dt = dt;
         self.note_awake_bodies();
         self.look_ahead_of_fast_bodies(dt);
+        self.have_solver_graph_rebuilt();
         self.step_under_wrenches();
         self.timer.lap("rapier");
         self.add_woken_bodies();
@@ -138,6 +139,15 @@ impl RapierHost {
             if body.soft_ccd_prediction() != reach {
                 self.world.bodies[handle].set_soft_ccd_prediction(reach);
             }
+        }
+    }
+
+    /// Among broken pieces Rapier's step-to-step upkeep of its solver graph can lose track of a contact, which its own
+    /// debug check then reports. Borrowing any body mutably makes it build the graph anew.
+    fn have_solver_graph_rebuilt(&mut self) {
+        let ours = self.moved.iter().find(|&&body| self.extras.get_or_default(body).added_by_kke);
+        if let Some(handle) = ours.and_then(|&body| Self::body_handle(body)) {
+            self.world.bodies.get_mut(handle);
         }
     }
 
