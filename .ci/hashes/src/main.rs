@@ -1,0 +1,5 @@
+//! Prints the hash of each scene.
+
+fn main() {
+    print!("{}", kke_hashes::report());
+}

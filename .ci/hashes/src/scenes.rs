@@ -1,0 +1,144 @@
+//! The scenes. Their inputs use no sine or cosine of the platform's, whose last bits vary.
+
+use std::fmt::Debug;
+
+use kke::core::{Rng, StateHash, TetMesh, math};
+use kke::fem::{ShapeDef, SoftAsset, SoftBodyDef, SoftWorld, SolidDef};
+use kke::jiggle::{
+    Ball, BoneTransform, ChainDef, JellyDef, JellyWorld, Placement, Rig, RigDef, Skeleton, Surroundings,
+};
+use kke::prelude::*;
+use kke::rigid::{JointDef, RigidWorld};
+
+use crate::Hash;
+
+const STEP: f32 = 1.0 / 60.0;
+
+/// Every kind of shape, falling on a height field, some of them joined.
+pub fn rigid() -> Hash {
+    let (mut world, mut rng) = (RigidWorld::default(), Rng::new(1));
+    let heights: Vec<f32> = (0..144).map(|_| rng.range(0.0, 0.2)).collect();
+    world.add_body(&BodyDef::fixed(Shape::height_field(&heights, 12, [0.5, 0.5])?))?;
+    world.add_body(&ground())?;
+    let mut bodies = Vec::new();
+    for number in 0..300_u16 {
+        let shape = match number % 6 {
+            0 => Shape::sphere(0.12),
+            1 => Shape::capsule(0.08, 0.07),
+            2 => Shape::cylinder(0.1, 0.1),
+            3 => Shape::cuboid([0.1, 0.08, 0.12]),
+            4 => Shape::compound([-0.08, 0.08].map(|x| (Transform::at([x, x, 0.0]), Shape::cuboid([0.08; 3]))))?,
+            _ => Shape::hull((0..16).map(|_| rng.direction() * 0.15))?,
+        };
+        let place = Vec3::from([number % 7, number / 49 + 2, number / 7 % 7].map(f32::from)) * 0.4;
+        bodies.push((world.add_body(&BodyDef::new(shape).with_transform(tilted(place, &mut rng)))?, place));
+    }
+    for (number, pair) in bodies[..42].chunks(7).enumerate() {
+        let (ends, anchor) = ([pair[0].0, pair[1].0], pair[0].1.midpoint(pair[1].1));
+        world.add_joint(&[JointDef::ball, JointDef::hinge, JointDef::slider][number % 3](ends, anchor, Vec3::X))?;
+    }
+    run(&mut world, 120)?;
+    Ok(world.state_hash())
+}
+
+/// Rubber, jelly and steel, falling on each other.
+pub fn deformable() -> Hash {
+    let (mut world, mut rng) = (SoftWorld::default(), Rng::new(2));
+    world.add_shape(&ShapeDef::new(Shape::half_space(Vec3::Y)))?;
+    for (material, height) in [(Material::STEEL, 0.4), (Material::RUBBER, 1.0), (Material::JELLY, 1.6)] {
+        let asset = SoftAsset::new(SolidDef::new(TetMesh::cuboid([0.2, 0.15, 0.15], [4, 3, 3])?, material))?;
+        for x in [0.0, 2.0, 4.0] {
+            world.add_body(&SoftBodyDef::new(&asset).with_transform(tilted(Vec3::new(x, height, 0.0), &mut rng)))?;
+        }
+    }
+    run(&mut world, 90)?;
+    Ok(world.state_hash())
+}
+
+/// A tail on a shaken hip, at uneven frames.
+pub fn jiggle() -> Hash {
+    let link = BoneTransform::at([0.0, -0.02, -0.15]);
+    let tail = (1..6_usize).map(|bone| (format!("tail_{bone}"), Some(bone - 1), link));
+    let skeleton = Skeleton::new([("hips".to_owned(), None, BoneTransform::at(Vec3::Y))].into_iter().chain(tail))?;
+    let mut rig = Rig::new(&skeleton, &RigDef::new().with_chain(ChainDef::new(1)))?;
+    let (mut pose, mut rng) = (skeleton.rest().clone(), Rng::new(3));
+    for _ in 0..120 {
+        let placement = Placement::new(rng.in_cube() * 0.05);
+        rig.update(skeleton.rest(), &mut pose, &placement, &Surroundings::new(), rng.range(0.005, 0.03))?;
+    }
+    Ok(rig.state_hash() ^ of_text(&pose))
+}
+
+/// Balls raining on a jelly.
+pub fn jelly() -> Hash {
+    let (mut world, mut rng) = (JellyWorld::new(), Rng::new(4));
+    world.add_jelly(&JellyDef::new([0.6, 0.4, 0.6]))?;
+    for height in 4..10_u8 {
+        world.add_ball(Ball::new((rng.in_cube() * 0.2).with_y(0.2 * f32::from(height)), 0.06, 0.2)?);
+    }
+    run(&mut world, 120)?;
+    Ok(world.state_hash())
+}
+
+/// Every number of a baked asset.
+pub fn baked(kind: Kind) -> Hash {
+    Ok(of_text(&stool(kind)?))
+}
+
+/// A ball thrown at a prop, with every event on the way.
+pub fn breaking(kind: Kind) -> Hash {
+    let mut world = World::new();
+    world.add_body(&ground())?;
+    world.add_prop(&PropDef::new(stool(kind)?).with_arm_after(0.0))?;
+    let ball = BodyDef::new(Shape::sphere(0.1)).with_material(Material::STEEL);
+    world.add_body(&ball.with_transform([0.05, 2.0, 0.3]).with_velocity([0.0, -20.0, -4.0]))?;
+    let mut hash = StateHash::default();
+    for _ in 0..60 {
+        world.step(STEP)?;
+        hash.bits(of_text(&world.events()));
+    }
+    assert!(world.pieces().count() > 1 || world.pieces().any(|piece| piece.dent() > 0.0), "the ball did no harm");
+    hash.bits(world.state_hash());
+    Ok(hash.finish())
+}
+
+/// A rubber ball that lands on a prop.
+pub fn coupled() -> Hash {
+    let mut world = World::new();
+    world.add_body(&ground())?;
+    world.add_prop(&PropDef::new(stool(Kind::Wood)?))?;
+    let ball = SoftAsset::new(SolidDef::new(TetMesh::sphere(0.2, 2)?, Material::RUBBER))?;
+    world.soft_mut().add_body(&SoftBodyDef::new(&ball).with_transform([0.2, 1.2, 0.1]))?;
+    run(&mut *world, 60)?;
+    Ok(world.state_hash())
+}
+
+/// A seat on four askew legs that reach into it.
+fn stool(kind: Kind) -> Result<Breakable, Box<dyn std::error::Error>> {
+    let mut rng = Rng::new(5);
+    let mut parts = vec![TriMesh::cuboid([0.4, 0.03, 0.3])?.transformed(Transform::at([0.0, 0.6, 0.0]))?];
+    for [x, z] in [[-0.3, -0.2], [-0.3, 0.2], [0.3, -0.2], [0.3, 0.2]] {
+        let place = Transform::new([x, 0.3, z], math::exp(rng.in_cube() * 0.1));
+        parts.push(TriMesh::cuboid([0.04, 0.29, 0.04])?.transformed(place)?);
+    }
+    Ok(bake(&TriMesh::merged(&parts.iter().collect::<Vec<_>>())?, &BakeOptions::new(kind))?)
+}
+
+fn ground() -> BodyDef {
+    BodyDef::fixed(Shape::half_space(Vec3::Y))
+}
+
+fn tilted(position: Vec3, rng: &mut Rng) -> Transform {
+    Transform::new(position, math::exp(rng.in_cube()))
+}
+
+fn run(world: &mut dyn PhysicsWorld, steps: usize) -> kke::core::Result<()> {
+    (0..steps).try_for_each(|_| world.step(STEP))
+}
+
+/// Rust prints the shortest text that reads back as the same float, so the text holds every bit.
+fn of_text(value: &impl Debug) -> u64 {
+    let mut hash = StateHash::default();
+    format!("{value:?}").bytes().for_each(|byte| hash.word(byte.into()));
+    hash.finish()
+}

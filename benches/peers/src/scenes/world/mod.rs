@@ -1,0 +1,21 @@
+//! Whole worlds: breakables and deformables on kke-rigid.
+
+mod collapse;
+mod demolition;
+mod intact;
+mod yard;
+
+use crate::harness::Scene;
+use kke::core::{BodyDef, Shape, Vec3};
+
+pub const SCENES: &[Scene] = &[
+    Scene { name: "intact", about: "1,000 breakable props tumbling, against plain bodies", rows: intact::rows },
+    Scene { name: "demolition", about: "2,000 chunks lose their ground floor, no budgets", rows: demolition::rows },
+    Scene { name: "collapse", about: "2,000 and 20,000 chunks within default budgets", rows: collapse::rows },
+    Scene { name: "yard", about: "the demo's yard for 20 s", rows: yard::rows },
+];
+
+/// The slab that the peers get too.
+fn ground() -> BodyDef {
+    BodyDef::fixed(Shape::cuboid([100.0, 1.0, 100.0])).with_transform(Vec3::NEG_Y)
+}
