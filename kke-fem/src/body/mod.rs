@@ -244,7 +244,10 @@ impl SoftBody {
     pub(crate) fn is_sound(&self) -> bool {
         let size = self.asset.solid.cell_size * self.asset.solid.elements() as f32;
         let finite = self.deformation.inertia.is_finite() && self.top_speed() < TOP_SPEED;
-        finite && self.pose.validate().is_ok() && self.extent.deflection < 100.0 * size
+        let is_gentle =
+            |pushes: &[(u32, Vec3)], most: f32| pushes.iter().all(|(_, push)| push.length() < most * self.mass());
+        let pushed_gently = is_gentle(&self.kicks, TOP_SPEED) && is_gentle(&self.forces, 100.0 * TOP_SPEED);
+        finite && pushed_gently && self.pose.validate().is_ok() && self.extent.deflection < 100.0 * size
     }
 
     pub(crate) fn check_sound(&self) -> Result<()> {

@@ -84,6 +84,7 @@ impl Deformation {
             1.0
         };
         if allowed > 0.0 {
+            self.watch.energy = None;
             self.plastic.set(&solid.batches, element, &before.plus(&strain.deviator().scaled(share * rate * allowed)));
         }
     }

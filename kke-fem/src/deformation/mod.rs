@@ -62,6 +62,7 @@ pub(crate) struct Deformation {
     survey: Survey,
     /// The displacement at the linear tier's last survey.
     surveyed: Field,
+    watch: corotational::Watch,
     work: Scratch<Work>,
 }
 
@@ -91,6 +92,7 @@ impl Deformation {
             warp_error: 0.0,
             survey: Survey::default(),
             surveyed: zeros,
+            watch: corotational::Watch::default(),
             work: Scratch::default(),
         }
     }
@@ -103,6 +105,7 @@ impl Deformation {
     pub fn begin(&mut self, step: &Step, frame: &FrameMotion) {
         dispatch!(step.simd, simd => self.begin_wide(simd, step, frame));
         self.work.0.newton.begin();
+        self.watch.start.assign(&self.velocity);
         if self.pins_moved || !self.plastic.is_empty() {
             self.promote(step.solid);
         }
@@ -186,11 +189,13 @@ impl Deformation {
 
     /// Moves the nodes. Returns the rotation by which the frame must turn to stay with the body.
     pub fn finish(&mut self, step: &Step) -> Quat {
-        dispatch!(step.simd, simd => self.displacement.add_scaled(simd, &self.velocity, step.dt));
-        self.measure(step.solid, step.simd);
         if !self.is_corotational() {
+            dispatch!(step.simd, simd => self.displacement.add_scaled(simd, &self.velocity, step.dt));
+            self.measure(step.solid, step.simd);
             return Quat::IDENTITY;
         }
+        self.finish_corotational(step);
+        self.measure(step.solid, step.simd);
         let small =
             self.survey.rotation < RETURN_SHARE * LINEAR_ROTATION && self.survey.strain < RETURN_SHARE * LINEAR_STRAIN;
         let demote = small && !self.pins_moved && self.plastic.is_empty();
@@ -198,6 +203,7 @@ impl Deformation {
         if demote {
             self.rotations.clear();
             self.node_rotations.clear();
+            self.watch.forget();
             self.resurvey(step.solid, step.simd);
         }
         turn
@@ -230,6 +236,7 @@ impl Deformation {
         self.measure(solid, level);
         let turn = (0..16).fold(Quat::IDENTITY, |turn, _| math::compose(turn, self.realign(solid, level, 1e-5)));
         (0..3).for_each(|_| self.resurvey(solid, level));
+        self.watch.energy = Some(self.survey.energy);
         turn
     }
 
@@ -268,7 +275,7 @@ impl Deformation {
             self.survey = solid.batches.survey(level, &self.displacement, &mut work.kernels);
             self.surveyed.assign(&self.displacement);
         } else {
-            let state = solid::ElementState { rotations: &mut self.rotations, plastic: &self.plastic };
+            let state = self.watch.state(&mut self.rotations, &self.plastic);
             self.survey = solid.batches.linearise(level, &self.displacement, state, &mut work.kernels, (0.0, &mut []));
             self.warp_error += self.survey.correction;
         }
@@ -301,7 +308,7 @@ impl Deformation {
         let fields =
             [&self.displacement, &self.velocity, &self.arms, &self.surveyed, &work.momentum, &work.trial, &work.solver];
         let rotations = (self.rotations.capacity() + self.node_rotations.capacity()) * size_of::<Rotations>();
-        let others = self.plastic.bytes() + work.kernels.bytes() + work.newton.bytes();
+        let others = self.plastic.bytes() + work.kernels.bytes() + work.newton.bytes() + self.watch.bytes();
         fields.iter().map(|field| size_of_val(field.floats())).sum::<usize>() + rotations + others
     }
 }

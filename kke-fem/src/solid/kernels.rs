@@ -25,6 +25,8 @@ pub(crate) struct KernelMemory {
     inputs: Vec<Record>,
     outputs: Vec<Record>,
     volume_gradients: Vec<[Panel; 2]>,
+    /// The most that λ may be, over μ.
+    bulk_limit: f32,
 }
 
 impl KernelMemory {
@@ -60,6 +62,8 @@ pub(crate) struct Survey {
     pub load: f32,
     /// How far the rotations were corrected, in radians at most.
     pub correction: f32,
+    /// How many elements are inside out.
+ pub inverted: u32,
 }
 
 /// A [`Survey`] in the making, with its maxima squared.
@@ -69,13 +73,14 @@ struct Tally<S: Simd> {
     strain: f32x8<S>,
     load: f32x8<S>,
     correction: f32x8<S>,
+    inverted: u32,
 }
 
 impl<S: Simd> Tally<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let zero = f32x8::splat(simd, 0.0);
-        Self { energy: zero, curl: zero, strain: zero, load: zero, correction: zero }
+        Self { energy: zero, curl: zero, strain: zero, load: zero, correction: zero, inverted: 0 }
     }
 
     #[inline(always)]
@@ -94,6 +99,7 @@ impl<S: Simd> Tally<S> {
             strain: largest_lane(self.strain).sqrt(),
             load: largest_lane(self.load).sqrt(),
             correction: largest_lane(self.correction).sqrt(),
+            inverted: self.inverted,
         }
     }
 }
@@ -113,6 +119,10 @@ macro_rules! for_kind {
 pub(crate) struct ElementState<'a> {
     pub rotations: &'a mut [Rotations],
     pub plastic: &'a PlasticStrain,
+    /// Above zero, λ is held to μ over this.
+ pub untangling: f32,
+ /// Whether the rotations are left as they are.
+ pub frozen: bool,
 }
 
 impl Batches {
@@ -245,10 +255,10 @@ fn survey<S: Simd, const N: usize>(simd: S, batches: &Batches, field: &[Panel], 
 ///
 /// Each update climbs `tr(RᵀF)` by a step that cannot overshoot, after Müller and others (2016).
 #[inline(always)]
-fn fit_rotation<S: Simd>(gradient: Mat3x8<S>, stored: &mut Rotations, tally: &mut Tally<S>) -> (Mat3x8<S>, Sym3x8<S>) {
+fn fit_rotation<S: Simd>(gradient: Mat3x8<S>, stored: &mut Rotations, frozen: bool, tally: &mut Tally<S>) -> (Mat3x8<S>, Sym3x8<S>) {
     let simd = tally.energy.simd;
     let mut rotation = Quatx8::load(simd, stored);
-    let mut updates = 0;
+    let mut updates = if frozen { MOST_ROTATION_UPDATES } else { 0 };
     loop {
         let turn = Mat3x8::turn(rotation);
         let unturned = turn.transposed().plus(gradient).plus(turn.transposed().times(gradient));
@@ -279,12 +289,13 @@ fn linearise<S: Simd, const N: usize>(
     sum: &mut [Panel],
 ) -> Survey {
     memory.load(simd, displacement);
+    memory.bulk_limit = 1.0 / (state.untangling + 1e-3);
     memory.volume_gradients.resize(batches.count(), Default::default());
     let mut tally = Tally::new(simd);
     for (index, (stored, kept)) in state.rotations.iter_mut().zip(&mut memory.volume_gradients).enumerate() {
         let batch = batches.batch(index, N);
         let (gradient, modes) = measure::<S, N>(simd, batch, &memory.inputs);
-        let (rotation, mut strain) = fit_rotation(gradient, stored, &mut tally);
+        let (rotation, mut strain) = fit_rotation(gradient, stored, state.frozen, &mut tally);
         let mut modes = turn_modes::<S, N>(rotation.transposed(), modes);
         if let Some((mean, plastic_modes)) = state.plastic.batch(index, N) {
             let mean = Sym3x8::load(simd, mean);
@@ -296,7 +307,8 @@ fn linearise<S: Simd, const N: usize>(
         let ((swelling, volume_gradient), moduli) = (strain.swelling(), Vec3x8::load(simd, batch.moduli));
         volume_gradient.store(kept);
         let ((forces, mode_work), squared) = (mode_forces::<S, N>(simd, batch, &modes), strain.contract(strain));
-        let pressure = moduli.y * swelling;
+        let pressure = simd::min(moduli.x * memory.bulk_limit, moduli.y) * swelling;
+        tally.inverted += swelling.simd_lt(-1.0).to_bitmask().count_ones();
         tally.add(batch, moduli.x * squared + (pressure * swelling + mode_work) * 0.5, gradient.curl(), squared);
         let stress = rotation.times(strain.blend(moduli.x + moduli.x, volume_gradient, pressure));
         spread::<S, N>(simd, batch, stress, &turn_modes::<S, N>(rotation, forces), &mut memory.outputs);
@@ -323,7 +335,8 @@ fn add_stiffness<S: Simd, const N: usize>(
         let strain = rotation.transposed().times(gradient).symmetric();
         let forces = mode_forces::<S, N>(simd, batch, &turn_modes::<S, N>(rotation.transposed(), modes)).0;
         let (volume_gradient, moduli) = (Sym3x8::load(simd, volume_gradient), Vec3x8::load(simd, batch.moduli));
-        let stress = strain.blend(moduli.x + moduli.x, volume_gradient, moduli.y * volume_gradient.contract(strain));
+        let pressure = simd::min(moduli.x * memory.bulk_limit, moduli.y) * volume_gradient.contract(strain);
+        let stress = strain.blend(moduli.x + moduli.x, volume_gradient, pressure);
         spread::<S, N>(simd, batch, rotation.times(stress), &turn_modes::<S, N>(rotation, forces), &mut memory.outputs);
     }
     memory.add_outputs(simd, scale, sum);

@@ -9,6 +9,10 @@ use kke_core::{Mat3, SimdLevel, Vec3};
 /// Impulses that have changed by this share are handed to the body even if it is too stiff to move, for its stress.
 const NOTABLE: f32 = 0.1;
 
+/// A change that would deform the body by less than this share of the rounds' tolerance waits for the next step.
+/// The delay feeds a slow sway, which must stay well below the speed of sleep.
+const NEGLIGIBLE: f32 = 0.1;
+
 /// One side of one row.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Touch {
@@ -68,7 +72,7 @@ impl Coupling {
             }
         }
         let softness = self.softness;
-        if largest.sqrt() * softness <= set.tolerance && changed <= NOTABLE * NOTABLE * total {
+        if largest.sqrt() * softness <= NEGLIGIBLE * set.tolerance && changed <= NOTABLE * NOTABLE * total {
             return;
         }
         let (mut work, mut answer, mut surprise) = (0.0, 0.0, 0.0_f32);

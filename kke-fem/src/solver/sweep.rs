@@ -1,7 +1,7 @@
 //! Projected Gauss-Seidel over eight links at a time.
 //!
-//! Sweeps are accelerated as nonlinear conjugate gradients (Silcowitz, Niebe and Erleben, 2010), which
-//! is what lets a heavy body rest on a light one.
+//! Sweeps carry Nesterov's momentum, restarted whenever a sweep works against it (O'Donoghue and Candès,
+//! 2015). That is what lets a heavy body rest on a light one.
 
 use crate::field::{Panel, largest_lane};
 use crate::wide::Mat3x8;
@@ -107,6 +107,15 @@ impl<S: Simd> Side<S> {
     }
 }
 
+/// What a sweep changed.
+struct Progress {
+    energy: f32,
+    /// Negative if it went against the momentum.
+    alignment: f32,
+    /// The largest change at a row, in m/s.
+    change: f32,
+}
+
 /// The constraints of some islands, and the frames that they move.
 #[derive(Debug, Default)]
 pub(super) struct System {
@@ -147,14 +156,15 @@ impl System {
     pub fn solve<S: Simd>(&mut self, simd: S, most_sweeps: usize, tolerance: impl Fn(f32) -> f32) -> f32 {
         self.directions.clear();
         self.directions.resize(self.velocities.len(), Lanes::ZERO);
-        let (mut momentum, mut last_energy, mut first_change) = (0.0, 0.0, 0.0);
+        let (mut run, mut last_energy, mut first_change) = (0.0_f32, f32::MAX, 0.0);
         for sweep in 0..most_sweeps {
+            let momentum = if sweep + 2 < most_sweeps { run / (run + 2.0) } else { 0.0 };
             for (velocity, direction) in self.velocities.iter_mut().zip(&mut self.directions) {
                 let before = velocity.load(simd);
                 velocity.store(before + direction.load(simd) * momentum);
                 direction.store(before);
             }
-            let (energy, change) = self.sweep(simd, momentum);
+            let Progress { energy, alignment, change } = self.sweep(simd, momentum);
             for (velocity, direction) in self.velocities.iter().zip(&mut self.directions) {
                 direction.store(velocity.load(simd) - direction.load(simd));
             }
@@ -162,17 +172,17 @@ impl System {
             if change <= tolerance(first_change) {
                 break;
             }
-            momentum = if energy < last_energy { energy / last_energy } else { 0.0 };
+            run = if alignment >= 0.0 && energy < 1.2 * last_energy { run + 1.0 } else { 0.0 };
             last_energy = energy;
         }
         first_change
     }
 
-    /// Returns the energy of the sweep's changes, and the largest as a velocity.
+    
     #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, momentum: f32) -> (f32, f32) {
+    fn sweep<S: Simd>(&mut self, simd: S, momentum: f32) -> Progress {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        let (mut energy, mut largest) = (zero, zero);
+        let (mut energy, mut alignment, mut largest) = (zero, zero, zero);
         for group in &self.groups {
             let (mut first, mut second) =
                 (Side::load(simd, group, 0, &self.velocities), Side::load(simd, group, 1, &self.velocities));
@@ -200,12 +210,13 @@ impl System {
                 (stride + change).store(&mut rows.direction);
                 let work = change.dot(change) * lightness;
                 energy += work;
+ alignment += change.dot(stride) * lightness;
                 largest = simd::max(work * lightness, largest);
             }
             first.store(group, 0, &mut self.velocities);
             second.store(group, 1, &mut self.velocities);
         }
-        (simd::sum(energy), largest_lane(largest).sqrt())
+        Progress { energy: simd::sum(energy), alignment: simd::sum(alignment), change: largest_lane(largest).sqrt() }
     }
 
     pub fn impulse(&self, batch: usize, lane: usize) -> Vec3 {

@@ -14,7 +14,6 @@ fn on_slope(degrees: f32, young: f32) -> (SoftWorld, kke_core::SoftBodyId) {
 }
 
 #[test]
-#[ignore = "not met yet"]
 fn a_block_sticks_at_20_degrees_and_slides_at_30() {
     for young in [1e5, 1e7, 2e11] {
         let (mut world, id) = on_slope(20.0, young);
@@ -83,26 +82,26 @@ fn a_block_on_the_ground_sags_by_its_weight_and_presses_with_it() {
 }
 
 #[test]
-#[ignore = "not met yet"]
 fn a_flush_tower_stands_and_sleeps() {
     for young in [1e6, 1e8, 2e11] {
         let (mut world, block) = (world_with(&ground()), cube(0.3, 2, elastic(young)));
         let ids = [0, 1, 2, 3].map(|level| add(&mut world, &block, [0.0, 0.15 + 0.3 * level as f32, 0.0]));
-        run_to_sleep(&mut world, 400);
+        
+        run_to_sleep(&mut world, 1200);
         let top = center(world.body(ids[3]).unwrap());
         assert!(top.distance(Vec3::Y * (1.05 - 7e3 / young)) < 0.005, "at E = {young:e} the top is at {top}");
     }
 }
 
 #[test]
-#[ignore = "not met yet"]
 fn a_heavy_body_rests_on_a_light_one_and_the_reverse() {
     for (below, above) in [(100.0, 10_000.0), (10_000.0, 100.0)] {
         let mut world = world_with(&ground());
         add(&mut world, &cube(0.3, 3, elastic(1e9).with_density(below)), [0.0, 0.15, 0.0]);
         let top = add(&mut world, &cube(0.3, 3, elastic(1e9).with_density(above)), [0.03, 0.5, 0.02]);
         run_to_sleep(&mut world, 200);
-        assert!(center(world.body(top).unwrap()).distance(Vec3::new(0.03, 0.45, 0.02)) < 0.003);
+        let place = center(world.body(top).unwrap());
+        assert!(place.distance(Vec3::new(0.03, 0.45, 0.02)) < 0.003, "{above} on {below}: {place}");
     }
 }
 

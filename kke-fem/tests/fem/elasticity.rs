@@ -55,7 +55,6 @@ fn every_element_passes_the_patch_test() {
 }
 
 #[test]
-#[ignore = "not met yet"]
 fn a_large_deflection_follows_the_elastica() {
     // Tip deflection and shortening over length, by PL²/EI, from integrating the elastica below.
     for load in [1.0, 3.0, 10.0] {

@@ -2,6 +2,7 @@
 
 mod attachments;
 mod contact;
+
 mod elasticity;
 mod failure;
 mod robustness;

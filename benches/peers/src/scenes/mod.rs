@@ -1,27 +1,29 @@
 //! The scenes, in families. A family's module has `pub const SCENES: &[Scene]`, and a cargo feature of its name.
 
-// rigid
-
-// soft
-
 #[cfg(feature = "bake")]
 mod bake;
-
-// jiggle
-
-// world
+#[cfg(feature = "jiggle")]
+mod jiggle;
+#[cfg(feature = "rigid")]
+mod rigid;
+#[cfg(feature = "soft")]
+mod soft;
+#[cfg(feature = "world")]
+mod world;
 
 use crate::harness::Scene;
 
 const FAMILIES: &[&[Scene]] = &[
-    // rigid
-
-    // soft
+    #[cfg(feature = "rigid")]
+    rigid::SCENES,
+    #[cfg(feature = "soft")]
+    soft::SCENES,
     #[cfg(feature = "bake")]
     bake::SCENES,
-    // jiggle
-
-    // world
+    #[cfg(feature = "jiggle")]
+    jiggle::SCENES,
+    #[cfg(feature = "world")]
+    world::SCENES,
 ];
 
 /// Every scene of this build.
