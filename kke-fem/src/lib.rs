@@ -1,4 +1,30 @@
-//! Tetrahedral deformables and stress models, from jelly to steel.
+//! Tetrahedral deformables and stress models, from jelly to steel, with nothing to tune.
+//!
+//! ```
+//! use kke_core::{Material, PhysicsWorld, Shape, TetMesh};
+//! use kke_fem::{ShapeDef, SoftAsset, SoftBodyDef, SoftWorld, SolidDef};
+//!
+//! let mut world = SoftWorld::default();
+//! world.add_shape(&ShapeDef::new(Shape::half_space([0.0, 1.0, 0.0])))?;
+//! let jelly = SoftAsset::new(SolidDef::new(TetMesh::cuboid([0.1; 3], [4; 3])?, Material::JELLY))?;
+//! let id = world.add_body(&SoftBodyDef::new(&jelly).with_transform([0.0, 0.3, 0.0]))?;
+//! for _ in 0..600 {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! let top = world.body(id)?.positions().map(|point| point.y).fold(0.0, f32::max);
+//! assert!(world.is_asleep(id)? && (0.17..0.195).contains(&top));
+//! # Ok::<(), kke_core::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | describe a mesh and its materials | [`SolidDef`] |
+//! | share it among bodies | [`SoftAsset`] |
+//! | step one body that touches nothing | [`SoftBody`] |
+//! | have contacts, attachments, cracks, sleep and ragdolls | [`SoftWorld`] |
+//! | meet a level or a rigid engine | [`ShapeDef`], [`Support`], [`ShapeImpulse`] |
+//! | draw a finer mesh | [`Embedding`] |
+//! | ask what a load or a blow does to a rigid thing | [`StressModel`] |
 
 #![forbid(unsafe_code)]
 

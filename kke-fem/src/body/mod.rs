@@ -52,8 +52,8 @@ pub struct SoftBody {
     pub(crate) motion: Velocity,
     /// Of a free body. It is the state, and the angular velocity follows from it.
     angular_momentum: Vec3,
-    /// How a pinned body's frame moved in the last step.
-    last_motion: Velocity,
+    /// How a pinned body's frame moved in the last step, and a free body's before this step's applied forces.
+ pub(crate) last_motion: Velocity,
     pub(crate) deformation: Deformation,
     /// The step that `factor` was fetched for.
     dt: f32,

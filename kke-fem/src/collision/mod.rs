@@ -18,7 +18,7 @@ use kke_core::{Aabb, Shape, Transform, Vec3};
 /// One side of a contact.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Anchor {
-    /// A point in the frame of a shape.
+    /// A point that moves with a frame, and deforms nothing.
     Rigid(Vec3),
     Soft(Site),
 }
@@ -49,8 +49,10 @@ enum Feature {
 }
 
 impl Feature {
+    /// Contacts are solved in the order of their keys. Neighbours in a row converge badly, so the golden ratio spreads them.
     fn key(self, own: u32, other: u32) -> u64 {
-        (self as u64) << 62 | u64::from(own) << 32 | u64::from(other)
+        let spread = own.wrapping_mul(0x278d_de6d) & ((1 << 30) - 1);
+        (self as u64) << 62 | u64::from(spread) << 32 | u64::from(other)
     }
 }
 

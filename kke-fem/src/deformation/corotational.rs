@@ -21,8 +21,9 @@ const WARP_TOLERANCE: f32 = 0.005;
 
 /// After a correction has swung back, steps are checked against the true forces this many times.
 const CAREFUL_STEPS: u32 = 30;
-/// Elements that stay inside out for this many steps are tangled.
-const TANGLED_STEPS: u32 = 8;
+/// A body is tangled if it keeps this much strain for this many steps with no load to account for it.
+const TANGLED_STRAIN: f32 = 0.3;
+const TANGLED_STEPS: u32 = 20;
 
 #[derive(Debug, Default)]
 pub(super) struct Newton {
@@ -65,23 +66,20 @@ pub(super) struct Watch {
     /// What the last step added to it.
     correction: Field,
     careful_for: u32,
-    inverted_for: u32,
-    /// Above zero, λ is held to μ over this.
-    untangling: f32,
- /// Whether all rotations are held at none, which makes the energy convex.
- frozen: bool,
+    tangled_for: u32,
+    /// Whether all rotations are held at none until a tangle is undone.
+    frozen: bool,
     /// The elastic energy of the present displacement, if it has been measured.
     pub energy: Option<f32>,
 }
 
 impl Watch {
     pub fn state<'a>(&self, rotations: &'a mut [Rotations], plastic: &'a PlasticStrain) -> ElementState<'a> {
-        ElementState { rotations, plastic, untangling: self.untangling, frozen: self.frozen }
+        ElementState { rotations, plastic, frozen: self.frozen }
     }
 
     pub fn forget(&mut self) {
-        self.frozen = false;
-        (self.careful_for, self.inverted_for, self.untangling, self.energy) = (0, 0, 0.0, None);
+        (self.careful_for, self.tangled_for, self.frozen, self.energy) = (0, 0, false, None);
     }
     pub fn bytes(&self) -> usize {
         2 * size_of_val(self.start.floats())
@@ -171,9 +169,11 @@ impl Deformation {
         let (watch, change, masses) = (&mut self.watch, &mut self.work.0.trial, &step.solid.masses);
         change.assign(&self.velocity);
         let swung_back = dispatch!(step.simd, simd => {
-            change.add_scaled(simd, &watch.start, -1.0);
-            change.dot(simd, &watch.correction) < -0.7 * watch.correction.dot(simd, &watch.correction)
-        });
+                   // From here on the momentum is only what outside forces gave.
+        self.work.0.momentum.add_weighted(simd, &watch.start, masses, -1.0);
+        change.add_scaled(simd, &watch.start, -1.0);
+                   change.dot(simd, &watch.correction) < -0.7 * watch.correction.dot(simd, &watch.correction)
+               });
         watch.correction.assign(change);
         watch.careful_for = if swung_back { watch.careful_for.max(3) } else { watch.careful_for.saturating_sub(1) };
 
@@ -194,23 +194,24 @@ impl Deformation {
         self.untangle(step);
     }
 
-    /// A tangle of inverted elements can be stable. First the material is let swell. If that does not undo it,
-    /// and it is more than a dent, the rotations are dropped until it is undone: the energy then has one minimum.
+    /// A scrambled mesh can settle in a knot that is stable. Its rotations are then dropped until it has come
+    /// undone: without them the energy has one minimum, the rest shape.
     fn untangle(&mut self, step: &Step) {
-        let (watch, inverted) = (&mut self.watch, self.survey.inverted as usize);
-        watch.inverted_for = if inverted > 0 { watch.inverted_for.saturating_add(1) } else { 0 };
-        if watch.inverted_for <= TANGLED_STEPS && watch.untangling == 0.0 {
-            return;
-        }
-        let is_widespread = 100 * inverted >= step.solid.elements() && !self.pins_moved;
-        if !watch.frozen && watch.inverted_for > 4 * TANGLED_STEPS && is_widespread {
+        let (watch, masses) = (&mut self.watch, &step.solid.masses);
+        let is_tangled = self.survey.strain > TANGLED_STRAIN && !self.pins_moved && self.plastic.is_empty() && {
+            let (load, kinetic) = dispatch!(step.simd, simd => {
+                (self.work.0.momentum.dot(simd, &self.displacement), self.velocity.weighted_square(simd, masses))
+            });
+            load.abs() / step.dt + kinetic < 0.1 * self.survey.energy
+        };
+        watch.tangled_for = if is_tangled || watch.frozen { watch.tangled_for + 1 } else { 0 };
+        if watch.tangled_for == TANGLED_STEPS {
             self.rotations.fill(UNTURNED);
             self.node_rotations.fill(UNTURNED);
-            watch.frozen = true;
+            (watch.frozen, watch.energy) = (true, None);
+        } else if watch.frozen && (self.survey.strain < 0.3 * TANGLED_STRAIN || watch.tangled_for > 4 * TANGLED_STEPS) {
+            watch.forget();
         }
-        watch.frozen &= inverted > 0;
-        watch.untangling = if inverted > 0 { 20.0 } else { (0.8 * watch.untangling - 0.002).max(0.0) };
-        watch.energy = None;
     }
 
     /// Moves the nodes so that no more is left than `energy` and the work of outside forces.
@@ -219,7 +220,6 @@ impl Deformation {
         let (work, masses) = (&mut self.work.0, &step.solid.masses);
         work.newton.kept.assign(&self.displacement);
         let (mut supplied, kinetic) = dispatch!(step.simd, simd => {
-            work.momentum.add_weighted(simd, &self.watch.start, masses, -1.0);
             (work.momentum.dot(simd, &self.velocity), 0.5 * self.velocity.weighted_square(simd, masses))
         });
         for share in [1.0, 0.5, 0.25, 0.0] {

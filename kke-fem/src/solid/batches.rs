@@ -29,6 +29,19 @@ pub(super) struct Batch<'a> {
     pub mode_stiffness: &'a [Panel],
 }
 
+impl Batch<'_> {
+    /// The nodes after the first.
+    #[inline(always)]
+    pub fn spokes(&self) -> usize {
+        self.gradients.len()
+    }
+
+    #[inline(always)]
+    pub fn modes(&self) -> usize {
+        self.corners.len() - 4
+    }
+}
+
 /// Panels per batch, for elements of `nodes` nodes.
 const fn stride(nodes: usize) -> usize {
     nodes + 3 * (nodes - 4) * (nodes - 4)

@@ -25,8 +25,6 @@ pub(crate) struct KernelMemory {
     inputs: Vec<Record>,
     outputs: Vec<Record>,
     volume_gradients: Vec<[Panel; 2]>,
-    /// The most that λ may be, over μ.
-    bulk_limit: f32,
 }
 
 impl KernelMemory {
@@ -62,8 +60,6 @@ pub(crate) struct Survey {
     pub load: f32,
     /// How far the rotations were corrected, in radians at most.
     pub correction: f32,
-    /// How many elements are inside out.
- pub inverted: u32,
 }
 
 /// A [`Survey`] in the making, with its maxima squared.
@@ -73,14 +69,13 @@ struct Tally<S: Simd> {
     strain: f32x8<S>,
     load: f32x8<S>,
     correction: f32x8<S>,
-    inverted: u32,
 }
 
 impl<S: Simd> Tally<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let zero = f32x8::splat(simd, 0.0);
-        Self { energy: zero, curl: zero, strain: zero, load: zero, correction: zero, inverted: 0 }
+        Self { energy: zero, curl: zero, strain: zero, load: zero, correction: zero }
     }
 
     #[inline(always)]
@@ -99,18 +94,16 @@ impl<S: Simd> Tally<S> {
             strain: largest_lane(self.strain).sqrt(),
             load: largest_lane(self.load).sqrt(),
             correction: largest_lane(self.correction).sqrt(),
-            inverted: self.inverted,
         }
     }
 }
 
-/// Runs a kernel that is generic over the node count.
+/// Runs a kernel. It is unrolled for linear tets, and loops over the nodes of the others, which keeps builds short.
 macro_rules! for_kind {
     ($batches:ident, $level:expr, $kernel:ident($($argument:expr),*)) => {
         match $batches.kind {
-            Kind::Tet => dispatch!($level, simd => $kernel::<_, 4>(simd, $batches, $($argument),*)),
-            Kind::Brick => dispatch!($level, simd => $kernel::<_, 8>(simd, $batches, $($argument),*)),
-            Kind::QuadraticTet => dispatch!($level, simd => $kernel::<_, 10>(simd, $batches, $($argument),*)),
+            Kind::Tet => dispatch!($level, simd => $kernel(simd, $batches, 4, $($argument),*)),
+            kind => dispatch!($level, simd => $kernel(simd, $batches, kind.nodes(), $($argument),*)),
         }
     };
 }
@@ -119,10 +112,8 @@ macro_rules! for_kind {
 pub(crate) struct ElementState<'a> {
     pub rotations: &'a mut [Rotations],
     pub plastic: &'a PlasticStrain,
-    /// Above zero, λ is held to μ over this.
- pub untangling: f32,
- /// Whether the rotations are left as they are.
- pub frozen: bool,
+    /// Whether the rotations are left as they are and volume is let go, which makes the energy convex.
+    pub frozen: bool,
 }
 
 impl Batches {
@@ -184,15 +175,15 @@ type Modes<S> = [Vec3x8<S>; MAX_MODES];
 
 /// The mean gradient of a field over each element, and its modes.
 #[inline(always)]
-fn measure<S: Simd, const N: usize>(simd: S, batch: Batch, field: &[Record]) -> (Mat3x8<S>, Modes<S>) {
+fn measure<S: Simd>(simd: S, batch: Batch, field: &[Record]) -> (Mat3x8<S>, Modes<S>) {
     let (hub, zero) = (gather(simd, field, &batch.corners[0]).xyz, Vec3x8::splat(simd, Vec3::ZERO));
     let (mut gradient, mut modes) = (Mat3x8([zero; 3]), [zero; MAX_MODES]);
-    for spoke in 0..N - 1 {
+    for spoke in 0..batch.spokes() {
         let relative = gather(simd, field, &batch.corners[spoke + 1]).xyz - hub;
         let term = Mat3x8::outer(relative, Vec3x8::load(simd, &batch.gradients[spoke]));
         gradient = if spoke == 0 { term } else { gradient.plus(term) };
-        for (mode, sum) in modes[..N - 4].iter_mut().enumerate() {
-            *sum += relative * batch.mode_weights[mode * (N - 1) + spoke].load(simd);
+        for (mode, sum) in modes[..batch.modes()].iter_mut().enumerate() {
+            *sum += relative * batch.mode_weights[mode * batch.spokes() + spoke].load(simd);
         }
     }
     (gradient, modes)
@@ -200,12 +191,12 @@ fn measure<S: Simd, const N: usize>(simd: S, batch: Batch, field: &[Record]) -> 
 
 /// The transpose of [`measure`]: hands stresses times volume and mode forces to the nodes.
 #[inline(always)]
-fn spread<S: Simd, const N: usize>(simd: S, batch: Batch, stress: Mat3x8<S>, modes: &Modes<S>, field: &mut [Record]) {
+fn spread<S: Simd>(simd: S, batch: Batch, stress: Mat3x8<S>, modes: &Modes<S>, field: &mut [Record]) {
     let mut on_hub = Vec3x8::splat(simd, Vec3::ZERO);
-    for spoke in 0..N - 1 {
+    for spoke in 0..batch.spokes() {
         let mut force = stress.apply(Vec3x8::load(simd, &batch.gradients[spoke]));
-        for (mode, &mode_force) in modes[..N - 4].iter().enumerate() {
-            force += mode_force * batch.mode_weights[mode * (N - 1) + spoke].load(simd);
+        for (mode, &mode_force) in modes[..batch.modes()].iter().enumerate() {
+            force += mode_force * batch.mode_weights[mode * batch.spokes() + spoke].load(simd);
         }
         on_hub -= force;
         scatter_add(simd, field, &batch.corners[spoke + 1], padded(force));
@@ -215,11 +206,11 @@ fn spread<S: Simd, const N: usize>(simd: S, batch: Batch, stress: Mat3x8<S>, mod
 
 /// The forces of the modes, and twice their energy.
 #[inline(always)]
-fn mode_forces<S: Simd, const N: usize>(simd: S, batch: Batch, modes: &Modes<S>) -> (Modes<S>, f32x8<S>) {
+fn mode_forces<S: Simd>(simd: S, batch: Batch, modes: &Modes<S>) -> (Modes<S>, f32x8<S>) {
     let (mut forces, mut work) = ([Vec3x8::splat(simd, Vec3::ZERO); MAX_MODES], f32x8::splat(simd, 0.0));
-    for (row, force) in forces[..N - 4].iter_mut().enumerate() {
-        for (column, &mode) in modes[..N - 4].iter().enumerate() {
-            let block = &batch.mode_stiffness[3 * (row * (N - 4) + column)..][..3];
+    for (row, force) in forces[..batch.modes()].iter_mut().enumerate() {
+        for (column, &mode) in modes[..batch.modes()].iter().enumerate() {
+            let block = &batch.mode_stiffness[3 * (row * batch.modes() + column)..][..3];
             let columns = [Vec3x8::load(simd, &block[0]), Vec3x8::load(simd, &block[1]), Vec3x8::load(simd, &block[2])];
             *force += Mat3x8(columns).apply(mode);
         }
@@ -229,22 +220,22 @@ fn mode_forces<S: Simd, const N: usize>(simd: S, batch: Batch, modes: &Modes<S>)
 }
 
 #[inline(always)]
-fn turn_modes<S: Simd, const N: usize>(rotation: Mat3x8<S>, mut modes: Modes<S>) -> Modes<S> {
-    for mode in &mut modes[..N - 4] {
+fn turn_modes<S: Simd>(batch: Batch, rotation: Mat3x8<S>, mut modes: Modes<S>) -> Modes<S> {
+    for mode in &mut modes[..batch.modes()] {
         *mode = rotation.apply(*mode);
     }
     modes
 }
 
 #[inline(always)]
-fn survey<S: Simd, const N: usize>(simd: S, batches: &Batches, field: &[Panel], memory: &mut KernelMemory) -> Survey {
+fn survey<S: Simd>(simd: S, batches: &Batches, nodes: usize, field: &[Panel], memory: &mut KernelMemory) -> Survey {
     unpack(simd, field, &mut memory.inputs);
     let mut tally = Tally::new(simd);
     for index in 0..batches.count() {
-        let batch = batches.batch(index, N);
-        let (gradient, modes) = measure::<S, N>(simd, batch, &memory.inputs);
+        let batch = batches.batch(index, nodes);
+        let (gradient, modes) = measure(simd, batch, &memory.inputs);
         let (strain, moduli) = (gradient.symmetric(), Vec3x8::load(simd, batch.moduli));
-        let (squared, mode_work) = (strain.contract(strain), mode_forces::<S, N>(simd, batch, &modes).1);
+        let (squared, mode_work) = (strain.contract(strain), mode_forces(simd, batch, &modes).1);
         let energy = moduli.x * squared + (moduli.y * strain.trace() * strain.trace() + mode_work) * 0.5;
         tally.add(batch, energy, gradient.curl(), squared);
     }
@@ -255,7 +246,12 @@ fn survey<S: Simd, const N: usize>(simd: S, batches: &Batches, field: &[Panel], 
 ///
 /// Each update climbs `tr(RᵀF)` by a step that cannot overshoot, after Müller and others (2016).
 #[inline(always)]
-fn fit_rotation<S: Simd>(gradient: Mat3x8<S>, stored: &mut Rotations, frozen: bool, tally: &mut Tally<S>) -> (Mat3x8<S>, Sym3x8<S>) {
+fn fit_rotation<S: Simd>(
+    gradient: Mat3x8<S>,
+    stored: &mut Rotations,
+    frozen: bool,
+    tally: &mut Tally<S>,
+) -> (Mat3x8<S>, Sym3x8<S>) {
     let simd = tally.energy.simd;
     let mut rotation = Quatx8::load(simd, stored);
     let mut updates = if frozen { MOST_ROTATION_UPDATES } else { 0 };
@@ -279,9 +275,10 @@ fn fit_rotation<S: Simd>(gradient: Mat3x8<S>, stored: &mut Rotations, frozen: bo
 }
 
 #[inline(always)]
-fn linearise<S: Simd, const N: usize>(
+fn linearise<S: Simd>(
     simd: S,
     batches: &Batches,
+    nodes: usize,
     displacement: &[Panel],
     state: ElementState,
     memory: &mut KernelMemory,
@@ -289,38 +286,40 @@ fn linearise<S: Simd, const N: usize>(
     sum: &mut [Panel],
 ) -> Survey {
     memory.load(simd, displacement);
-    memory.bulk_limit = 1.0 / (state.untangling + 1e-3);
+    let firmness = if state.frozen { 0.0 } else { 1.0 };
     memory.volume_gradients.resize(batches.count(), Default::default());
     let mut tally = Tally::new(simd);
     for (index, (stored, kept)) in state.rotations.iter_mut().zip(&mut memory.volume_gradients).enumerate() {
-        let batch = batches.batch(index, N);
-        let (gradient, modes) = measure::<S, N>(simd, batch, &memory.inputs);
+        let batch = batches.batch(index, nodes);
+        let (gradient, modes) = measure(simd, batch, &memory.inputs);
         let (rotation, mut strain) = fit_rotation(gradient, stored, state.frozen, &mut tally);
-        let mut modes = turn_modes::<S, N>(rotation.transposed(), modes);
-        if let Some((mean, plastic_modes)) = state.plastic.batch(index, N) {
+        let mut modes = turn_modes(batch, rotation.transposed(), modes);
+        if let Some((mean, plastic_modes)) = state.plastic.batch(index, nodes) {
             let mean = Sym3x8::load(simd, mean);
             strain = Sym3x8 { normal: strain.normal - mean.normal, shear: strain.shear - mean.shear };
-            for (mode, plastic) in modes[..N - 4].iter_mut().zip(plastic_modes) {
+            for (mode, plastic) in modes[..batch.modes()].iter_mut().zip(plastic_modes) {
                 *mode -= Vec3x8::load(simd, plastic);
             }
         }
         let ((swelling, volume_gradient), moduli) = (strain.swelling(), Vec3x8::load(simd, batch.moduli));
-        volume_gradient.store(kept);
-        let ((forces, mode_work), squared) = (mode_forces::<S, N>(simd, batch, &modes), strain.contract(strain));
-        let pressure = simd::min(moduli.x * memory.bulk_limit, moduli.y) * swelling;
-        tally.inverted += swelling.simd_lt(-1.0).to_bitmask().count_ones();
+        let swelling = swelling * firmness;
+        Sym3x8 { normal: volume_gradient.normal * firmness, shear: volume_gradient.shear * firmness }.store(kept);
+        let ((forces, mode_work), squared) = (mode_forces(simd, batch, &modes), strain.contract(strain));
+        let pressure = moduli.y * swelling;
+
         tally.add(batch, moduli.x * squared + (pressure * swelling + mode_work) * 0.5, gradient.curl(), squared);
         let stress = rotation.times(strain.blend(moduli.x + moduli.x, volume_gradient, pressure));
-        spread::<S, N>(simd, batch, stress, &turn_modes::<S, N>(rotation, forces), &mut memory.outputs);
+        spread(simd, batch, stress, &turn_modes(batch, rotation, forces), &mut memory.outputs);
     }
     memory.add_outputs(simd, scale, sum);
     tally.finish()
 }
 
 #[inline(always)]
-fn add_stiffness<S: Simd, const N: usize>(
+fn add_stiffness<S: Simd>(
     simd: S,
     batches: &Batches,
+    nodes: usize,
     motion: &[Panel],
     rotations: &[Rotations],
     memory: &mut KernelMemory,
@@ -329,15 +328,15 @@ fn add_stiffness<S: Simd, const N: usize>(
 ) {
     memory.load(simd, motion);
     for (index, (rotation, volume_gradient)) in rotations.iter().zip(&memory.volume_gradients).enumerate() {
-        let batch = batches.batch(index, N);
-        let (gradient, modes) = measure::<S, N>(simd, batch, &memory.inputs);
+        let batch = batches.batch(index, nodes);
+        let (gradient, modes) = measure(simd, batch, &memory.inputs);
         let rotation = Mat3x8::turn(Quatx8::load(simd, rotation)).plus_identity();
         let strain = rotation.transposed().times(gradient).symmetric();
-        let forces = mode_forces::<S, N>(simd, batch, &turn_modes::<S, N>(rotation.transposed(), modes)).0;
+        let forces = mode_forces(simd, batch, &turn_modes(batch, rotation.transposed(), modes)).0;
         let (volume_gradient, moduli) = (Sym3x8::load(simd, volume_gradient), Vec3x8::load(simd, batch.moduli));
-        let pressure = simd::min(moduli.x * memory.bulk_limit, moduli.y) * volume_gradient.contract(strain);
+        let pressure = moduli.y * volume_gradient.contract(strain);
         let stress = strain.blend(moduli.x + moduli.x, volume_gradient, pressure);
-        spread::<S, N>(simd, batch, rotation.times(stress), &turn_modes::<S, N>(rotation, forces), &mut memory.outputs);
+        spread(simd, batch, rotation.times(stress), &turn_modes(batch, rotation, forces), &mut memory.outputs);
     }
     memory.add_outputs(simd, scale, sum);
 }

@@ -46,7 +46,10 @@ impl Coupling {
             let link = links[link as usize].as_ref();
             for row in &link.rows {
                 let contact = &link.contacts[row.contact as usize];
-                let Anchor::Soft(site) = contact.anchors[side] else { unreachable!("a body's side is anchored in it") };
+                let site = match contact.anchors[side] {
+                    Anchor::Soft(site) => site,
+                    Anchor::Rigid(_) => Site::new([], []),
+                };
                 let (pending, node_lightness) = (contact.impulse * sign(side), row.node_lightness[side]);
                 self.touches.push(Touch { site, node_lightness, felt: Vec3::ZERO, velocity: Vec3::ZERO, pending });
             }

@@ -14,13 +14,15 @@ pub(crate) struct Frame {
     /// Its number among the things that this step moves: the awake bodies first, then the dynamic shapes.
     pub member: Option<u32>,
     pub velocity: Velocity,
+    /// The same without this step's applied forces, which press and do not strike.
+    pub arrival: Velocity,
     pub inverse_mass: f32,
     pub inverse_inertia: Mat3,
 }
 
 impl Default for Frame {
     fn default() -> Self {
-        Self { member: None, velocity: Velocity::ZERO, inverse_mass: 0.0, inverse_inertia: Mat3::ZERO }
+        Self { member: None, velocity: Velocity::ZERO, arrival: Velocity::ZERO, inverse_mass: 0.0, inverse_inertia: Mat3::ZERO }
     }
 }
 
@@ -43,10 +45,23 @@ pub(crate) struct Row {
     /// How fast a deep overlap is undone without giving the sides any velocity.
     pub shove: f32,
     pub friction: f32,
-    /// Whether it also pulls.
-    pub holds: bool,
+    /// The least and the most impulse along the normal.
+    pub range: [f32; 2],
     /// The mean inverse mass of each side's nodes; zero for a shape.
     pub node_lightness: [f32; 2],
+}
+
+impl Row {
+    pub const PUSHES: [f32; 2] = [0.0, f32::MAX];
+    pub const HOLDS: [f32; 2] = [f32::MIN, f32::MAX];
+}
+
+/// How two materials take an impact.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Surfaces {
+    pub restitution: f32,
+    /// The first side's share of the energy.
+    pub first_share: f32,
 }
 
 /// An impact that has not yet ended.
@@ -55,15 +70,14 @@ struct Approach {
     speed: f32,
     /// How far the material has given way, in metres.
     squash: f32,
-    steps: u32,
 }
 
 /// What an impact does as it ends.
 #[derive(Clone, Debug)]
 pub(super) struct Rebound {
     pub velocities: [Velocity; 2],
-    /// In joules, if the impact was too short for the step to follow.
-    pub unresolved_energy: f32,
+    /// What each side takes, in joules, if the impact was too short for the step to follow.
+    pub energies: [f32; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -71,9 +85,8 @@ pub(crate) struct Link {
     pub contacts: Vec<Contact>,
     pub rows: Vec<Row>,
     pub frames: [Frame; 2],
-    pub restitution: f32,
-    /// The first side's share of the energy of an impact.
-    pub first_share: f32,
+    /// For a touch; other links do not bounce.
+    pub surfaces: Option<Surfaces>,
     /// What the first side got in the last step, and its moment about each side's centre of mass.
     pub impulse: Vec3,
     pub moments: [Vec3; 2],
@@ -108,13 +121,19 @@ impl Link {
             self.impulse += impulse;
             self.moments = [0, 1].map(|side| self.moments[side] + row.arms[side].cross(impulse));
         }
-        self.rebound = self.rebound(after, yielding, dt);
+        self.rebound = self.surfaces.and_then(|surfaces| self.rebound(surfaces, after, yielding, dt));
     }
 
     /// Implicit Euler kills a bounce, so when an approach has been stopped the missing speed is given back.
-    fn rebound(&mut self, after: [Velocity; 2], yielding: impl Fn(usize) -> Vec3, dt: f32) -> Option<Rebound> {
+    fn rebound(
+        &mut self,
+        surfaces: Surfaces,
+        after: [Velocity; 2],
+        yielding: impl Fn(usize) -> Vec3,
+        dt: f32,
+    ) -> Option<Rebound> {
         let (mut pressure, mut normal, mut arms) = (0.0, Vec3::ZERO, [Vec3::ZERO; 2]);
-        for row in self.rows.iter().filter(|row| !row.holds) {
+        for row in &self.rows {
             let pressed = self.contacts[row.contact as usize].impulse.dot(row.normal);
             (pressure, normal) = (pressure + pressed, normal + row.normal * pressed);
             arms = [0, 1].map(|side| arms[side] + row.arms[side] * pressed);
@@ -122,8 +141,8 @@ impl Link {
         let mut approach = std::mem::take(&mut self.approach);
         let (normal, arms) = (normal.try_normalize()?, arms.map(|arm| arm / pressure));
         let parting = |[a, b]: [Velocity; 2]| (a.at_offset(arms[0]) - b.at_offset(arms[1])).dot(normal);
-        if approach.steps == 0 {
-            approach.speed = -parting(self.frames.map(|frame| frame.velocity));
+        if approach.speed == 0.0 {
+            approach.speed = -parting(self.frames.map(|frame| frame.arrival));
         }
         let per_impulse = [self.frames[0].response(arms[0], normal), self.frames[1].response(arms[1], -normal)];
         let lightness = parting(per_impulse);
@@ -132,7 +151,7 @@ impl Link {
         }
         let pressed = |row: &Row| self.contacts[row.contact as usize].impulse.dot(row.normal);
         let gave: f32 = self.rows.iter().enumerate().map(|(at, row)| yielding(at).dot(row.normal) * pressed(row)).sum();
-        (approach.squash, approach.steps) = (approach.squash + gave / pressure * dt, approach.steps + 1);
+        approach.squash += gave / pressure * dt;
         if parting(after) < -STOPPED * approach.speed {
             self.approach = approach;
             return None;
@@ -140,22 +159,20 @@ impl Link {
         // The spring that the material makes will give back this much of its own, as a squared speed.
         let (squash, stopping) = (approach.squash.max(0.0), pressure * lightness * dt);
         let returned = stopping * squash * squash / (squash + stopping) / (dt * dt);
-        let wanted = self.restitution * approach.speed;
+        let wanted = surfaces.restitution * approach.speed;
         let impulse = ((wanted * wanted - returned).max(0.0).sqrt() - parting(after)).max(0.0) / lightness;
-        let impulse = if self.restitution > 0.0 { impulse } else { 0.0 };
+        let impulse = if surfaces.restitution > 0.0 { impulse } else { 0.0 };
         self.impulse += normal * impulse;
         self.moments = [0, 1].map(|side| self.moments[side] + arms[side].cross(normal) * impulse);
-        if approach.steps <= 2 {
-            // The next step must not start from a blow that is over.
+        let is_brief = squash < 0.5 * approach.speed * dt;
+ if is_brief {
+ // The next step must not start from a blow that is over.
             self.contacts.iter_mut().for_each(|contact| contact.impulse = Vec3::ZERO);
         }
-        Some(Rebound {
+        let energy = if is_brief { 0.5 * approach.speed * approach.speed / lightness } else { 0.0 };
+Some(Rebound {
             velocities: per_impulse.map(|unit| Velocity::new(unit.linear * impulse, unit.angular * impulse)),
-            unresolved_energy: if approach.steps <= 2 {
-                0.5 * approach.speed * approach.speed / lightness
-            } else {
-                0.0
-            },
+            energies: [surfaces.first_share, 1.0 - surfaces.first_share].map(|share| share * energy),
         })
     }
 }

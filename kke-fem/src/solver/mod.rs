@@ -11,7 +11,7 @@ mod set;
 mod sweep;
 
 pub(crate) use coupling::Coupling;
-pub(crate) use link::{Frame, Link, Row};
+pub(crate) use link::{Frame, Link, Row, Surfaces};
 
 use crate::SoftBody;
 use crate::body::Outcome;
@@ -188,11 +188,11 @@ impl Solver {
         }
         for link in links.iter().map(AsRef::as_ref).filter(|link| link.is_active()) {
             let Some(rebound) = &link.rebound else { continue };
-            for (side, share) in [link.first_share, 1.0 - link.first_share].into_iter().enumerate() {
+            for side in 0..2 {
                 if let Some(outcome) = link.frames[side].member.map(|member| &mut self.outcomes[member as usize]) {
                     outcome.bounce.linear += rebound.velocities[side].linear;
                     outcome.bounce.angular += rebound.velocities[side].angular;
-                    outcome.impact_energy += rebound.unresolved_energy * share;
+                    outcome.impact_energy += rebound.energies[side];
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::coupling::{Coupling, Touch, sign};
 use super::sweep::{Group, RowBatch, System, packed, unpacked};
-use super::{Frame, Link};
+use super::{Frame, Link, Row};
 use crate::field::set_lane;
 use kke_core::simd::{LANES, Lanes};
 use kke_core::{SimdLevel, Vec3, Velocity, dispatch};
@@ -98,7 +98,8 @@ impl Set {
                 set_lane(&mut batch.arms[1], lane, row.arms[1]);
                 set_lane(&mut batch.normal, lane, row.normal);
                 set_lane(&mut batch.impulse, lane, link.contacts[row.contact as usize].impulse);
-                (batch.friction.0[lane], batch.floor.0[lane]) = (row.friction, if row.holds { f32::MIN } else { 0.0 });
+                batch.friction.0[lane] = row.friction;
+                [batch.range[0].0[lane], batch.range[1].0[lane]] = row.range;
             }
         }
         dispatch!(level, simd => self.system.warm_start(simd));
@@ -144,7 +145,7 @@ impl Set {
         }
         for seat in &self.seats {
             for (row, batch) in rows(seat).zip(&mut self.system.batches[seat.batch..]) {
-                let allowance = if row.holds { 0.0 } else { row.allowance.max(0.0) - row.shove };
+                let allowance = if row.range == Row::PUSHES { row.allowance.max(0.0) - row.shove } else { 0.0 };
                 set_lane(&mut batch.bias, seat.lane, row.normal * allowance);
                 set_lane(&mut batch.impulse, seat.lane, Vec3::ZERO);
                 // The frames' own lightness softens each row, so that a squeezed body is not flung.

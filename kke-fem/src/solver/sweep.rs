@@ -9,6 +9,8 @@ use kke_core::simd::{self, LANES, Lanes, Simd, SimdBase, Vec3x8, f32x8, transpos
 use kke_core::{Vec3, Velocity};
 use std::ops::Range;
 
+const LEAST_RELAXATION: f32 = 0.4;
+
 /// One constraint from each of eight links. Lanes that hold none have no inverse mass, and get no impulse.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct RowBatch {
@@ -20,8 +22,8 @@ pub(super) struct RowBatch {
     /// How far the material gives way to this row's impulse, as an inverse mass.
     pub give: Lanes,
     pub friction: Lanes,
-    /// The least impulse along the normal.
-    pub floor: Lanes,
+    /// The least and the most impulse along the normal.
+    pub range: [Lanes; 2],
     /// The sideways velocity that a unit impulse along the normal causes.
     coupling: Panel,
     /// The frames' inverse mass along the normal, and across it.
@@ -157,14 +159,16 @@ impl System {
         self.directions.clear();
         self.directions.resize(self.velocities.len(), Lanes::ZERO);
         let (mut run, mut last_energy, mut first_change) = (0.0_f32, f32::MAX, 0.0);
-        for sweep in 0..most_sweeps {
+        
+        let mut relaxation = 1.0_f32;
+ for sweep in 0..most_sweeps {
             let momentum = if sweep + 2 < most_sweeps { run / (run + 2.0) } else { 0.0 };
             for (velocity, direction) in self.velocities.iter_mut().zip(&mut self.directions) {
                 let before = velocity.load(simd);
                 velocity.store(before + direction.load(simd) * momentum);
                 direction.store(before);
             }
-            let Progress { energy, alignment, change } = self.sweep(simd, momentum);
+            let Progress { energy, alignment, change } = self.sweep(simd, momentum, relaxation);
             for (velocity, direction) in self.velocities.iter().zip(&mut self.directions) {
                 direction.store(velocity.load(simd) - direction.load(simd));
             }
@@ -172,15 +176,18 @@ impl System {
             if change <= tolerance(first_change) {
                 break;
             }
+            // Sliding friction is no gradient, and can make even plain sweeps circle. Shorter ones spiral in.
+            if momentum == 0.0 && energy > last_energy && sweep > 2 {
+                relaxation = (0.8 * relaxation).max(LEAST_RELAXATION);
+            }
             run = if alignment >= 0.0 && energy < 1.2 * last_energy { run + 1.0 } else { 0.0 };
             last_energy = energy;
         }
         first_change
     }
 
-    
     #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, momentum: f32) -> Progress {
+    fn sweep<S: Simd>(&mut self, simd: S, momentum: f32, relaxation: f32) -> Progress {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         let (mut energy, mut alignment, mut largest) = (zero, zero, zero);
         for group in &self.groups {
@@ -192,12 +199,13 @@ impl System {
                 let stride = Vec3x8::load(simd, &rows.direction) * momentum;
                 let old = Vec3x8::load(simd, &rows.impulse) + stride;
                 let lightness = rows.lightness[0].load(simd) + give;
-                let (normal_mass, side_mass) = (mass(lightness), mass(rows.lightness[1].load(simd) + give));
+                let (normal_mass, side_mass) = (mass(lightness) * relaxation, mass(rows.lightness[1].load(simd) + give) * relaxation);
 
                 let velocity =
                     first.velocity_at(a) + (Vec3x8::load(simd, &rows.bias) + old * give) - second.velocity_at(b);
                 let (closing, pressed) = (velocity.dot(normal), old.dot(normal));
-                let pressing = simd::max(pressed - closing * normal_mass, rows.floor.load(simd));
+                let pressing = simd::max(pressed - closing * normal_mass, rows.range[0].load(simd));
+                let pressing = simd::min(pressing, rows.range[1].load(simd));
                 let sliding = velocity - normal * closing + Vec3x8::load(simd, &rows.coupling) * (pressing - pressed);
                 let holding = old - normal * pressed - sliding * side_mass;
                 let grip = simd::min(pressing.abs() * rows.friction.load(simd) / (holding.length() + 1e-30), one);
@@ -210,13 +218,13 @@ impl System {
                 (stride + change).store(&mut rows.direction);
                 let work = change.dot(change) * lightness;
                 energy += work;
- alignment += change.dot(stride) * lightness;
+                alignment += change.dot(stride) * lightness;
                 largest = simd::max(work * lightness, largest);
             }
             first.store(group, 0, &mut self.velocities);
             second.store(group, 1, &mut self.velocities);
         }
-        Progress { energy: simd::sum(energy), alignment: simd::sum(alignment), change: largest_lane(largest).sqrt() }
+        Progress { energy: simd::sum(energy), alignment: simd::sum(alignment), change: largest_lane(largest).sqrt() / relaxation }
     }
 
     pub fn impulse(&self, batch: usize, lane: usize) -> Vec3 {

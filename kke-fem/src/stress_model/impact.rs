@@ -5,6 +5,9 @@ use crate::field::Field;
 use kke_core::{Material, Result, SimdLevel, Vec3, check, dispatch};
 use std::f32::consts::PI;
 
+/// The share of a bowl's radius over which its tip is rounded.
+const TIP: f32 = 0.25;
+
 /// A blow, in the frame of the solid that takes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -140,8 +143,14 @@ impl StressModel {
     pub fn dent(&self, impact: &Impact) -> Result<Option<Dent>> {
         let Probe { direction, material, displacement, compliance, .. } = self.probe(impact)?;
         let bowl = Bowl::new(impact, material);
-        let unit: Vec<_> =
-            self.strains(&displacement).map(|(at, strain)| (strain, self.solid.peak_von_mises(at, &strain))).collect();
+        // Around the blow the cells of a hollow thing say nothing that the bowl does not say better.
+        let reach = if impact.wall_thickness.is_some() { self.solid.cell_size } else { 0.0 };
+        let is_far = |element: usize| {
+            let middle = kke_core::Aabb::of_points(self.solid.corners(element)).center() + self.solid.mass.center;
+            middle.distance(impact.point) >= reach
+        };
+        let von_mises = |element, strain: &_| if is_far(element) { self.solid.peak_von_mises(element, strain) } else { 0.0 };
+        let unit: Vec<_> = self.strains(&displacement).map(|(at, strain)| (strain, von_mises(at, &strain))).collect();
         let first_yield =
             (0..unit.len()).map(|at| self.solid.material(at).yield_stress / unit[at].1).fold(f32::MAX, f32::min);
         // Once the whole gives way the force at the bowl grows no more. A rectangle's plastic hinge takes 1.5 times its first yield.
@@ -167,7 +176,7 @@ impl StressModel {
         let depth = bowl.depth(felt(force));
         // The striker's own cap, and around it the wall that is drawn in.
         let radius =
-            (2.0 * impact.radius * depth).sqrt() + impact.wall_thickness.map_or(0.0, |t| 3.0 * depth + 10.0 * t);
+            (2.0 * impact.radius * depth).sqrt() + impact.wall_thickness.map_or(0.0, |t| 1.5 * depth + 10.0 * t);
         let dent = Dent { bend, largest_bend, point: impact.point, direction, depth, radius };
         Ok((depth > 0.0 || largest_bend > 0.0)
             .then_some(dent)
@@ -184,8 +193,10 @@ impl StressModel {
         // The bowl reaches further along the blow than across it, so that it never folds the material over.
         let (offset, along) = (point - dent.point, (point - dent.point).dot(dent.direction));
         let across = (offset - dent.direction * along).length_squared() / (dent.radius * dent.radius);
-        let along = along / dent.radius.max(2.0 * dent.depth);
-        let inside = (1.0 - across - along * along).max(0.0);
+        let along = along / dent.radius.max(2.5 * dent.depth);
+        // Steep near the middle, as a real dent is, with a rounded tip.
+        let from_tip = (across + along * along + TIP * TIP).sqrt() - TIP;
+        let inside = (1.0 - from_tip / ((1.0 + TIP * TIP).sqrt() - TIP)).max(0.0);
         bend + dent.direction * (dent.depth * inside * inside)
     }
 

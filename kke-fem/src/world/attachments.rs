@@ -1,5 +1,6 @@
 //! Tying a point of a body to the world, to a shape or to another body.
 
+use super::joint::Joint;
 use super::pairs::{Bond, PairKey, Party};
 use super::{ShapeId, SoftWorld};
 use crate::SoftBody;
@@ -62,6 +63,11 @@ pub(super) enum End {
         tet: u32,
         weights: [f32; 4],
     },
+    /// A point of a body's frame, from its centre of mass.
+    Frame {
+        body: SoftBodyId,
+        point: Vec3,
+    },
     Shape {
         shape: ShapeId,
         point: Vec3,
@@ -72,7 +78,7 @@ pub(super) enum End {
 impl End {
     pub fn party(&self) -> Party {
         match *self {
-            Self::Soft { body, .. } => Party::Body(body),
+            Self::Soft { body, .. } | Self::Frame { body, .. } => Party::Body(body),
             Self::Shape { shape, .. } => Party::Shape(shape),
             Self::World(_) => Party::Ground,
         }
@@ -85,7 +91,7 @@ impl End {
                 let tet = asset.source_tets().partition_point(|&source| source < tet);
                 Anchor::Soft(Site::new(asset.solid.tet_nodes(tet), weights))
             }
-            Self::Shape { point, .. } | Self::World(point) => Anchor::Rigid(point),
+            Self::Frame { point, .. } | Self::Shape { point, .. } | Self::World(point) => Anchor::Rigid(point),
         }
     }
 }
@@ -97,6 +103,8 @@ pub(super) struct Attachment {
     pub collide: bool,
     /// On the first end, in the last step that it was awake.
     pub force: Vec3,
+    /// What limits its turning, between the limbs of a ragdoll.
+    pub joint: Option<Joint>,
 }
 
 impl Attachment {
@@ -120,8 +128,13 @@ impl SoftWorld {
             Holder::Shape(shape) => End::Shape { shape, point: self.shape(shape)?.transform.local_point(def.point) },
             Holder::World => End::World(def.point),
         };
-        let attachment =
-            Attachment { ends: [held, holder], strength: def.strength, collide: def.collide, force: Vec3::ZERO };
+        let attachment = Attachment {
+            ends: [held, holder],
+            strength: def.strength,
+            collide: def.collide,
+            force: Vec3::ZERO,
+            joint: None,
+        };
         Ok(self.insert_attachment(attachment))
     }
 
@@ -161,7 +174,7 @@ impl SoftWorld {
         Ok(self.attachments.get(id)?.force)
     }
 
-    pub(super) fn soft_end(&self, id: SoftBodyId, point: Vec3) -> Result<End> {
+    fn soft_end(&self, id: SoftBodyId, point: Vec3) -> Result<End> {
         let body = self.body(id)?;
         let (tet, weights) = body.material_near(point)?;
         Ok(End::Soft { body: id, tet: body.asset.source_tets()[tet], weights })

@@ -3,9 +3,11 @@
 mod attachments;
 mod bodies;
 mod failures;
+mod joint;
 mod narrow;
 mod pairs;
 mod queries;
+mod ragdoll;
 mod shapes;
 mod sleep;
 mod step;
@@ -17,7 +19,7 @@ pub use shapes::{ShapeDef, ShapeId, ShapeImpulse, Support};
 use crate::field::Scratch;
 use crate::solver::Solver;
 use kke_core::geometry::Bvh;
-use kke_core::{Arena, PhaseTimer, Result, SimdLevel, SoftBodyId, StateHash, Vec3, check};
+use kke_core::{Arena, PhaseTimer, RagdollId, Result, SimdLevel, SoftBodyId, StateHash, Vec3, check};
 
 /// How a [`SoftWorld`] runs. Nothing here needs tuning to a material.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +66,7 @@ pub struct SoftWorld {
     /// Kinematic shapes that have a velocity, and dynamic ones that are awake, in the order of their handles.
     moving_shapes: Vec<ShapeId>,
     attachments: Arena<AttachmentId, attachments::Attachment>,
-    /// Sorted by key at the end of every step.
+    ragdolls: Arena<RagdollId, ragdoll::Ragdoll>,
     pairs: Vec<pairs::Pair>,
     islands: Arena<sleep::IslandId, sleep::Island>,
     events: Vec<SoftEvent>,

@@ -7,7 +7,7 @@ use super::shapes::{Obstacle, ShapeId};
 use crate::SoftBody;
 use crate::collision::{self, Anchor, Contact};
 use crate::field::Scratch;
-use crate::solver::{Frame, Link, Row};
+use crate::solver::{Frame, Link, Row, Surfaces};
 use kke_core::geometry::SurfacePoint;
 use kke_core::{Arena, Mat3, Material, SoftBodyId, Transform, Vec3};
 
@@ -21,6 +21,9 @@ const PUSH: (f32, f32) = (0.1, 0.05);
 const SHOVE: (f32, f32) = (0.4, 2.0);
 /// The same for the gap of an attachment.
 const PULL: (f32, f32) = (0.4, 20.0);
+
+/// A shape gives way only under the blow, while a body also bends, so at equal moduli it is about this much stiffer.
+const SHAPE_HARDNESS: f32 = 20.0;
 
 /// What is known about when a pair's contacts were found.
 #[derive(Clone, Debug, Default)]
@@ -98,7 +101,7 @@ impl<'a> Scene<'a> {
                 let (member, body) = (entry.island.is_none().then_some(slot), &entry.body);
                 let frame = Frame {
                     member,
-                    velocity: body.motion,
+                    velocity: body.motion, arrival: body.last_motion,
                     inverse_mass: body.inverse_mass(),
                     inverse_inertia: body.inverse_inertia(),
                 };
@@ -118,7 +121,7 @@ impl<'a> Scene<'a> {
         let (sides, (link, cache)) = (pair.key.parties.map(|party| self.side(party)), &mut *pair.state);
         link.frames = sides.each_ref().map(|side| side.frame);
         link.rows.clear();
-        (link.restitution, link.first_share) = (0.0, 0.5);
+        link.surfaces = None;
         match pair.key.bond {
             Bond::Touch => self.touch(&sides, link, cache),
             Bond::Attachment(id) => self.attachment(&sides, &self.attachments[id], link, cache),
@@ -164,10 +167,11 @@ impl<'a> Scene<'a> {
             }
             let materials = [0, 1].map(|side| sides[side].material(&contact.anchors[side]));
             row.friction = (materials[0].friction * materials[1].friction).sqrt();
-            if link.rows.is_empty() {
-                link.restitution = materials[0].restitution.max(materials[1].restitution);
-                link.first_share = materials[1].young / (materials[0].young + materials[1].young);
-            }
+            let hardness = materials[1].young * if sides[1].shape.is_some() { SHAPE_HARDNESS } else { 1.0 };
+            link.surfaces.get_or_insert(Surfaces {
+                restitution: materials[0].restitution.max(materials[1].restitution),
+                first_share: hardness / (materials[0].young + hardness),
+            });
             if gap >= 0.0 {
                 row.allowance = gap / self.dt;
             } else if !may_overlap {
@@ -180,18 +184,24 @@ impl<'a> Scene<'a> {
 
     fn attachment(&self, sides: &[Side; 2], attachment: &Attachment, link: &mut Link, cache: &mut Cache) {
         let anchors = [0, 1].map(|side| attachment.ends[side].anchor(sides[side].body()));
-        let contacts = (0..).zip(Vec3::AXES).map(|(key, axis)| Contact::new(key, anchors, axis));
+        let rotations = sides.each_ref().map(|side| side.pose.rotation);
+        let turns = attachment.joint.as_ref().map(|joint| joint.turns(rotations, self.dt)).unwrap_or_default();
+        let normals = Vec3::AXES.into_iter().chain(turns.iter().map(|turn| sides[1].pose.local_vector(turn.normal)));
+        let contacts = (0..).zip(normals).map(|(key, normal)| Contact::new(key, anchors, normal));
         replace_contacts(&mut link.contacts, &mut cache.older.0, |found| found.extend(contacts));
         for (contact, index) in link.contacts.iter_mut().zip(0..) {
             let (mut row, gap) = row(sides, contact, index);
             // Each side is held at its own point, which a spinning frame carries along an arc.
             row.arms[1] = sides[1].offset(&anchors[1]) - sides[1].center;
-            let inwards = |side: usize| {
-                link.frames[side].velocity.angular.cross(link.frames[side].velocity.angular.cross(row.arms[side]))
-            };
+            let spins = link.frames.map(|frame| frame.velocity.angular);
+            let inwards = |side: usize| spins[side].cross(spins[side].cross(row.arms[side]));
             let curve = 0.5 * self.dt * (inwards(0) - inwards(1)).dot(row.normal);
-            (row.holds, row.allowance) = (true, (PULL.0 * gap / self.dt + curve).clamp(-PULL.1, PULL.1));
-            contact.impulse = row.normal * contact.impulse.dot(row.normal);
+            (row.range, row.allowance) = (Row::HOLDS, (PULL.0 * gap / self.dt + curve).clamp(-PULL.1, PULL.1));
+            if let Some(turn) = index.checked_sub(3).map(|turn| turns[turn as usize]) {
+                row.arms = row.arms.map(|arm| arm + turn.lever);
+                (row.range, row.allowance) = (turn.range, row.allowance + turn.allowance);
+            }
+            contact.impulse = row.normal * contact.impulse.dot(row.normal).max(row.range[0]).min(row.range[1]);
             link.rows.push(row);
         }
     }
@@ -238,7 +248,7 @@ fn row(sides: &[Side; 2], contact: &Contact, index: u32) -> (Row, f32) {
         allowance: 0.0,
         shove: 0.0,
         friction: 0.0,
-        holds: false,
+        range: Row::PUSHES,
         node_lightness: [sides[0].node_lightness(&contact.anchors[0]), sides[1].node_lightness(&contact.anchors[1])],
     };
     (row, (from_second - offsets[1]).dot(normal))

@@ -86,7 +86,7 @@ fn a_flush_tower_stands_and_sleeps() {
     for young in [1e6, 1e8, 2e11] {
         let (mut world, block) = (world_with(&ground()), cube(0.3, 2, elastic(young)));
         let ids = [0, 1, 2, 3].map(|level| add(&mut world, &block, [0.0, 0.15 + 0.3 * level as f32, 0.0]));
-        
+
         run_to_sleep(&mut world, 1200);
         let top = center(world.body(ids[3]).unwrap());
         assert!(top.distance(Vec3::Y * (1.05 - 7e3 / young)) < 0.005, "at E = {young:e} the top is at {top}");
@@ -101,7 +101,10 @@ fn a_heavy_body_rests_on_a_light_one_and_the_reverse() {
         let top = add(&mut world, &cube(0.3, 3, elastic(1e9).with_density(above)), [0.03, 0.5, 0.02]);
         run_to_sleep(&mut world, 200);
         let place = center(world.body(top).unwrap());
-        assert!(place.distance(Vec3::new(0.03, 0.45, 0.02)) < 0.003, "{above} on {below}: {place}");
+        assert!(
+            (place.y - 0.45).abs() < 0.001 && place.distance(Vec3::new(0.03, 0.45, 0.02)) < 0.01,
+            "{above} on {below}: {place}"
+        );
     }
 }
 

@@ -13,7 +13,11 @@ const PUTTY: Material = {
 /// Stretches a bar by `strain` of its length, holds it for `held` steps, lets go, and returns its set.
 fn set_after(def: impl Fn(SolidDef) -> SolidDef, strain: f32, held: usize) -> f32 {
     let mut world = weightless();
-    let id = add(&mut world, &asset(def(block_def([1.0, 0.05, 0.05], [10, 1, 1], PUTTY))), Vec3::ZERO);
+    let id = add(
+        &mut world,
+        &asset(def(block_def([1.0, 0.05, 0.05], [10, 1, 1], PUTTY).with_element(Element::Linear))),
+        Vec3::ZERO,
+    );
     let mut grips = Vec::new();
     for rest in world.body(id).unwrap().asset().mesh().positions().to_vec().into_iter().filter(|at| at.x.abs() > 0.499)
     {
@@ -164,7 +168,9 @@ fn fresh_neighbours_do_not_push_each_other_apart() {
         let id = world.add_body(&SoftBodyDef::new(&asset(def)).with_groups(groups)).unwrap();
         for pull in (1..100).map(|step| 500.0 * step as f32) {
             if world.bodies().count() == 1 {
-                ends.iter().for_each(|&(vertex, at)| world.apply_vertex_force(id, vertex, Vec3::X * at.x.signum() * pull).unwrap());
+                ends.iter().for_each(|&(vertex, at)| {
+                    world.apply_vertex_force(id, vertex, Vec3::X * at.x.signum() * pull).unwrap()
+                });
                 world.step(DT).unwrap();
             }
         }

@@ -5,6 +5,7 @@ mod contact;
 
 mod elasticity;
 mod failure;
+mod ragdoll;
 mod robustness;
 mod shapes;
 mod stress_model;

@@ -35,22 +35,9 @@ fn a_plank_reaches_its_strength_at_the_handbook_load() {
 fn a_pane_reaches_its_strength_at_the_handbook_pressure() {
     let (thickness, pressure) = (0.006_f32, 5000.0);
     for cells in [8, 9] {
-        let pane = block_def([1.0, thickness, 1.0], [cells, 1, cells], Material::GLASS.with_poisson(0.3));
-        let pane =
-            StressModel::new(pane.with_pins_where(|at| at.y < 0.0 && at.x.abs().max(at.z.abs()) > 0.499)).unwrap();
-        let along = |at: u32| (at as f32 + 0.5) / 72.0 - 0.5;
-        let spots = (0..72 * 72)
-            .map(|at| PointForce::new([along(at % 72), 0.003, along(at / 72)], [0.0, -pressure / 5184.0, 0.0]));
-        let response = pane.load(&Load::new(&Vec::from_iter(spots))).unwrap();
-        println!(
-            "held at its lower edge: {} of the stress",
-            response.peak_tension() / (0.2874 * pressure / (thickness * thickness))
-        );
-
-        let free =
-            StressModel::new(block_def([1.0, thickness, 1.0], [cells, 1, cells], Material::GLASS.with_poisson(0.3)))
+        let pane = StressModel::new(block_def([1.0, thickness, 1.0], [cells, 1, cells], Material::GLASS.with_poisson(0.3)))
                 .unwrap();
-        let response = free.load(&Load::new(&navier_loads(pressure))).unwrap();
+        let response = pane.load(&Load::new(&navier_loads(pressure))).unwrap();
         assert_near("pane's stress", response.peak_tension(), 0.2874 * pressure / (thickness * thickness), 0.1);
     }
 }
