@@ -53,7 +53,7 @@ pub struct SoftBody {
     /// Of a free body. It is the state, and the angular velocity follows from it.
     angular_momentum: Vec3,
     /// How a pinned body's frame moved in the last step, and a free body's before this step's applied forces.
- pub(crate) last_motion: Velocity,
+    pub(crate) last_motion: Velocity,
     pub(crate) deformation: Deformation,
     /// The step that `factor` was fetched for.
     dt: f32,

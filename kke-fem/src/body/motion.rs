@@ -61,7 +61,7 @@ impl SoftBody {
     pub(crate) fn accelerate(&mut self, gravity: Vec3) {
         if !self.asset.solid.pinned {
             self.motion.linear += gravity * self.dt;
- self.last_motion = self.motion;
+            self.last_motion = self.motion;
         }
         while let Some((node, force)) = self.forces.pop() {
             self.kick(node, force * self.dt);

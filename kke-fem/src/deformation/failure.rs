@@ -34,7 +34,7 @@ impl Deformation {
         }
         self.resurvey(solid, step.simd);
         let gain = (impact_energy / self.survey.energy.max(1e-8 * impact_energy)).sqrt().max(1.0);
-if self.survey.load * gain < 1.0 {
+        if self.survey.load * gain < 1.0 {
             return None;
         }
         for element in (0..solid.elements()).filter(|&element| solid.material(element).yield_stress.is_finite()) {

@@ -22,7 +22,13 @@ pub(crate) struct Frame {
 
 impl Default for Frame {
     fn default() -> Self {
-        Self { member: None, velocity: Velocity::ZERO, arrival: Velocity::ZERO, inverse_mass: 0.0, inverse_inertia: Mat3::ZERO }
+        Self {
+            member: None,
+            velocity: Velocity::ZERO,
+            arrival: Velocity::ZERO,
+            inverse_mass: 0.0,
+            inverse_inertia: Mat3::ZERO,
+        }
     }
 }
 
@@ -165,12 +171,12 @@ impl Link {
         self.impulse += normal * impulse;
         self.moments = [0, 1].map(|side| self.moments[side] + arms[side].cross(normal) * impulse);
         let is_brief = squash < 0.5 * approach.speed * dt;
- if is_brief {
- // The next step must not start from a blow that is over.
+        if is_brief {
+            // The next step must not start from a blow that is over.
             self.contacts.iter_mut().for_each(|contact| contact.impulse = Vec3::ZERO);
         }
         let energy = if is_brief { 0.5 * approach.speed * approach.speed / lightness } else { 0.0 };
-Some(Rebound {
+        Some(Rebound {
             velocities: per_impulse.map(|unit| Velocity::new(unit.linear * impulse, unit.angular * impulse)),
             energies: [surfaces.first_share, 1.0 - surfaces.first_share].map(|share| share * energy),
         })

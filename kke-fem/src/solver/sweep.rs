@@ -159,9 +159,9 @@ impl System {
         self.directions.clear();
         self.directions.resize(self.velocities.len(), Lanes::ZERO);
         let (mut run, mut last_energy, mut first_change) = (0.0_f32, f32::MAX, 0.0);
-        
+
         let mut relaxation = 1.0_f32;
- for sweep in 0..most_sweeps {
+        for sweep in 0..most_sweeps {
             let momentum = if sweep + 2 < most_sweeps { run / (run + 2.0) } else { 0.0 };
             for (velocity, direction) in self.velocities.iter_mut().zip(&mut self.directions) {
                 let before = velocity.load(simd);
@@ -199,7 +199,8 @@ impl System {
                 let stride = Vec3x8::load(simd, &rows.direction) * momentum;
                 let old = Vec3x8::load(simd, &rows.impulse) + stride;
                 let lightness = rows.lightness[0].load(simd) + give;
-                let (normal_mass, side_mass) = (mass(lightness) * relaxation, mass(rows.lightness[1].load(simd) + give) * relaxation);
+                let (normal_mass, side_mass) =
+                    (mass(lightness) * relaxation, mass(rows.lightness[1].load(simd) + give) * relaxation);
 
                 let velocity =
                     first.velocity_at(a) + (Vec3x8::load(simd, &rows.bias) + old * give) - second.velocity_at(b);
@@ -224,7 +225,11 @@ impl System {
             first.store(group, 0, &mut self.velocities);
             second.store(group, 1, &mut self.velocities);
         }
-        Progress { energy: simd::sum(energy), alignment: simd::sum(alignment), change: largest_lane(largest).sqrt() / relaxation }
+        Progress {
+            energy: simd::sum(energy),
+            alignment: simd::sum(alignment),
+            change: largest_lane(largest).sqrt() / relaxation,
+        }
     }
 
     pub fn impulse(&self, batch: usize, lane: usize) -> Vec3 {

@@ -149,7 +149,8 @@ impl StressModel {
             let middle = kke_core::Aabb::of_points(self.solid.corners(element)).center() + self.solid.mass.center;
             middle.distance(impact.point) >= reach
         };
-        let von_mises = |element, strain: &_| if is_far(element) { self.solid.peak_von_mises(element, strain) } else { 0.0 };
+        let von_mises =
+            |element, strain: &_| if is_far(element) { self.solid.peak_von_mises(element, strain) } else { 0.0 };
         let unit: Vec<_> = self.strains(&displacement).map(|(at, strain)| (strain, von_mises(at, &strain))).collect();
         let first_yield =
             (0..unit.len()).map(|at| self.solid.material(at).yield_stress / unit[at].1).fold(f32::MAX, f32::min);

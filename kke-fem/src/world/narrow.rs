@@ -101,7 +101,8 @@ impl<'a> Scene<'a> {
                 let (member, body) = (entry.island.is_none().then_some(slot), &entry.body);
                 let frame = Frame {
                     member,
-                    velocity: body.motion, arrival: body.last_motion,
+                    velocity: body.motion,
+                    arrival: body.last_motion,
                     inverse_mass: body.inverse_mass(),
                     inverse_inertia: body.inverse_inertia(),
                 };

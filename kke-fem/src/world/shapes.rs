@@ -185,7 +185,8 @@ impl Obstacle {
         };
         Frame {
             member: self.member,
-            velocity: self.def.velocity, arrival: self.def.velocity,
+            velocity: self.def.velocity,
+            arrival: self.def.velocity,
             inverse_mass: mass.map_or(0.0, |mass| 1.0 / mass.mass),
             inverse_inertia: mass.map_or(Mat3::ZERO, inverse),
         }

@@ -35,7 +35,8 @@ fn a_plank_reaches_its_strength_at_the_handbook_load() {
 fn a_pane_reaches_its_strength_at_the_handbook_pressure() {
     let (thickness, pressure) = (0.006_f32, 5000.0);
     for cells in [8, 9] {
-        let pane = StressModel::new(block_def([1.0, thickness, 1.0], [cells, 1, cells], Material::GLASS.with_poisson(0.3)))
+        let pane =
+            StressModel::new(block_def([1.0, thickness, 1.0], [cells, 1, cells], Material::GLASS.with_poisson(0.3)))
                 .unwrap();
         let response = pane.load(&Load::new(&navier_loads(pressure))).unwrap();
         assert_near("pane's stress", response.peak_tension(), 0.2874 * pressure / (thickness * thickness), 0.1);
