@@ -3,6 +3,7 @@
 //! Two bodies are paired exactly while their boxes overlap and one is awake. So a pair is new if that holds now and
 //! did not at the last update, and no table of pairs is needed to tell.
 
+use crate::ballast::Heft;
 use crate::body::{Body, Slot};
 use kke_core::geometry::Bvh;
 use kke_core::{Aabb, SimdLevel, Vec3, dispatch, parallel};
@@ -15,11 +16,18 @@ pub(crate) struct Proxy {
     pub is_awake: bool,
     was_awake: bool,
     pub is_dynamic: bool,
+    pub heft: Heft,
 }
 
 impl Proxy {
-    const ABSENT: Self =
-        Self { bounds: Aabb::EMPTY, paired_bounds: Aabb::EMPTY, is_awake: false, was_awake: false, is_dynamic: false };
+    const ABSENT: Self = Self {
+        bounds: Aabb::EMPTY,
+        paired_bounds: Aabb::EMPTY,
+        is_awake: false,
+        was_awake: false,
+        is_dynamic: false,
+        heft: Heft::FIXED,
+    };
 
     pub fn is_reset(&self) -> bool {
         self.paired_bounds.min.x == f32::INFINITY
@@ -65,8 +73,13 @@ impl BroadPhase {
             self.is_changed.resize(slot as usize + 1, false);
         }
         self.remove(slot);
-        self.proxies[slot as usize] =
-            Proxy { bounds, is_awake: body.is_awake, is_dynamic: body.is_dynamic(), ..Proxy::ABSENT };
+        self.proxies[slot as usize] = Proxy {
+            bounds,
+            is_awake: body.is_awake,
+            is_dynamic: body.is_dynamic(),
+            heft: Heft::of(body),
+            ..Proxy::ABSENT
+        };
         self.enter_tree(slot);
     }
 

@@ -20,6 +20,7 @@
 
 #![forbid(unsafe_code)]
 
+mod ballast;
 mod body;
 mod bounds;
 mod broad;

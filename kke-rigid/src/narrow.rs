@@ -93,10 +93,11 @@ impl Batch {
         }
         let encounter = Encounter { a: &a.shape, b: &b.shape, pose, travel: math::unrotate(a.rotation, travel) };
         if pair.is_sensor {
-            return Outcome {
-                overlaps: self.collider.overlap(&Encounter { travel: Vec3::ZERO, ..encounter }),
-                ..outcome
-            };
+            // What would cross within one step counts as inside for that step.
+            let is_fast = travel.length() > a.extent.core_radius + b.extent.core_radius;
+            let overlaps =
+                self.collider.overlap(&encounter) || is_fast && self.collider.cast(&encounter, 0.0).is_some();
+            return Outcome { overlaps, ..outcome };
         }
         let patches = match self.collider.patches(&encounter, reach) {
             Ok(patches) => patches,

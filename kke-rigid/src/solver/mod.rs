@@ -65,14 +65,24 @@ impl Solver {
         }
     }
 
-    /// Hands each awake body, contact and joint to its node.
-    pub fn arrange(&mut self, awake: &[Slot], proxies: &[Proxy], pairs: &Pairs, joints: &Joints) {
+    /// Hands each awake body, contact and joint to its node, and lists the pairs of very unequal mass.
+    pub fn arrange(
+        &mut self,
+        awake: &[Slot],
+        proxies: &[Proxy],
+        pairs: &Pairs,
+        joints: &Joints,
+        lopsided: &mut Vec<u32>,
+    ) {
         let rows = self.regions.assign(awake, proxies, &mut self.nodes);
         self.rows.resize(rows);
         let seats = &self.regions.seats;
         for (index, pair) in pairs.active.iter().enumerate().filter(|(_, pair)| pair.manifold != NONE) {
             let seats = pair.slots.map(|slot| seats[slot as usize]);
             let Some(node) = regions::node_of(seats) else { continue };
+            if seats[0].heft.is_lopsided_with(seats[1].heft) {
+                lopsided.push(index as u32);
+            }
             let pair_to_report = if pair.reports { index as u32 } else { NONE };
             for manifold in pairs.manifolds.chain(pair.manifold) {
                 let kind = pairs.manifolds.links[manifold];

@@ -1,6 +1,7 @@
 //! Splits the awake bodies into regions of a few hundred, and gives each body a row.
 
 use super::node::Node;
+use crate::ballast::Heft;
 use crate::body::Slot;
 use crate::broad::Proxy;
 use kke_core::{Aabb, Vec3};
@@ -16,11 +17,12 @@ pub(crate) struct Seat {
     row: u32,
     region: u8,
     pub is_dynamic: bool,
+    pub heft: Heft,
 }
 
 impl Seat {
     /// Of a body that is not awake.
-    pub const FIXED: Self = Self { row: 0, region: 0, is_dynamic: false };
+    pub const FIXED: Self = Self { row: 0, region: 0, is_dynamic: false, heft: Heft::FIXED };
 
     #[inline]
     pub(super) fn row(self) -> usize {
@@ -91,8 +93,8 @@ impl Regions {
         for (region, leaf) in nodes.iter_mut().step_by(2).take(regions).enumerate() {
             leaf.first_row = row;
             for (&slot, row) in leaf.slots.iter().zip(row as u32 + 1..) {
-                self.seats[slot as usize] =
-                    Seat { row, region: region as u8, is_dynamic: proxies[slot as usize].is_dynamic };
+                let Proxy { is_dynamic, heft, .. } = proxies[slot as usize];
+                self.seats[slot as usize] = Seat { row, region: region as u8, is_dynamic, heft };
             }
             row += 1 + leaf.slots.len();
         }

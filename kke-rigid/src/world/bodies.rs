@@ -12,8 +12,9 @@ use kke_core::{
 impl RigidWorld {
     /// Adds a body.
     pub fn add_body(&mut self, def: &BodyDef) -> Result<BodyId> {
-        def.validate()?;
+        def.shape.validate()?;
         check_fit(def.motion, &def.shape, &def.mass_properties())?;
+        def.validate()?;
         let id = self.ids.insert(());
         let (slot, body) = (id.index() as Slot, Body::new(id, def));
         match self.bodies.get_mut(id.index()) {

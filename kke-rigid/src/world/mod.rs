@@ -16,6 +16,7 @@ pub use debug::{DebugLine, DebugView};
 pub use query::{Filter, ShapeHit};
 pub(crate) use step::SHORTEST_STEP;
 
+use crate::ballast::Ballast;
 use crate::body::{Body, Slot};
 use crate::broad::BroadPhase;
 use crate::events::{Events, RigidEvent};
@@ -44,6 +45,7 @@ pub struct RigidWorld {
     ragdolls: Arena<RagdollId, ragdolls::Ragdoll>,
     broad: BroadPhase,
     pairs: Pairs,
+    ballast: Ballast,
     /// The step that the bodies' bounds were made for, in seconds.
     planned_dt: f32,
     steps: u64,

@@ -1,6 +1,7 @@
 //! Falling asleep and waking.
 
 use super::RigidWorld;
+use crate::ballast::Heft;
 use crate::body::Slot;
 use crate::events::RigidEvent;
 use crate::manifold::NONE;
@@ -102,6 +103,7 @@ impl RigidWorld {
                 continue;
             }
             body.is_awake = true;
+            self.ballast.note_waking(body);
             self.scratch.to_wake.push(std::mem::replace(&mut body.next_asleep, slot));
             if body.is_dynamic() {
                 self.events.push(RigidEvent::Woke(body.id));
@@ -123,6 +125,7 @@ impl RigidWorld {
             return self.wake_slot(slot);
         }
         (body.motion, self.broad.proxies[slot as usize].is_dynamic) = (Motion::Dynamic, true);
+        self.broad.proxies[slot as usize].heft = Heft::of(body);
         self.events.push(RigidEvent::Activated(body.id));
         self.broad.set_awake(slot, true);
         self.pairs.unpark(slot, false);

@@ -32,6 +32,7 @@ impl RigidWorld {
             self.find_contacts(dt);
             self.solve(dt);
             self.move_bodies(dt);
+            self.ballast.update(&mut self.bodies, &mut self.broad.proxies, &self.pairs, self.settings.substeps, dt);
             self.report_contacts();
             self.fall_asleep();
             self.break_joints();
@@ -81,7 +82,7 @@ impl RigidWorld {
     }
 
     fn solve(&mut self, dt: f32) {
-        self.solver.arrange(&self.awake, &self.broad.proxies, &self.pairs, &self.joints);
+        self.solver.arrange(&self.awake, &self.broad.proxies, &self.pairs, &self.joints, &mut self.ballast.lopsided);
         self.timer.lap("rigid regions");
         let (manifolds, settings) = (&self.pairs.manifolds, &self.settings);
         self.solver.solve(&Problem { bodies: &self.bodies, manifolds, joints: &self.joints, settings, dt });

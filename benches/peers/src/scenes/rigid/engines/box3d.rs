@@ -1,0 +1,137 @@
+//! Every `unsafe` block here passes Box3D only ids that it handed out for a world that is still alive, and pointers
+//! to values that outlive the call. It copies what it keeps.
+
+use super::{Engine, Joint, Setup};
+use crate::harness::STEP;
+use boxddd_sys::ffi::*;
+use kke_core::{BodyDef, Motion, Quat, Shape, Transform, Vec3};
+
+const SUBSTEPS: i32 = 4;
+
+struct Box3d {
+    world: b3WorldId,
+    bodies: Vec<b3BodyId>,
+}
+
+pub fn boxed(setup: Setup) -> Box<dyn Engine> {
+    let world = unsafe {
+        let (gravity, threads) = (vector(setup.gravity), setup.threads as u32);
+        b3CreateWorld(&b3WorldDef { gravity, enableSleep: setup.sleep, workerCount: threads, ..b3DefaultWorldDef() })
+    };
+    Box::new(Box3d { world, bodies: Vec::new() })
+}
+
+impl Drop for Box3d {
+    fn drop(&mut self) {
+        unsafe { b3DestroyWorld(self.world) }
+    }
+}
+
+fn vector(Vec3 { x, y, z }: Vec3) -> b3Vec3 {
+    b3Vec3 { x, y, z }
+}
+
+fn from_vector(b3Vec3 { x, y, z }: b3Vec3) -> Vec3 {
+    Vec3::new(x, y, z)
+}
+
+fn transform(Transform { position, rotation }: Transform) -> b3Transform {
+    b3Transform { p: vector(position), q: b3Quat { v: vector(rotation.xyz()), s: rotation.w } }
+}
+
+fn add_shape(body: b3BodyId, def: &b3ShapeDef, shape: &Shape, place: Transform) {
+    let at = |local: Vec3| vector(place.point(local));
+    match *shape {
+        Shape::Sphere { radius } => unsafe {
+            b3CreateSphereShape(body, def, &b3Sphere { center: at(Vec3::ZERO), radius });
+        },
+        Shape::Capsule { half_height, radius } => unsafe {
+            let capsule =
+                b3Capsule { center1: at(Vec3::NEG_Y * half_height), center2: at(Vec3::Y * half_height), radius };
+            b3CreateCapsuleShape(body, def, &capsule);
+        },
+        Shape::Cuboid { half_extents: half } => unsafe {
+            let cuboid = b3MakeTransformedBoxHull(half.x, half.y, half.z, transform(place));
+            b3CreateHullShape(body, def, (&raw const cuboid).cast());
+        },
+        Shape::Hull(ref hull) => unsafe {
+            let points: Vec<_> = hull.vertices().iter().map(|&vertex| at(vertex)).collect();
+            let hull = b3CreateHull(points.as_ptr(), points.len() as i32, points.len().min(64) as i32);
+            assert!(!hull.is_null(), "Box3D refused a hull");
+            b3CreateHullShape(body, def, hull);
+            b3DestroyHull(hull);
+        },
+        Shape::Compound(ref compound) => {
+            compound.parts().iter().for_each(|(place, part)| add_shape(body, def, part, *place))
+        }
+        _ => panic!("no scene gives the peers {shape:?}"),
+    }
+}
+
+impl Engine for Box3d {
+    fn add_body(&mut self, def: &BodyDef) -> usize {
+        let (mut body, mut shape) = unsafe { (b3DefaultBodyDef(), b3DefaultShapeDef()) };
+        body.type_ = if def.motion == Motion::Dynamic { b3BodyType_b3_dynamicBody } else { b3BodyType_b3_staticBody };
+        b3Transform { p: body.position, q: body.rotation } = transform(def.transform);
+        (body.linearVelocity, body.angularVelocity) = (vector(def.velocity.linear), vector(def.velocity.angular));
+        (shape.baseMaterial.friction, shape.baseMaterial.restitution) =
+            (def.material.friction, def.material.restitution);
+        shape.density = def.material.density;
+        let body = unsafe { b3CreateBody(self.world, &body) };
+        add_shape(body, &shape, &def.shape, Transform::IDENTITY);
+        self.bodies.push(body);
+        self.bodies.len() - 1
+    }
+
+    fn add_joint(&mut self, joint: &Joint) {
+        // Box3D's joints turn about Z.
+        let frames = joint
+            .frames
+            .map(|frame| transform(frame * Transform::new(Vec3::ZERO, Quat::from_rotation_arc(Vec3::Z, Vec3::X))));
+        let attach = |base: &mut b3JointDef| {
+            [base.bodyIdA, base.bodyIdB] = joint.bodies.map(|body| self.bodies[body]);
+            [base.localFrameA, base.localFrameB] = frames;
+        };
+        match joint.cone {
+            Some(cone) => unsafe {
+                let mut def = b3DefaultSphericalJointDef();
+                attach(&mut def.base);
+                (def.enableConeLimit, def.coneAngle, def.enableTwistLimit) = (true, cone, true);
+                [def.lowerTwistAngle, def.upperTwistAngle] = joint.twist;
+                b3CreateSphericalJoint(self.world, &def);
+            },
+            None => unsafe {
+                let mut def = b3DefaultRevoluteJointDef();
+                attach(&mut def.base);
+                (def.enableLimit, [def.lowerAngle, def.upperAngle]) = (true, joint.twist);
+                b3CreateRevoluteJoint(self.world, &def);
+            },
+        }
+    }
+
+    fn step(&mut self) {
+        unsafe { b3World_Step(self.world, STEP, SUBSTEPS) }
+    }
+
+    fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    fn awake_count(&self) -> usize {
+        unsafe { b3World_GetAwakeBodyCount(self.world) as usize }
+    }
+
+    fn transform(&self, body: usize) -> Transform {
+        let (position, rotation) =
+            unsafe { (b3Body_GetPosition(self.bodies[body]), b3Body_GetRotation(self.bodies[body])) };
+        Transform::new(from_vector(position), Quat::from_vec4(from_vector(rotation.v).extend(rotation.s)))
+    }
+
+    fn velocity(&self, body: usize) -> Vec3 {
+        from_vector(unsafe { b3Body_GetLinearVelocity(self.bodies[body]) })
+    }
+
+    fn foreign_bytes(&self) -> usize {
+        unsafe { b3GetByteCount() as usize }
+    }
+}

@@ -1,0 +1,47 @@
+use super::{Engine, Joint, Setup};
+use crate::harness::STEP;
+use kke_rigid::{BodyDef, BodyId, JointDef, JointKind, PhysicsWorld, RigidSettings, RigidWorld, Transform, Vec3};
+
+struct Kke {
+    world: RigidWorld,
+    bodies: Vec<BodyId>,
+}
+
+pub fn boxed(setup: Setup) -> Box<dyn Engine> {
+    let settings = RigidSettings::new().with_gravity(setup.gravity).with_sleep(setup.sleep);
+    Box::new(Kke { world: RigidWorld::new(settings).expect("sound settings"), bodies: Vec::new() })
+}
+
+impl Engine for Kke {
+    fn add_body(&mut self, def: &BodyDef) -> usize {
+        self.bodies.push(self.world.add_body(def).expect("a sound body"));
+        self.bodies.len() - 1
+    }
+
+    fn add_joint(&mut self, joint: &Joint) {
+        let kind = if joint.cone.is_some() { JointKind::Ball } else { JointKind::Hinge };
+        let mut def = JointDef::new(kind, joint.bodies.map(|body| self.bodies[body]), Vec3::ZERO);
+        def.swing_limit = joint.cone.map(|cone| [[-cone, cone]; 2]);
+        self.world.add_joint(&def.with_local_frames(joint.frames).with_limit(joint.twist)).expect("a sound joint");
+    }
+
+    fn step(&mut self) {
+        self.world.step(STEP).expect("a sound step");
+    }
+
+    fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    fn awake_count(&self) -> usize {
+        self.world.stats().awake_bodies
+    }
+
+    fn transform(&self, body: usize) -> Transform {
+        self.world.transform(self.bodies[body]).expect("a live body")
+    }
+
+    fn velocity(&self, body: usize) -> Vec3 {
+        self.world.velocity(self.bodies[body]).expect("a live body").linear
+    }
+}

@@ -1,0 +1,96 @@
+//! Three rigid engines behind one trait, so that a scene is written once, in kke's plain data.
+
+mod box3d;
+mod kke;
+mod rapier;
+
+use crate::harness::{Row, Run, Settings, Stopwatch, ensure};
+use kke_core::{BodyDef, Shape, Transform, Vec3};
+
+/// How a world is set up.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub gravity: Vec3,
+    pub sleep: bool,
+    pub threads: usize,
+}
+
+impl Setup {
+    /// Earth's gravity, and no sleep.
+    pub fn new(settings: Settings) -> Self {
+        Self { gravity: Vec3::NEG_Y * 9.81, sleep: false, threads: settings.threads }
+    }
+}
+
+/// A joint that all three engines have. Its axis is the X of its frames, and its bodies do not collide.
+#[derive(Clone, Copy)]
+pub struct Joint {
+    pub bodies: [usize; 2],
+    pub frames: [Transform; 2],
+    /// About the axis, in radians.
+    pub twist: [f32; 2],
+    /// How far the axis may swing; `None` for a hinge.
+    pub cone: Option<f32>,
+}
+
+pub trait Engine {
+    /// Adds a static or dynamic sphere, capsule, box, hull or compound. Bodies are numbered from 0.
+    fn add_body(&mut self, def: &BodyDef) -> usize;
+    fn add_joint(&mut self, joint: &Joint);
+    fn step(&mut self);
+    fn body_count(&self) -> usize;
+    fn awake_count(&self) -> usize;
+    fn transform(&self, body: usize) -> Transform;
+    fn velocity(&self, body: usize) -> Vec3;
+    /// The bytes that it holds outside Rust's allocator.
+    fn foreign_bytes(&self) -> usize {
+        0
+    }
+}
+
+impl dyn Engine {
+    /// Adds a slab of 200 x 200 m whose top is at zero.
+    pub fn add_ground(&mut self) -> usize {
+        self.add_body(&BodyDef::fixed(Shape::cuboid([100.0, 1.0, 100.0])).with_transform(Vec3::NEG_Y))
+    }
+
+    /// Times `steps` steps, and fails if a body left the world or if not all of `awake` bodies are.
+    pub fn run_awake(&mut self, steps: usize, awake: usize) -> Run {
+        let mut watch = Stopwatch::default();
+        (0..steps).for_each(|_| watch.time(|| self.step()));
+        self.ensure_sound()?;
+        ensure(self.awake_count() == awake, "bodies slept or were disabled")?;
+        Ok(watch.finish())
+    }
+
+    pub fn ensure_sound(&self) -> Result<(), String> {
+        ensure(
+            self.positions().all(|position| position.length() < 1e3),
+            "a body went non-finite or fell out of the world",
+        )
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        (0..self.body_count()).map(|body| self.transform(body).position)
+    }
+
+    pub fn speeds(&self) -> impl Iterator<Item = f32> {
+        (0..self.body_count()).map(|body| self.velocity(body).length())
+    }
+}
+
+/// Makes an empty world.
+pub type NewEngine = fn(Setup) -> Box<dyn Engine>;
+
+pub const KKE: (&str, NewEngine) = ("kke", kke::boxed);
+pub const BOX3D: (&str, NewEngine) = ("box3d", box3d::boxed);
+pub const RAPIER: (&str, NewEngine) = ("rapier", rapier::boxed);
+
+/// A row for each engine, which runs `scene`.
+pub fn on_each(scene: impl Fn(NewEngine) -> Run + Clone + 'static) -> Vec<Row> {
+    let row = |(name, new): (&str, NewEngine)| {
+        let scene = scene.clone();
+        Row::new(name, move || scene(new))
+    };
+    [KKE, BOX3D, RAPIER].map(row).into()
+}

@@ -1,0 +1,92 @@
+use super::{Engine, Joint, Setup};
+use crate::harness::STEP;
+use kke_core::{BodyDef, Motion, Shape, Transform, Vec3};
+use rapier3d::prelude::{
+    ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, Pose, RigidBodyBuilder,
+    RigidBodyHandle, SharedShape,
+};
+
+struct Rapier {
+    world: PhysicsWorld,
+    bodies: Vec<RigidBodyHandle>,
+    sleep: bool,
+}
+
+pub fn boxed(setup: Setup) -> Box<dyn Engine> {
+    let mut world = PhysicsWorld::new();
+    (world.gravity, world.integration_parameters.dt) = (setup.gravity, STEP);
+    Box::new(Rapier { world, bodies: Vec::new(), sleep: setup.sleep })
+}
+
+fn pose(transform: &Transform) -> Pose {
+    Pose::from_parts(transform.position, transform.rotation)
+}
+
+fn shape(source: &Shape) -> SharedShape {
+    match *source {
+        Shape::Sphere { radius } => SharedShape::ball(radius),
+        Shape::Capsule { half_height, radius } => SharedShape::capsule_y(half_height, radius),
+        Shape::Cuboid { half_extents: half } => SharedShape::cuboid(half.x, half.y, half.z),
+        Shape::Hull(ref hull) => SharedShape::convex_hull(hull.vertices()).expect("a hull with a volume"),
+        Shape::Compound(ref compound) => {
+            SharedShape::compound(compound.parts().iter().map(|(place, part)| (pose(place), shape(part))).collect())
+        }
+        _ => panic!("no scene gives the peers {source:?}"),
+    }
+}
+
+impl Engine for Rapier {
+    fn add_body(&mut self, def: &BodyDef) -> usize {
+        let body = if def.motion == Motion::Dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
+        let body = body
+            .pose(pose(&def.transform))
+            .linvel(def.velocity.linear)
+            .angvel(def.velocity.angular)
+            .can_sleep(self.sleep);
+        let collider = ColliderBuilder::new(shape(&def.shape)).density(def.material.density);
+        let collider = collider.friction(def.material.friction).restitution(def.material.restitution);
+        self.bodies.push(self.world.insert(body, collider).0);
+        self.bodies.len() - 1
+    }
+
+    fn add_joint(&mut self, joint: &Joint) {
+        let free = match joint.cone {
+            Some(cone) => GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES)
+                .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z)
+                .limits(JointAxis::AngY, [0.0, cone]),
+            None => GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES),
+        };
+        let placed = free.local_frame1(pose(&joint.frames[0])).local_frame2(pose(&joint.frames[1]));
+        let [first, second] = joint.bodies.map(|body| self.bodies[body]);
+        self.world.insert_impulse_joint(
+            first,
+            second,
+            placed.limits(JointAxis::AngX, joint.twist).contacts_enabled(false),
+        );
+    }
+
+    fn step(&mut self) {
+        self.world.step();
+    }
+
+    fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    fn awake_count(&self) -> usize {
+        self.world
+            .bodies
+            .iter()
+            .filter(|(_, body)| body.is_dynamic() && body.is_enabled() && !body.is_sleeping())
+            .count()
+    }
+
+    fn transform(&self, body: usize) -> Transform {
+        let body = &self.world.bodies[self.bodies[body]];
+        Transform::new(body.translation(), *body.rotation())
+    }
+
+    fn velocity(&self, body: usize) -> Vec3 {
+        self.world.bodies[self.bodies[body]].linvel()
+    }
+}

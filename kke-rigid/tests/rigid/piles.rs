@@ -1,0 +1,90 @@
+use crate::support::*;
+
+#[test]
+fn heavy_things_stand_on_light_ones() {
+    for (masses, sinks) in
+        [(&[1.0, 100.0][..], 0.003), (&[1.0, 1.0, 1.0, 100.0], 0.008), (&[1.0, 1000.0], 0.004), (&[1.0; 12], 0.01)]
+    {
+        let mut world = with_ground();
+        let place = |level: usize| Vec3::new(0.01 * (level % 2) as f32, 0.25 + 0.5 * level as f32, 0.0);
+        let stack: Vec<_> = masses
+            .iter()
+            .enumerate()
+            .map(|(level, &mass)| add(&mut world, cube(0.25, place(level)).with_mass(mass)))
+            .collect();
+        settle(&mut world, 240);
+        let off = position(&world, stack[masses.len() - 1]) - place(masses.len() - 1);
+        assert!(off.y.abs() < sinks && off.length() < 0.02, "{masses:?}: {off}");
+    }
+}
+
+#[test]
+fn a_mixed_pile_sleeps_near_the_origin_and_far_from_it() {
+    for origin in [Vec3::ZERO, Vec3::new(5000.0, 0.0, -5000.0), Vec3::splat(5000.0)] {
+        let mut world = RigidWorld::default();
+        add(&mut world, slab([50.0, 1.0, 50.0], origin - Vec3::Y));
+        let bodies = pour(&mut world, origin, 100, |rng| random_shape(rng, 0.14));
+        settle(&mut world, 900);
+        assert!(bodies.iter().all(|&body| lowest(&world, body) > origin.y - 0.004));
+    }
+}
+
+#[test]
+fn a_pile_of_480_sleeps_on_kinematic_ground() {
+    let mut world = RigidWorld::default();
+    add(&mut world, slab([50.0, 1.0, 50.0], Vec3::NEG_Y).with_motion(Motion::Kinematic));
+    pour(&mut world, Vec3::ZERO, 480, |rng| rock(rng, Vec3::splat(0.15)));
+    settle(&mut world, 420);
+}
+
+#[test]
+fn shards_and_splinters_settle_under_boulders() {
+    for seed in 0..3 {
+        let mut world = with_ground();
+        let mut rng = Rng::new(seed);
+        let bodies = pour(&mut world, Vec3::ZERO, 150, |_| {
+            let half = [[0.15, 0.003, 0.1], [0.19, 0.008, 0.008], [0.03, 0.003, 0.03], [0.17; 3]][rng.below(4)];
+            rock(&mut rng, half.into())
+        });
+        let masses = bodies.iter().map(|&body| world.mass(body).unwrap().mass);
+        assert!(masses.clone().fold(0.0, f32::max) > 1000.0 * masses.fold(f32::MAX, f32::min));
+        settle(&mut world, 420);
+        assert!(bodies.iter().all(|&body| lowest(&world, body) > -0.004 && position(&world, body).length() < 8.0));
+    }
+}
+
+#[test]
+fn pieces_that_start_touching_or_overlapping_stay_put() {
+    for (overlap, fastest) in [(0.0, 1e-3), (0.003, 0.08)] {
+        let (mut world, turn) = (weightless(), Transform::new([3.0, 1.0, 2.0], math::exp(Vec3::ONE)));
+        let brick = |at: usize| {
+            turn * Transform::at(Vec3::new((at % 5) as f32, (at / 5 % 5) as f32, (at / 25) as f32) * (0.2 - overlap))
+        };
+        let bricks: Vec<_> = (0..75).map(|at| add(&mut world, cube(0.1, brick(at)))).collect();
+        for _ in 0..30 {
+            run(&mut world, 1);
+            assert!(bricks.iter().all(|&brick| velocity(&world, brick).length() < fastest));
+        }
+    }
+}
+
+#[test]
+fn a_body_that_is_sunk_in_the_ground_is_lifted_and_not_launched() {
+    let mut world = with_ground();
+    let body = add(&mut world, cube(0.5, Vec3::ZERO));
+    for _ in 0..120 {
+        run(&mut world, 1);
+        assert!(position(&world, body).y < 0.505);
+    }
+    assert_near(position(&world, body).y, 0.5, 2e-3);
+}
+
+#[test]
+fn a_tray_carries_hundreds_of_pieces() {
+    let mut world = with_ground();
+    add(&mut world, BodyDef::new(Shape::cuboid([2.0, 0.05, 2.0])).with_transform(Vec3::Y * 0.05));
+    let place = |at: usize| Vec3::new((at % 17) as f32 * 0.2 - 1.6, 0.15, (at / 17) as f32 * 0.2 - 1.6);
+    let pieces: Vec<_> = (0..289).map(|at| add(&mut world, cube(0.05, place(at)))).collect();
+    settle(&mut world, 90);
+    assert!(pieces.iter().enumerate().all(|(at, &piece)| position(&world, piece).distance(place(at)) < 2e-3));
+}

@@ -1,0 +1,123 @@
+use crate::support::*;
+use kke_core::geometry;
+
+/// Shapes of every kind, some awake and moving, some not.
+fn clutter(rng: &mut Rng) -> (RigidWorld, Vec<BodyId>) {
+    let mut world = weightless();
+    let mut body = |index: u32| {
+        let motion = [Motion::Dynamic, Motion::Static, Motion::Kinematic, Motion::Inactive][index as usize % 4];
+        let def = BodyDef::new(random_shape(rng, 0.5)).with_transform(random_place(rng, 3.0)).with_motion(motion);
+        add(
+            &mut world,
+            def.with_velocity(rng.in_cube() * 3.0).with_groups(Groups { member: 1 << (index % 3), accepts: u32::MAX }),
+        )
+    };
+    let bodies = (0..120).map(&mut body).collect();
+    run(&mut world, 10);
+    (world, bodies)
+}
+
+#[test]
+fn rays_agree_with_testing_every_body() {
+    let mut rng = Rng::new(1);
+    let (world, bodies) = clutter(&mut rng);
+    let (filter, mut hits) =
+        (Filter::new().with_ignore(&bodies[..9]).with_groups(Groups { member: 1, accepts: 3 }), Vec::new());
+    let rays: Vec<_> = (0..600)
+        .map(|_| Ray::new(rng.in_cube() * 4.0, rng.direction()).with_max_distance(rng.range(0.0, 9.0)))
+        .collect();
+    world.raycast_batch(&rays, &filter, &mut hits);
+    for (ray, hit) in rays.iter().zip(&hits) {
+        let distances = bodies.iter().enumerate().filter(|(at, _)| *at >= 9 && at % 3 < 2).filter_map(|(_, &body)| {
+            let (place, shape) = (world.transform(body).unwrap(), world.shape(body).unwrap());
+            geometry::raycast(shape, place.local_point(ray.origin), place.local_vector(ray.direction), ray.max_distance)
+        });
+        assert_near(hit.map_or(99.0, |hit| hit.distance), distances.map(|hit| hit.distance).fold(99.0, f32::min), 1e-3);
+        assert!(hit.is_none_or(|hit| hit.normal.dot(ray.direction) <= 0.0));
+    }
+    assert!(hits.iter().flatten().count() > 100);
+}
+
+#[test]
+fn overlaps_casts_and_bounds_agree_with_distances() {
+    let mut rng = Rng::new(2);
+    let (world, bodies) = clutter(&mut rng);
+    let distance = |body: BodyId, point: Vec3| {
+        let local = world.transform(body).unwrap().local_point(point);
+        geometry::nearest_surface(world.shape(body).unwrap(), local, f32::MAX).unwrap().distance
+    };
+    // A cylinder collides as a prism that is within 0.9% of its radius.
+    let slack = 6e-3;
+    for _ in 0..300 {
+        let (center, radius, mut found) = (rng.in_cube() * 3.0, rng.range(0.05, 0.8), Vec::new());
+        world.overlaps(&Shape::sphere(radius), center, &Filter::new(), &mut found).unwrap();
+        assert!(bodies.iter().all(|&body| found.contains(&body) == (distance(body, center) < radius)
+            || (distance(body, center) - radius).abs() < slack));
+
+        let travel = rng.direction() * 3.0;
+        let hit = world.cast_shape(&Shape::sphere(radius), center, travel, &Filter::new().with_ignore(&found)).unwrap();
+        let end = center + travel * hit.map_or(1.0, |hit| hit.share);
+        let clear =
+            |point: Vec3| bodies.iter().all(|&body| found.contains(&body) || distance(body, point) > radius - slack);
+        assert!((0..=10).all(|tenth| clear(center.lerp(end, tenth as f32 / 10.0))));
+        assert!(hit.is_none_or(
+            |hit| (distance(hit.body, end) - radius).abs() < slack && distance(hit.body, hit.point).abs() < slack
+        ));
+
+        let bounds = Aabb::around(center, rng.in_cube().abs());
+        found.clear();
+        world.bodies_in(&bounds, &Filter::new(), &mut found);
+        found.sort();
+        assert_eq!(
+            found,
+            Vec::from_iter(bodies.iter().copied().filter(|&body| world.bounds(body).unwrap().overlaps(&bounds)))
+        );
+    }
+}
+
+/// The depth of an overlap is the distance from the origin to the nearest face of the shapes' Minkowski difference.
+#[test]
+fn hulls_overlap_as_deeply_as_their_minkowski_difference_says() {
+    let (mut rng, mut overlapping) = (Rng::new(3), 0);
+    for round in 0..3000 {
+        let half = [[0.5; 3], [0.5, 0.01, 0.3], [0.6, 0.03, 0.03]].map(Vec3::from);
+        let shapes = [round % 3, round / 3 % 3].map(|kind| rock(&mut rng, half[kind]));
+        let places = [0.0, 0.35].map(|spread| random_place(&mut rng, spread));
+        let [first, second] = [0, 1].map(|at| match &shapes[at] {
+            Shape::Hull(hull) => hull.vertices().iter().map(|&vertex| places[at].point(vertex)).collect::<Vec<_>>(),
+            _ => unreachable!(),
+        });
+        let difference: Vec<_> = first.iter().flat_map(|&a| second.iter().map(move |&b| a - b)).collect();
+        let gap = kke_core::Hull::new(&difference)
+            .unwrap()
+            .planes()
+            .iter()
+            .map(|plane| -plane.offset)
+            .fold(f32::MIN, f32::max);
+        let mut points = Vec::new();
+        contact_points((&shapes[0], places[0]), (&shapes[1], places[1]), 0.0, &mut points).unwrap();
+        assert!(gap.abs() < 2e-4 || points.is_empty() == (gap > 0.0), "round {round}: {gap} {points:?}");
+        if let Some(point) = points.first() {
+            let reach =
+                |corners: &[Vec3], along: Vec3| corners.iter().map(|corner| corner.dot(along)).fold(f32::MIN, f32::max);
+            assert_near(-reach(&first, point.normal) - reach(&second, -point.normal), gap, 2e-4 + 0.011 * gap.abs());
+            overlapping += 1;
+        }
+    }
+    assert!(overlapping > 500);
+}
+
+#[test]
+fn a_sleeping_body_still_knows_what_it_touches() {
+    let (mut world, mut touches) = (with_ground(), Vec::new());
+    let [low, high] = [(0.5, 0.5), (0.25, 1.25)].map(|(half, y)| add(&mut world, cube(half, Vec3::Y * y)));
+    settle(&mut world, 60);
+    world.touches(low, &mut touches).unwrap();
+    let count = |up: f32, height: f32| {
+        touches.iter().filter(|touch| touch.normal.y * up > 0.999 && (touch.point.y - height).abs() < 1e-3).count()
+    };
+    assert_eq!(
+        (count(1.0, 0.0), count(-1.0, 1.0), touches.iter().filter(|touch| touch.other == high).count()),
+        (4, 4, 4)
+    );
+}
