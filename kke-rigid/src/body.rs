@@ -40,6 +40,8 @@ pub(crate) struct Body {
     /// How far any point of it may move before its bounds need another look.
     pub room: f32,
     pub still_for: f32,
+    /// Its velocity over the last moments, in which a tremble cancels out.
+    pub trend: Velocity,
     /// Bodies that sleep together form a ring.
     pub next_asleep: Slot,
     pub is_awake: bool,
@@ -81,6 +83,7 @@ impl Body {
             stops_after_step: false,
             room: 0.0,
             still_for: 0.0,
+            trend: Velocity::ZERO,
             next_asleep: id.index() as Slot,
             is_awake: false,
             joint_count: 0,
@@ -211,7 +214,7 @@ impl Body {
     /// How near another body must be for a contact to be made ahead of need, in metres.
     #[inline]
     pub fn margin(&self) -> f32 {
-        (0.1 * self.extent.outer_radius).clamp(0.004, 0.02)
+        (crate::knob::k(9, 0.1) * self.extent.outer_radius).clamp(0.004, 0.02)
     }
 
     #[inline]

@@ -66,11 +66,9 @@ pub(crate) fn advance(
     moved.was_too_fast = body.set_velocity(if stops { Velocity::ZERO } else { velocity }, settings.max_speed);
 
     let (distance, speed, spin) = (shift.length(), velocity.linear.length(), velocity.angular.length());
-    let (extent, swerve) = (&body.extent, shift - body.velocity_before.linear * dt);
+    let (extent, swerve) = (body.extent, shift - body.velocity_before.linear * dt);
     moved.strayed = body.is_dynamic() && distance > 0.5 * extent.core_radius && swerve.length_squared() > 0.004 * 0.004;
-    // Being pushed out of an overlap is motion too, though it leaves no velocity.
-    let pace = (speed + spin * extent.outer_radius).max(0.5 * (distance + angle * extent.outer_radius) / dt);
-    let is_still = if body.is_dynamic() { pace < settings.sleep_speed && body.can_sleep } else { pace == 0.0 };
+    let is_still = if body.is_dynamic() { is_still(body, outcome, settings.sleep_speed, dt) } else { speed + spin == 0.0 };
     body.still_for = if is_still { body.still_for + dt } else { 0.0 };
     moved.is_drowsy = is_still && (!body.is_dynamic() || settings.sleep && body.still_for >= settings.sleep_time);
 
@@ -83,6 +81,27 @@ pub(crate) fn advance(
         moved.bounds = broad::refreshed_bounds(body, &broad.proxies[body.id.index()].bounds, dt);
     }
     moved
+}
+
+/// Whether a dynamic body is slow, or only trembles on the spot, as a small shard can between two of its faces.
+#[inline]
+fn is_still(body: &mut Body, [Lanes(velocity), Lanes(motion)]: [&Lanes; 2], sleep_speed: f32, dt: f32) -> bool {
+    const TREND_TIME: f32 = 0.25;
+    // A body reaches about twice its radius of gyration from its axis, so a needle may spin faster than a plate.
+    let to_reach = 2.0 / (body.mass.mass * body.ballast).sqrt();
+    let of_row = |row: &[f32], scale: f32| Velocity::new(Vec3::from_slice(row) * scale, Vec3::from_slice(&row[3..]) * (scale * to_reach));
+    let pace = |velocity: &Velocity| velocity.linear.length() + velocity.angular.length();
+    // Being pushed out of an overlap is motion too, though it leaves no velocity.
+    let (moving, share) = (of_row(motion, 1.0 / dt), (dt / TREND_TIME).min(1.0));
+    let now = pace(&of_row(velocity, 1.0)).max(0.5 * pace(&moving));
+    let Velocity { linear, angular } = body.trend;
+    body.trend = Velocity::new(linear.lerp(moving.linear, share), angular.lerp(moving.angular, share));
+    // A fast motion is soon forgotten, and a resting body's trend does not decay into denormal numbers.
+    let trend = pace(&body.trend);
+    if !(1e-9..sleep_speed).contains(&trend) {
+        body.trend = if trend >= sleep_speed && trend.is_finite() { Velocity::new(body.trend.linear * (sleep_speed / trend), body.trend.angular * (sleep_speed / trend)) } else { Velocity::ZERO };
+    }
+    body.can_sleep && (now < sleep_speed || now < 8.0 * sleep_speed && trend < 0.4 * sleep_speed)
 }
 
 /// A dynamic body's velocity, and its shift and turn over the step, in world axes.

@@ -32,6 +32,7 @@ mod inertia;
 mod integrate;
 mod islands;
 mod joint;
+mod knob;
 mod manifold;
 mod narrow;
 mod pairs;

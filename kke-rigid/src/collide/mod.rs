@@ -132,7 +132,7 @@ impl Collider {
         for at in first..self.points.len() {
             let PatchPoint { position, separation } = self.points[at];
             // A point far deeper than the parts overlap lies beside a triangle, not under it.
-            if least_gap(separation, normal, time) < reach && separation > found.distance.min(0.0) - reach {
+            if least_gap(separation, normal, time) < reach && separation > found.distance.min(0.0) - reach - TOUCHING {
                 let position = pair.place.point(position - pair.travel * time);
                 self.points[kept] = PatchPoint { position, separation: separation - normal.dot(pair.travel) * time };
                 kept += 1;

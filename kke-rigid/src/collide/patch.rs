@@ -85,11 +85,13 @@ impl Patch {
         if points.len() == 1 {
             return patch;
         }
-        let weight = |point: &PatchPoint| 1.0 / (1.0 + (point.separation - touch.separation.max(0.0)).max(0.0) * 400.0);
         // Among points that are equally deep, one at the rim, and the same one each time.
         let rim =
             touch.normal.any_orthonormal_vector() + touch.normal.cross(touch.normal.any_orthonormal_vector()) * 0.37;
         let first = pick(points, |point| rim.dot(point.position - points[0].position) * 2e-3 - point.separation);
+        let span = points.iter().map(|point| point.position.distance_squared(first.position)).fold(SAME * SAME, |a, b| if b > a { b } else { a }).sqrt();
+        let (level, per_metre) = (touch.separation.max(0.0), 1.0 / (crate::knob::k(22, 0.012) * span));
+        let weight = |point: &PatchPoint| 1.0 / (1.0 + (point.separation - if crate::knob::k(23, 0.0) > 0.0 { touch.separation } else { level }).max(0.0) * per_metre);
         let second =
             pick(points, |point| point.position.distance_squared(first.position) * weight(point) * weight(point));
         let length = second.position.distance(first.position);

@@ -37,8 +37,8 @@ impl Contacts {
     }
 
     #[inline]
-    pub fn add(&mut self, points: u8, rolls: bool, link: Link) {
-        self.packer.add(points, rolls, link);
+    pub fn add(&mut self, points: u8, rolls: bool, shuffle: u32, link: Link) {
+        self.packer.add(points, rolls, shuffle, link);
     }
 
     pub fn can_bounce(&self) -> bool {
@@ -48,55 +48,63 @@ impl Contacts {
     /// Builds the bundles, and applies the last step's impulses.
     pub fn prepare(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>) {
         self.packer.pack(rows.first, rows.velocities.len(), &mut self.groups);
+        let (mut points, mut rolls) = (0, 0);
+        for group in &mut self.groups {
+            (group.first_point, group.roll) = (points, rolls);
+            (points, rolls) = (points + u32::from(group.points), rolls + u32::from(group.rolls));
+        }
         grow(&mut self.bundles, self.groups.len());
-        grow(&mut self.points, self.groups.iter().map(|group| usize::from(group.points)).sum());
-        grow(&mut self.rolls, self.groups.iter().filter(|group| group.rolls).count());
+        grow(&mut self.points, points as usize);
+        grow(&mut self.rolls, rolls as usize);
         let tuning = Tuning::new(problem);
-        dispatch!(problem.settings.simd, simd => for bundle in self.iter_mut() {
-            bundle.prepare(simd, rows, problem.manifolds, &tuning);
+        dispatch!(problem.settings.simd, simd => for at in 0..self.groups.len() {
+            self.bundle(at).prepare(simd, rows, problem.manifolds, &tuning);
         });
     }
 
-    pub fn push(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>) {
-        let tuning = Tuning::new(problem);
-        dispatch!(problem.settings.simd, simd => for bundle in self.iter_mut() {
-            bundle.push(simd, rows.velocities, &tuning);
+    pub fn push(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>, substep: u32) {
+        let mut tuning = Tuning::new(problem);
+        let flip = |k| { let m = crate::knob::k(k, 0.0) as u32; m >> (substep % 2 * 2) & 1 == 1 };
+        tuning.reverse = flip(21);
+        let backwards = flip(19);
+        let count = self.groups.len();
+        dispatch!(problem.settings.simd, simd => for at in 0..count {
+            self.bundle(if backwards { count - 1 - at } else { at }).push(simd, rows.velocities, &tuning);
         });
     }
 
-    pub fn relax(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>, is_last: bool) {
-        let tuning = Tuning::new(problem);
-        dispatch!(problem.settings.simd, simd => for bundle in self.iter_mut() {
-            bundle.relax(simd, rows.velocities, rows.shifts, &tuning, is_last);
+    pub fn relax(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>, substep: u32) {
+        let (mut tuning, is_last) = (Tuning::new(problem), substep + 1 == problem.settings.substeps);
+        let flip = |k| { let m = crate::knob::k(k, 0.0) as u32; m >> (substep % 2 * 2 + 1) & 1 == 1 };
+        tuning.reverse = flip(21);
+        let backwards = flip(19);
+        let count = self.groups.len();
+        dispatch!(problem.settings.simd, simd => for at in 0..count {
+            self.bundle(if backwards { count - 1 - at } else { at }).relax(simd, rows.velocities, rows.shifts, &tuning, is_last);
         });
     }
 
     pub fn bounce(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>) {
-        dispatch!(problem.settings.simd, simd => for bundle in self.iter_mut() {
-            if bundle.group.bounces {
-                bundle.bounce(simd, rows.velocities);
+        dispatch!(problem.settings.simd, simd => for at in 0..self.groups.len() {
+            if self.groups[at].bounces {
+                self.bundle(at).bounce(simd, rows.velocities);
             }
         });
     }
 
     pub fn store(&self, level: SimdLevel, manifolds: &mut Manifolds, reports: &mut Vec<Report>) {
-        let (mut points, mut rolls) = (&self.points[..], self.rolls.iter());
         dispatch!(level, simd => for (group, bundle) in self.groups.iter().zip(&self.bundles) {
-            let own;
-            (own, points) = points.split_at(usize::from(group.points));
-            bundle.store(simd, group, own, if group.rolls { rolls.next() } else { None }, manifolds);
-            bundle.report(group, own, reports);
+            let points = &self.points[group.first_point as usize..][..usize::from(group.points)];
+            bundle.store(simd, group, points, self.rolls.get(group.roll as usize).filter(|_| group.rolls), manifolds);
+            bundle.report(group, points, reports);
         });
     }
 
     #[inline(always)]
-    fn iter_mut(&mut self) -> impl Iterator<Item = BundleMut<'_>> {
-        let (mut points, mut rolls) = (&mut self.points[..], self.rolls.iter_mut());
-        self.groups.iter_mut().zip(&mut self.bundles).map(move |(group, bundle)| {
-            let own;
-            (own, points) = std::mem::take(&mut points).split_at_mut(usize::from(group.points));
-            BundleMut { roll: if group.rolls { rolls.next() } else { None }, group, bundle, points: own }
-        })
+    fn bundle(&mut self, at: usize) -> BundleMut<'_> {
+        let group = &mut self.groups[at];
+        let points = &mut self.points[group.first_point as usize..][..usize::from(group.points)];
+        BundleMut { roll: self.rolls.get_mut(group.roll as usize).filter(|_| group.rolls), group, bundle: &mut self.bundles[at], points }
     }
 }
 

@@ -88,7 +88,7 @@ impl Solver {
                 let kind = pairs.manifolds.links[manifold];
                 self.nodes[node].contacts.add(
                     kind.points,
-                    kind.rolls,
+                    kind.rolls, (pair.slots[0].wrapping_mul(0x9e37_79b9) ^ pair.slots[1]).wrapping_mul(0x85eb_ca6b),
                     Link { manifold: manifold as u32, seats, pair_to_report },
                 );
             }
@@ -108,7 +108,7 @@ impl Solver {
             if substep > 0 {
                 self.rows.repeat_last_change();
             }
-            visit(nodes, self.rows.all(), problem, Pass::Substep { is_last: substep + 1 == problem.settings.substeps });
+            visit(nodes, self.rows.all(), problem, Pass::Substep(substep));
         }
         if nodes.iter().any(|node| node.contacts.can_bounce()) {
             visit(nodes, self.rows.all(), problem, Pass::Bounce);

@@ -10,7 +10,7 @@ use crate::joint::JointId;
 #[derive(Clone, Copy)]
 pub(super) enum Pass {
     Prepare,
-    Substep { is_last: bool },
+    Substep(u32),
     Bounce,
 }
 
@@ -37,9 +37,9 @@ impl Node {
     pub fn before_halves(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>, pass: Pass) {
         match pass {
             Pass::Prepare if self.is_leaf => rows.load(&self.slots, problem),
-            Pass::Substep { .. } => {
+            Pass::Substep(substep) => {
                 self.constraints.iter_mut().for_each(|joint| joint.push(rows));
-                self.contacts.push(rows, problem);
+                self.contacts.push(rows, problem, substep);
                 if self.is_leaf {
                     rows.advance(problem.substep());
                 }
@@ -56,9 +56,9 @@ impl Node {
                 }
                 self.contacts.prepare(rows, problem);
             }
-            Pass::Substep { is_last } => {
+            Pass::Substep(substep) => {
                 self.constraints.iter_mut().for_each(|joint| joint.relax(rows));
-                self.contacts.relax(rows, problem, is_last);
+                self.contacts.relax(rows, problem, substep);
             }
             Pass::Bounce => self.contacts.bounce(rows, problem),
         }

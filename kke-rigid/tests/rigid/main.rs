@@ -1,5 +1,6 @@
 //! kke-rigid through its public API, against closed forms, conservation laws and brute force.
 
+mod allocation;
 mod character;
 mod closed_forms;
 mod continuous;

@@ -79,6 +79,9 @@ pub(super) struct Tuning {
     /// Stiffer, so that nothing is pressed into the ground.
     against_fixed: Softness,
     substep_rate: f32,
+    push_friction: bool, pub reverse: bool,
+    sweeps: [u8; 2],
+    hover: f32,
     max_push_speed: f32,
     bounce_speed: f32,
 }
@@ -86,11 +89,20 @@ pub(super) struct Tuning {
 impl Tuning {
     pub fn new(problem: &Problem<'_>) -> Self {
         let (substep, settings) = (problem.substep(), problem.settings);
-        let softness = |hertz: f32| Softness::from_hertz(hertz.min(0.25 / substep), DAMPING_RATIO, substep);
+        let softness = |hertz: f32| {
+            Softness::from_hertz(
+                hertz.min(crate::knob::k(6, 0.25) / substep),
+                crate::knob::k(7, DAMPING_RATIO),
+                substep,
+            )
+        };
         Self {
-            between_moving: softness(settings.contact_hertz),
-            against_fixed: softness(2.0 * settings.contact_hertz),
+            between_moving: softness(crate::knob::k(4, settings.contact_hertz)),
+            against_fixed: softness(crate::knob::k(5, 2.0 * settings.contact_hertz)),
             substep_rate: 1.0 / substep,
+reverse: false,            push_friction: crate::knob::k(0, 0.0) > 0.0,
+            sweeps: [crate::knob::k(1, 1.0) as u8, crate::knob::k(2, 3.0) as u8],
+            hover: 1.0 / crate::knob::k(3, 5e-4),
             max_push_speed: settings.max_push_speed,
             bounce_speed: settings.bounce_speed,
         }

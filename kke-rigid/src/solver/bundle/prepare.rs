@@ -80,6 +80,7 @@ impl BundleMut<'_> {
         let mut velocity = Twists::gather(simd, rows.velocities, self.group);
         let (linear_mobility, parting) = (normal.dot(times(self.bundle.mobility(simd), normal)), start.along(normal));
         let falling = normal.dot(sides[0].acceleration - sides[1].acceleration) * 2.0;
+        let mut lands = false;
         let deepest = simd::min(simd::min(state[0], state[1]), simd::min(state[2], state[3]));
         let (mut center, mut weights, mut pushed, mut fastest_bounce) =
             (Vec3x8::new(zero, zero, zero), zero, zero, zero);
@@ -97,13 +98,15 @@ impl BundleMut<'_> {
             point.approach_speed.store(approach);
             point.bounce_speed.store(bounce);
             fastest_bounce = simd::max(fastest_bounce, bounce);
+            lands |= (approach * (4.0 / tuning.substep_rate)).simd_gt(simd::max(separation, zero + 0.02)).any_true();
             velocity.turn(&point.levers, impulse);
             pushed += impulse;
-            let hover = (separation - simd::max(deepest, zero)) * (1.0 / HOVER);
+            let hover = (separation - simd::max(deepest, zero)) * tuning.hover;
             let weight = (zero + 1.0) / (simd::max(hover, zero) * hover + 1.0);
             (center, weights) = (center + anchor * weight, weights + weight);
         }
         self.group.bounces = fastest_bounce.simd_gt(zero).any_true();
+        self.group.sweeps = if self.points.len() > 2 { tuning.sweeps[usize::from(lands)] } else { 1 };
         let center = center * inverse(weights);
         for (at, point) in self.points.iter_mut().enumerate().take(4) {
             point.distance.store((Vec3x8::new(xy[at], xy[4 + at], z[at]) - center).length());

@@ -3,6 +3,9 @@
 use super::{BundleMut, Point, Tuning, Turn, Twists, times};
 use kke_core::simd::{self, Lanes, Select, Simd, SimdBase, SimdFloat, Vec3x8, f32x8};
 
+/// An overlap that is left alone, in metres, so that rounding does not part pieces that fit.
+const SLOP: f32 = 5e-5;
+
 /// Follows the linear part of the speed along the normal, so that the points change the bodies' velocity only once.
 struct AlongNormal<S: Simd> {
     normal: Vec3x8<S>,
@@ -30,23 +33,29 @@ impl<S: Simd> AlongNormal<S> {
 impl BundleMut<'_> {
     /// Pushes overlapping points apart, softly, and lets the others close no more than their gap.
     #[inline(always)]
-    pub fn push<S: Simd>(self, simd: S, velocities: &mut [Lanes], tuning: &Tuning) {
+    pub fn push<S: Simd>(mut self, simd: S, velocities: &mut [Lanes], tuning: &Tuning) {
         let (mut velocity, zero) = (Twists::gather(simd, velocities, self.group), f32x8::splat(simd, 0.0));
         let mut along = AlongNormal::new(simd, self.bundle, &velocity);
         let (rate, firmness) = (self.bundle.rate.load(simd), self.bundle.firmness.load(simd));
-        for point in self.points {
-            let (separation, before) = (point.separation.load(simd), point.impulse.load(simd));
-            let is_apart = separation.simd_gt(zero);
-            let bias = is_apart
-                .select(separation * tuning.substep_rate, simd::max(separation * rate, zero - tuning.max_push_speed));
-            let firmness = is_apart.select(zero + 1.0, firmness);
-            let mass = point.mass.load(simd) * firmness;
-            let unturned = before * firmness - before - mass * (along.speed + bias);
-            let change = simd::max(unturned - mass * velocity.about(&point.levers), -before);
-            point.impulse.store(before + change);
-            along.apply(point, change, &mut velocity);
+        for _ in 0..self.group.sweeps {
+            for at in 0..self.points.len() {
+                let point = &mut self.points[if tuning.reverse { usize::from(self.group.points) - 1 - at } else { at }];
+                let (separation, before) = (point.separation.load(simd), point.impulse.load(simd));
+                let is_apart = separation.simd_gt(zero);
+                let push = simd::max(simd::min(separation + SLOP, zero) * rate, zero - tuning.max_push_speed);
+                let bias = is_apart.select(separation * tuning.substep_rate, push);
+                let firmness = is_apart.select(zero + 1.0, firmness);
+                let mass = point.mass.load(simd) * firmness;
+                let unturned = before * firmness - before - mass * (along.speed + bias);
+                let change = simd::max(unturned - mass * velocity.about(&point.levers), -before);
+                point.impulse.store(before + change);
+                along.apply(point, change, &mut velocity);
+            }
         }
         velocity.shove(&self.bundle.inverse_masses, along.normal * along.pushed);
+        if tuning.push_friction {
+            self.resist(simd, &mut velocity);
+        }
         velocity.scatter(velocities, self.group);
     }
 
@@ -69,33 +78,48 @@ impl BundleMut<'_> {
         let mut along = AlongNormal::new(simd, self.bundle, &velocity);
         // A body that lands in the next step keeps its speed until then, so that the hit is seen whole.
         let in_flight = zero + if is_last { 1e-3 } else { f32::MAX };
-        let (mut load, mut twist_load) = (zero, zero);
-        for point in &mut *self.points {
-            let (separation, before) = (point.separation.load(simd), point.impulse.load(simd));
-            let mass = (separation.simd_gt(in_flight) & before.simd_le(zero)).select(zero, point.mass.load(simd));
-            let unturned = -mass * (along.speed + simd::max(separation, zero) * tuning.substep_rate);
-            let change = simd::max(unturned - mass * velocity.about(&point.levers), -before);
-            let impulse = before + change;
-            point.impulse.store(impulse);
-            point.total.store(point.total.load(simd) + impulse);
-            along.apply(point, change, &mut velocity);
-            (load, twist_load) = (load + impulse, twist_load + impulse * point.distance.load(simd));
+        for _ in 0..self.group.sweeps {
+            for at in 0..self.points.len() {
+                let point = &mut self.points[if tuning.reverse { usize::from(self.group.points) - 1 - at } else { at }];
+                let (separation, before) = (point.separation.load(simd), point.impulse.load(simd));
+                let mass = (separation.simd_gt(in_flight) & before.simd_le(zero)).select(zero, point.mass.load(simd));
+                let unturned = -mass * (along.speed + simd::max(separation, zero) * tuning.substep_rate);
+                let change = simd::max(unturned - mass * velocity.about(&point.levers), -before);
+                point.impulse.store(before + change);
+                along.apply(point, change, &mut velocity);
+            }
         }
         velocity.shove(&self.bundle.inverse_masses, along.normal * along.pushed);
+        self.resist(simd, &mut velocity);
+        velocity.scatter(velocities, self.group);
+        for point in self.points {
+            point.total.store(point.total.load(simd) + point.impulse.load(simd));
+        }
+        for (total, impulse) in self.bundle.slide_totals.iter_mut().zip(&self.bundle.slide_impulses) {
+            total.store(total.load(simd) + impulse.load(simd));
+        }
+    }
 
+    /// Resists rolling, twisting and sliding, as far as the load allows.
+    #[inline(always)]
+    fn resist<S: Simd>(&mut self, simd: S, velocity: &mut Twists<S>) {
+        let (mut load, mut twist_load) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+        for point in &*self.points {
+            load += point.impulse.load(simd);
+            twist_load += point.impulse.load(simd) * point.distance.load(simd);
+        }
         let friction = self.bundle.friction.load(simd);
         let mut twist_limit = friction * twist_load;
         if let Some(roll) = &mut self.roll {
             let limit = roll.lever.load(simd) * load;
-            let wanted = within_disc([roll.turns[0].wanted(&velocity), roll.turns[1].wanted(&velocity)], limit);
-            roll.turns[0].set(wanted[0], &mut velocity);
-            roll.turns[1].set(wanted[1], &mut velocity);
+            let wanted = within_disc([roll.turns[0].wanted(velocity), roll.turns[1].wanted(velocity)], limit);
+            roll.turns[0].set(wanted[0], velocity);
+            roll.turns[1].set(wanted[1], velocity);
             twist_limit += limit;
         }
         let twist = &mut self.bundle.twist;
-        twist.set(simd::max(simd::min(twist.wanted(&velocity), twist_limit), -twist_limit), &mut velocity);
-        self.resist_sliding(friction * load, &mut velocity);
-        velocity.scatter(velocities, self.group);
+        twist.set(simd::max(simd::min(twist.wanted(velocity), twist_limit), -twist_limit), velocity);
+        self.resist_sliding(friction * load, velocity);
     }
 
     #[inline(always)]
@@ -114,8 +138,6 @@ impl BundleMut<'_> {
         let after = [sticks.select(stuck_u, sliding[0]), sticks.select(stuck_v, sliding[1])];
         for axis in 0..2 {
             bundle.slide_impulses[axis].store(after[axis]);
-            let total = &mut bundle.slide_totals[axis];
-            total.store(total.load(simd) + after[axis]);
             velocity.turn(&bundle.slide_levers[axis], after[axis] - before[axis]);
         }
         velocity.shove(&bundle.inverse_masses, u * (after[0] - before[0]) + v * (after[1] - before[1]));

@@ -53,14 +53,14 @@ impl Constraint {
             spring.softness = Softness::from_spring(def.stiffness, def.damping, spring.mass, substep);
         }
 
-        let mut ends = constraint.ends(rows);
+        let mut ends = constraint.ends(rows.velocities);
         for (row, impulse) in constraint.rows.iter_mut().zip(joint.impulses.rows) {
             let Some(row) = row else { continue };
             row.impulse = impulse;
             row.apply(impulse, &mut ends);
         }
         constraint.point.iter().chain(&constraint.turn).for_each(|block| block.apply(block.impulse, &mut ends));
-        constraint.put_back(&ends, rows);
+        constraint.put_back(&ends, rows.velocities);
         constraint
     }
 

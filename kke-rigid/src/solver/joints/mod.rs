@@ -7,6 +7,7 @@ use super::rows::{RowsMut, Twist};
 use super::softness::Softness;
 use crate::joint::{Impulses, Joint};
 use equations::{Block, Ends, Row};
+use kke_core::simd::Lanes;
 use kke_core::{Mat3, Vec3};
 
 const DRIVE: usize = 0;
@@ -52,7 +53,7 @@ pub(super) struct Constraint {
 impl Constraint {
     /// Drives the motor, and pulls the joint back together, softly.
     pub fn push(&mut self, rows: &mut RowsMut<'_>) {
-        let mut ends = self.ends(rows);
+        let mut ends = self.ends(rows.velocities);
         if let Some(drive) = &mut self.rows[DRIVE] {
             drive.solve(drive.softness, &mut ends);
         }
@@ -60,16 +61,18 @@ impl Constraint {
             motor.solve(motor.softness, &mut ends);
         }
         self.hold(&mut ends, |softness| softness);
-        self.put_back(&ends, rows);
+        self.put_back(&ends, rows.velocities);
     }
 
     /// Follows the bodies to where they have moved, and takes back the speed that pulling gave them.
     pub fn relax(&mut self, rows: &mut RowsMut<'_>) {
-        let (mut ends, shifts) = (self.ends(rows), self.body_rows.map(|row| *Twist::of(&rows.shifts[row])));
+        let (mut ends, shifts) = (self.ends(rows.velocities), self.body_rows.map(|row| *Twist::of(&rows.shifts[row])));
         // The next substep repeats this one's change of velocity, which must then be along the new directions.
-        self.apply_along_anchors(-1.0, &mut ends);
+        let mut starts = self.ends(rows.starts);
+        self.apply_along_anchors(1.0, &mut starts);
         self.follow_anchors(&shifts);
-        self.apply_along_anchors(1.0, &mut ends);
+        self.apply_along_anchors(-1.0, &mut starts);
+        self.put_back(&starts, rows.starts);
         if let Some(turn) = &mut self.turn {
             turn.error = self.first_turn_error + turn.measure(&shifts);
         }
@@ -79,7 +82,7 @@ impl Constraint {
             }
         }
         self.hold(&mut ends, |_| Softness::RIGID);
-        self.put_back(&ends, rows);
+        self.put_back(&ends, rows.velocities);
 
         self.impulse +=
             self.point.as_ref().and_then(|point| Some(point.directions? * point.impulse)).unwrap_or_default();
@@ -160,17 +163,14 @@ impl Constraint {
     }
 
     #[inline]
-    fn ends(&self, rows: &RowsMut<'_>) -> Ends {
-        Ends {
-            twists: self.body_rows.map(|row| *Twist::of(&rows.velocities[row])),
-            inverse_masses: self.inverse_masses,
-        }
+    fn ends(&self, rows: &[Lanes]) -> Ends {
+        Ends { twists: self.body_rows.map(|row| *Twist::of(&rows[row])), inverse_masses: self.inverse_masses }
     }
 
     #[inline]
-    fn put_back(&self, ends: &Ends, rows: &mut RowsMut<'_>) {
+    fn put_back(&self, ends: &Ends, rows: &mut [Lanes]) {
         for (row, twist) in self.body_rows.into_iter().zip(ends.twists) {
-            *Twist::of_mut(&mut rows.velocities[row]) = twist;
+            *Twist::of_mut(&mut rows[row]) = twist;
         }
     }
 }
