@@ -40,7 +40,7 @@ pub use glam::{self, Affine3, Mat3, Quat, Vec2, Vec3};
 pub use host::{BodyState, Contact, RigidHost, Touch};
 pub use mass::MassProperties;
 pub use material::Material;
-pub use query::{AnyBody, Blast, BodyId, Groups, JellyId, Ray, RayHit, SoftBodyId};
+pub use query::{AnyBody, BallId, Blast, BodyId, Groups, JellyId, Ray, RayHit, SoftBodyId};
 pub use ragdoll::{
     RagdollBlend, RagdollDef, RagdollFit, RagdollId, RagdollJoint, RagdollLimit, RagdollPart, RagdollPhysics,
     best_ragdoll_provider,

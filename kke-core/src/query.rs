@@ -18,6 +18,11 @@ crate::handle!(
     JellyId,
     "jelly"
 );
+crate::handle!(
+    /// Names a ball among jellies.
+    BallId,
+    "ball"
+);
 
 /// A body of any world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,6 +34,8 @@ pub enum AnyBody {
     Soft(SoftBodyId),
     /// A jelly.
     Jelly(JellyId),
+    /// A ball among jellies.
+    Ball(BallId),
 }
 
 impl AnyBody {

@@ -70,8 +70,9 @@ impl TetMesh {
                 let [x, y, z] = [0, 1, 2].map(|axis| cell[axis] + ((corner ^ flips) >> axis & 1) as u32);
                 x + (cells[0] + 1) * (y + (cells[1] + 1) * z)
             };
-            Self::CELL
-                .map(|[a, b, c, d]| if flips.count_ones().is_multiple_of(2) { [a, b, c, d] } else { [a, c, b, d] }.map(vertex))
+            Self::CELL.map(|[a, b, c, d]| {
+                if flips.count_ones().is_multiple_of(2) { [a, b, c, d] } else { [a, c, b, d] }.map(vertex)
+            })
         });
         Self::new(positions, tets)
     }

@@ -46,8 +46,8 @@ pub enum Command {
     },
     /// Play a skinned model's clip with secondary motion
     Jiggle {
-        /// A glTF or GLB file with a skin
-        model: PathBuf,
+        /// A glTF or GLB file with a skin [default: a built-in figure with a tail]
+        model: Option<PathBuf>,
     },
     /// Rain balls on a jelly
     Jelly,

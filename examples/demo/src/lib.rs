@@ -17,6 +17,7 @@ pub mod prop;
 pub mod props;
 pub mod render;
 pub mod replay;
+pub mod rigged;
 pub mod shapes;
 pub mod stage;
 pub mod summary;

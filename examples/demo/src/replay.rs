@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use kke::core::Transform;
+use kke::core::{BoneTransform, Pose, Skeleton, Transform};
 use kke::glam::{Affine3A, Vec3};
 
 use crate::mesh::{Mesh, smooth_normals};
@@ -50,6 +50,33 @@ pub(crate) struct Actor {
     /// The frames that show the actor, ascending, and where it is in each.
     pub poses: Vec<(usize, Transform)>,
     pub shapes: Vec<Shape>,
+    pub rigging: Option<Rigging>,
+}
+
+/// The bones of an actor, which a glTF file holds in place of its deformed vertices and its transforms.
+pub struct Rigging {
+    /// At rest, it fits the actor's mesh.
+    pub skeleton: Skeleton,
+    /// Four bones for each vertex.
+    pub bones: Vec<[u16; 4]>,
+    /// Four weights for each vertex.
+    pub weights: Vec<[f32; 4]>,
+    /// From model space to the world.
+    pub root: BoneTransform,
+    /// One for each frame.
+    pub poses: Vec<Pose>,
+    /// Morph targets, as the positions of all vertices.
+    pub targets: Vec<Vec<Vec3>>,
+    /// For each frame in turn, one for each target.
+    pub target_weights: Vec<f32>,
+}
+
+impl Rigging {
+    /// At the origin, with no frames yet.
+    pub fn new(skeleton: Skeleton, bones: Vec<[u16; 4]>, weights: Vec<[f32; 4]>) -> Self {
+        let (root, poses, targets, target_weights) = Default::default();
+        Self { skeleton, bones, weights, root, poses, targets, target_weights }
+    }
 }
 
 /// An actor as one frame shows it.
@@ -82,8 +109,13 @@ impl Replay {
     /// Registers a mesh, which shows in the frames that [`place`](Self::place) it. Actors may share one `Arc`.
     pub fn add_actor(&mut self, name: &str, mesh: impl Into<Arc<Mesh>>, palette: Palette, role: Role) -> ActorId {
         let (name, mesh) = (name.to_owned(), mesh.into());
-        self.actors.push(Actor { name, mesh, palette, role, poses: Vec::new(), shapes: Vec::new() });
+        self.actors.push(Actor { name, mesh, palette, role, poses: Vec::new(), shapes: Vec::new(), rigging: None });
         ActorId(self.actors.len() - 1)
+    }
+
+    /// Gives an actor bones.
+    pub fn set_rigging(&mut self, actor: ActorId, rigging: Rigging) {
+        self.actors[actor.0].rigging = Some(rigging);
     }
 
     /// Starts an empty frame at `time_s`, which is later than the one before and not negative.

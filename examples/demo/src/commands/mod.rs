@@ -7,6 +7,9 @@ mod ragdoll;
 mod smash;
 mod yard;
 
+mod jelly;
+mod jiggle;
+
 use crate::cli::{Cli, Command};
 use crate::error::{DemoError, Result};
 
@@ -27,8 +30,8 @@ fn dispatch(cli: &Cli) -> Result<()> {
         Command::Cut { model } => cut::run(model, &cli.options),
         Command::Guess { names } => guess::run(names),
 
-        Command::Jiggle { .. } => unavailable("jiggle"),
-        Command::Jelly => unavailable("jelly"),
+        Command::Jiggle { model } => jiggle::run(model.as_deref(), &cli.options),
+        Command::Jelly => jelly::run(&cli.options),
 
         Command::Ragdoll => ragdoll::run(&cli.options),
 

@@ -41,12 +41,7 @@ impl<'a> Animation<'a> {
         let translations = actor.poses.iter().map(|(frame, pose)| (*frame, pose.position.to_array()));
         self.add_changes(file, (node, "translation", "LINEAR"), translations.collect());
 
-        // Neighbouring keys share a hemisphere, or a viewer that blends them plainly turns the long way round.
-        let rotations = actor.poses.iter().scan(Quat::IDENTITY, |previous, (frame, pose)| {
-            *previous = pose.rotation.normalize() * previous.dot(pose.rotation).signum();
-            Some((*frame, previous.to_array()))
-        });
-        self.add_changes(file, (node, "rotation", "LINEAR"), rotations.collect());
+        self.add_rotations(file, node, actor.poses.iter().map(|(frame, pose)| (*frame, pose.rotation)));
 
         let scales = (0..self.times.len()).map(|frame| (frame, [f32::from(actor.pose(frame).is_some()); 3]));
         self.add_changes(file, (node, "scale", "STEP"), scales.collect());
@@ -58,6 +53,15 @@ impl<'a> Animation<'a> {
             let weights = file.add_floats(keys.iter().flat_map(one_hot), Usage::KeyValues);
             self.add_channel(file, (node, "weights", "LINEAR"), keys.iter().map(|key| key.0), weights);
         }
+    }
+
+    pub fn add_rotations(&mut self, file: &mut Container, node: usize, keys: impl Iterator<Item = (usize, Quat)>) {
+        // Neighbouring keys share a hemisphere, or a viewer that blends them plainly turns the long way round.
+        let rotations = keys.scan(Quat::IDENTITY, |previous, (frame, rotation)| {
+            *previous = rotation.normalize() * previous.dot(rotation).signum();
+            Some((frame, previous.to_array()))
+        });
+        self.add_changes(file, (node, "rotation", "LINEAR"), rotations.collect());
     }
 
     pub fn finish(self, file: &mut Container) {
@@ -81,7 +85,12 @@ impl<'a> Animation<'a> {
     }
 
     /// Adds a channel without the keys that lie between two equal ones; none if nothing changes.
-    fn add_changes<const N: usize>(&mut self, file: &mut Container, channel: Channel, keys: Vec<(usize, [f32; N])>) {
+    pub fn add_changes<const N: usize>(
+        &mut self,
+        file: &mut Container,
+        channel: Channel,
+        keys: Vec<(usize, [f32; N])>,
+    ) {
         let differs = |a: usize, b: usize| keys.get(b).is_some_and(|other| other.1 != keys[a].1);
         let needed = (0..keys.len()).filter(|&n| n == 0 || differs(n, n - 1) || differs(n, n + 1));
         let needed = thin_out(&needed.map(|n| keys[n]).collect::<Vec<_>>());
@@ -91,7 +100,7 @@ impl<'a> Animation<'a> {
         }
     }
 
-    fn add_channel(
+    pub fn add_channel(
         &mut self,
         file: &mut Container,
         channel: Channel,

@@ -1,10 +1,11 @@
 //! The GLB container: a JSON document and one binary buffer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
 const FLOAT: u32 = 5126;
+const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
@@ -33,6 +34,11 @@ impl Container {
         entries.len() - 1
     }
 
+    /// How many entries a top-level array has.
+    pub fn count(&self, array: &str) -> usize {
+        self.arrays.get(array).map_or(0, Vec::len)
+    }
+
     pub fn add_view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
         let mut view = json!({ "buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len() });
         if let Some(target) = target {
@@ -47,7 +53,11 @@ impl Container {
         let elements: Vec<[f32; N]> = elements.into_iter().collect();
         let bytes: Vec<u8> = elements.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
         let view = self.add_view(&bytes, matches!(usage, Usage::Positions | Usage::Attribute).then_some(ARRAY_BUFFER));
-        let shape = if N == 1 { "SCALAR".to_owned() } else { format!("VEC{N}") };
+        let shape = match N {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{N}"),
+        };
         let mut accessor =
             json!({ "bufferView": view, "componentType": FLOAT, "count": elements.len(), "type": shape });
         if matches!(usage, Usage::Positions | Usage::KeyTimes) {
@@ -70,11 +80,23 @@ impl Container {
         )
     }
 
-    /// The file, with every node at the root of its one scene.
+    pub fn add_joints(&mut self, joints: &[[u16; 4]]) -> usize {
+        let bytes: Vec<u8> = joints.as_flattened().iter().flat_map(|joint| joint.to_le_bytes()).collect();
+        let (view, count) = (self.add_view(&bytes, Some(ARRAY_BUFFER)), joints.len());
+        self.push(
+            "accessors",
+            json!({ "bufferView": view, "componentType": UNSIGNED_SHORT, "count": count, "type": "VEC4" }),
+        )
+    }
+
+    /// The file, with every node that has no parent at the root of its one scene.
     pub fn finish(mut self) -> Vec<u8> {
         let mut document = json!({ "asset": { "version": "2.0", "generator": "kke-demo" } });
-        if let Some(count) = self.arrays.get("nodes").map(Vec::len) {
-            document["scene"] = self.push("scenes", json!({ "nodes": (0..count).collect::<Value>() })).into();
+        if let Some(nodes) = self.arrays.get("nodes") {
+            let children = nodes.iter().filter_map(|node| node["children"].as_array()).flatten();
+            let children: BTreeSet<u64> = children.filter_map(Value::as_u64).collect();
+            let roots: Value = (0..nodes.len() as u64).filter(|node| !children.contains(node)).collect();
+            document["scene"] = self.push("scenes", json!({ "nodes": roots })).into();
             self.push("buffers", json!({ "byteLength": self.buffer.len() }));
         }
         for (name, entries) in self.arrays {

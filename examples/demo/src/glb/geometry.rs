@@ -69,6 +69,9 @@ pub(super) fn add_mesh(
             "indices": file.add_indices(&indices),
             "material": materials.index(file, surfaces, surface, !mesh.uvs.is_empty()),
         });
+        if let Some(rigging) = &actor.rigging {
+            super::skin::add_influences(file, rigging, &vertices, &mut primitive["attributes"]);
+        }
         if !shapes.is_empty() {
             primitive["targets"] = shapes.iter().map(|shape| add_target(file, mesh, shape, &vertices)).collect();
         }

@@ -3,6 +3,7 @@
 mod animation;
 mod container;
 mod geometry;
+mod skin;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -32,13 +33,17 @@ pub fn still(replay: &Replay) -> Vec<u8> {
 }
 
 /// Every frame as one animation, above a ground. An actor is scaled to nothing in the frames that do not show it,
-/// and deforms through morph targets.
+/// and deforms through morph targets, or through its bones if it has any.
 pub fn animated(replay: &Replay) -> Vec<u8> {
     let mut file = Container::default();
     let mut materials = Materials::default();
     let mut animation = Animation::new(replay);
     let mut shared_meshes = HashMap::new();
     for actor in replay.actors.iter().filter(|actor| !actor.mesh.triangles.is_empty()) {
+        if let Some(rigging) = &actor.rigging {
+            skin::add_rigged_actor(&mut file, &mut materials, &mut animation, replay, (actor, rigging));
+            continue;
+        }
         let Some(&(first_frame, first_pose)) = actor.poses.first() else { continue };
         let shapes = animation.shapes_to_keep(actor);
         let mut add = || add_mesh(&mut file, &mut materials, &replay.surfaces, actor, &shapes);

@@ -5,6 +5,7 @@ mod command_line;
 mod cutting;
 mod drawing;
 mod gltf_files;
+mod jiggle;
 mod obj_files;
 mod ragdoll;
 mod smash;

@@ -53,19 +53,12 @@ fn mirrored_pairs(skeleton: &Skeleton, names: &[BoneName], fork: usize) -> Vec<P
     }
     let children = skeleton.children(fork).iter().filter(|&&child| !names[child].is_helper());
     let mut branches: Vec<Branch> = children.map(|&child| Branch::new(skeleton, child)).collect();
-    // Foot controls double back on themselves, and limbs do not.
-    branches.retain(|branch| branch.path.len() >= 2 && branch.reach > 0.6 * branch.length);
+    branches.retain(|branch| branch.is_like_a_limb(skeleton));
     branches.sort_by(|a, b| b.length.total_cmp(&a.length));
     branches.truncate(BRANCHES_COMPARED);
     let mut pairs = Vec::new();
     for (at, first) in branches.iter().enumerate() {
-        let offset = |branch: &Branch| skeleton.rest_position(branch.path[0]).distance(skeleton.rest_position(fork));
-        let twin = branches[at + 1..].iter().find(|second| {
-            second.length > 0.92 * first.length
-                && (offset(first) - offset(second)).abs() < 0.05 * first.length
-                && skeleton.subtree(first.path[0]).count().abs_diff(skeleton.subtree(second.path[0]).count()) <= 3
-                && second.path.len().abs_diff(first.path.len()) <= 1
-        });
+        let twin = branches[at + 1..].iter().find(|second| first.mirrors(second, skeleton, fork));
         pairs.extend(twin.map(|second| Pair {
             fork,
             reach: first.reach,
@@ -80,6 +73,20 @@ impl Branch {
         let path = longest_path(skeleton, first);
         let reach = skeleton.rest_position(first).distance(skeleton.rest_position(path[path.len() - 1]));
         Self { reach, length: bone_lengths(skeleton, &path).sum(), path }
+    }
+
+    /// Controls double back on themselves or sit on one another, and limbs do not.
+    fn is_like_a_limb(&self, skeleton: &Skeleton) -> bool {
+        let is_jointed =
+            self.path.len() == 2 || bone_lengths(skeleton, &self.path).all(|bone| bone < 0.85 * self.length);
+        is_jointed && self.reach > 0.6 * self.length
+    }
+
+    /// Only the first bones are compared closely: one hand may hold a sword, and the other nothing.
+    fn mirrors(&self, shorter: &Self, skeleton: &Skeleton, fork: usize) -> bool {
+        let [ours, theirs] = [self, shorter].map(|branch| [&[fork], &branch.path[..branch.path.len().min(4)]].concat());
+        let mut lengths = bone_lengths(skeleton, &ours).zip(bone_lengths(skeleton, &theirs));
+        shorter.length > 0.6 * self.length && lengths.all(|(ours, theirs)| (ours - theirs).abs() < 0.03 * self.length)
     }
 
     /// The two longest bones in a row are the upper and the lower; that passes over a collar bone.

@@ -1,0 +1,75 @@
+//! One fixed step of jellies and balls that the caller owns.
+
+use super::{Ball, Jelly, JellySettings, ball};
+use kke_core::{Result, SimdLevel, parallel};
+
+/// Jellies that one thread takes at a time.
+const GRAIN: usize = 4;
+
+/// Steps plain slices of jellies and balls, for hosts that want no [`JellyWorld`](crate::JellyWorld).
+///
+/// ```
+/// use kke_jiggle::{Ball, Jelly, JellyDef, JellySettings, JellySolver};
+///
+/// let mut jellies = [Jelly::new(&JellyDef::new([0.6, 0.4, 0.6]))?];
+/// let mut balls = [Ball::new([0.0, 1.0, 0.0], 0.06, 0.2)?];
+/// let mut solver = JellySolver::new(JellySettings::new())?;
+/// for _ in 0..600 {
+///     solver.step(&mut jellies, &mut balls);
+/// }
+/// assert!(balls[0].position().y > 0.35, "the ball lies on top");
+/// # Ok::<(), kke_jiggle::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct JellySolver {
+    settings: JellySettings,
+    simd_level: SimdLevel,
+    sweep: Vec<(f32, usize)>,
+}
+
+impl JellySolver {
+    /// Refuses settings that are out of range.
+    pub fn new(settings: JellySettings) -> Result<Self> {
+        settings.validate()?;
+        Ok(Self { settings, ..Self::default() })
+    }
+
+    /// What it was made with.
+    pub fn settings(&self) -> &JellySettings {
+        &self.settings
+    }
+
+    /// Chooses the instructions to use. The results stay the same.
+    pub fn set_simd_level(&mut self, level: SimdLevel) {
+        self.simd_level = level;
+    }
+
+    /// Advances by [`JELLY_STEP`](crate::JELLY_STEP), and returns how many contacts the balls had.
+    ///
+    /// Balls meet jellies, each other and the ground. Jellies do not meet each other.
+    pub fn step(&mut self, jellies: &mut [Jelly], balls: &mut [Ball]) -> usize {
+        let (settings, level) = (&self.settings, self.simd_level);
+        balls.iter_mut().for_each(|ball| ball.coast(settings.gravity));
+        let mut contacts = ball::collide(balls, &mut self.sweep, settings.friction);
+        parallel::for_each(
+            jellies,
+            GRAIN,
+            |_, jelly| kke_core::dispatch!(level, simd => jelly.step(simd, balls, settings)),
+        );
+        for jelly in jellies.iter() {
+            jelly.contacts.push_balls(balls);
+            contacts += jelly.contacts.touching();
+        }
+        contacts += balls.iter_mut().map(|ball| usize::from(ball.land(settings))).sum::<usize>();
+        for jelly in jellies {
+            kke_core::dispatch!(level, simd => jelly.expel(simd, balls));
+        }
+        contacts
+    }
+
+    pub(super) fn set_settings(&mut self, settings: JellySettings) -> Result<()> {
+        settings.validate()?;
+        self.settings = settings;
+        Ok(())
+    }
+}

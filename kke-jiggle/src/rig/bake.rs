@@ -1,0 +1,273 @@
+//! Checks a rig's definition against its skeleton, and lays it out.
+
+use super::layout::{BodyCollider, Gauge, Layout, Link, Point, ReadBone, Response, Slot, Track, TurnedBone, Zone};
+use super::{ChainDef, JiggleSettings, LinkDef, MAX_PARTS, RigDef};
+use crate::{REFERENCE_SIZE, into_bone};
+use kke_core::{Aabb, Error, Mat3, Result, Skeleton, Vec3, check};
+use std::ops::Range;
+
+/// The mass of a point over that of its parent. A parent feels what hangs from it, as in Müller, Kim and
+/// Chentanez, "Fast Simulation of Inextensible Hair and Fur" (2012); otherwise each bone would amplify the last.
+const TAPER: f32 = 0.8;
+/// A bone shorter than this share of the character has no direction to speak of.
+const COINCIDENT: f32 = 1e-4;
+/// Short of a half turn, about which the axis is undefined.
+const WIDEST_SWING: f32 = 175_f32.to_radians();
+
+pub(super) fn bake(skeleton: &Skeleton, def: &RigDef) -> Result<Layout> {
+    validate(skeleton, def)?;
+    let size = def.size.unwrap_or_else(|| longest_side(skeleton));
+    let layout = Layout {
+        bone_count: skeleton.bone_count(),
+        proportion: size / REFERENCE_SIZE,
+        teleport_distance: def.teleport_distance,
+        ..Layout::default()
+    };
+    let (slots, in_chain) = (vec![None; layout.bone_count], vec![false; layout.bone_count]);
+    let mut baker = Baker { skeleton, size, layout, slots, in_chain };
+    let chain_points = def.chains.iter().map(|chain| baker.add_chain(chain)).collect::<Result<Vec<_>>>()?;
+    for zone in &def.zones {
+        baker.add_track(Some(zone.bone), zone.center)?;
+        baker.add_anchor(Some(zone.bone));
+        let response = Response::new(&zone.settings);
+        baker.layout.zones.push(Zone { response, radius: zone.radius, max_offset: zone.max_offset });
+    }
+    for collider in &def.colliders {
+        collider.points(size).into_iter().try_for_each(|point| baker.add_track(collider.bone, point))?;
+        let (gauge, radius) = (baker.gauge(collider.bone), collider.radius);
+        baker.layout.colliders.push(BodyCollider {
+            gauge,
+            radius,
+            is_plane: collider.is_plane,
+            layers: collider.layers,
+        });
+    }
+    for link in &def.links {
+        baker.add_link(link, def, &chain_points)?;
+    }
+    Ok(Layout { slowest_creep: baker.layout.find_slowest_creep(), ..baker.layout })
+}
+
+fn validate(skeleton: &Skeleton, def: &RigDef) -> Result<()> {
+    let bone_count = skeleton.bone_count();
+    check::at_most("zones", def.zones.len(), MAX_PARTS)?;
+    check::at_most("links", def.links.len(), MAX_PARTS)?;
+    check::at_most("colliders", def.colliders.len(), MAX_PARTS)?;
+    check::positive("teleport distance", def.teleport_distance)?;
+    if let Some(size) = def.size {
+        check::that("the character's size", size, (1e-6..=1e7).contains(&size), "from 1e-6 to 1e7")?;
+    }
+    def.chains.iter().try_for_each(|chain| chain.validate(bone_count))?;
+    def.zones.iter().try_for_each(|zone| zone.validate(bone_count))?;
+    def.links.iter().try_for_each(|link| check::fraction("link stiffness", link.stiffness))?;
+    def.colliders.iter().try_for_each(|collider| {
+        collider.validate()?;
+        collider.bone.map_or(Ok(()), |bone| check::index("collider bone", bone, bone_count))
+    })
+}
+
+/// The longest side of the skeleton at rest; the reference size if its bones all coincide.
+fn longest_side(skeleton: &Skeleton) -> f32 {
+    let size = Aabb::of_points(skeleton.rest_in_model().iter().map(|bone| bone.translation)).size().max_element();
+    if size > 1e-6 { size } else { REFERENCE_SIZE }
+}
+
+struct Baker<'a> {
+    skeleton: &'a Skeleton,
+    size: f32,
+    layout: Layout,
+    slots: Vec<Option<Slot>>,
+    in_chain: Vec<bool>,
+}
+
+/// A point of a chain, before it has settings.
+struct Joint {
+    /// The bone that starts here; none at a virtual tip.
+    starts: Option<usize>,
+    /// The bone that ends here, or the root bone.
+    ends: usize,
+    parent: Option<usize>,
+    children: Range<usize>,
+    /// From the parent, in model space at rest.
+    span: Vec3,
+    /// From the root to the parent, along the bones.
+    distance: f32,
+}
+
+impl Baker<'_> {
+    /// Adds the bone and its ancestors to those that are read.
+    fn slot(&mut self, bone: Option<usize>) -> Slot {
+        let Some(bone) = bone else { return 0 };
+        let unread: Vec<usize> = self.skeleton.lineage(bone).take_while(|&above| self.slots[above].is_none()).collect();
+        for &index in unread.iter().rev() {
+            let parent = self.skeleton.parents()[index].and_then(|parent| self.slots[parent]).unwrap_or(0);
+            self.layout.bones.push(ReadBone { index, parent });
+            self.slots[index] = Some(self.layout.bones.len());
+        }
+        self.slots[bone].unwrap_or(0)
+    }
+
+    fn axes(&self, bone: usize) -> Mat3 {
+        self.skeleton.rest_in_model()[bone].matrix3
+    }
+
+    fn position(&self, bone: usize) -> Vec3 {
+        self.skeleton.rest_in_model()[bone].translation
+    }
+
+    fn gauge(&mut self, bone: Option<usize>) -> Gauge {
+        let axes = bone.map_or(Mat3::IDENTITY, |bone| self.axes(bone));
+        let norm = axes.to_cols_array().iter().map(|entry| entry * entry).sum::<f32>().sqrt();
+        Gauge { slot: self.slot(bone), inverse_rest_norm: 1.0 / norm }
+    }
+
+    fn add_anchor(&mut self, bone: Option<usize>) {
+        let gauge = self.gauge(bone);
+        if self.layout.anchors.iter().all(|known| known.slot != gauge.slot) {
+            self.layout.anchors.push(gauge);
+        }
+    }
+
+    fn add_track(&mut self, bone: Option<usize>, in_model: Vec3) -> Result<()> {
+        let local = match bone {
+            Some(bone) => into_bone(self.skeleton, bone)? * (in_model - self.position(bone)),
+            None => in_model,
+        };
+        let slot = self.slot(bone);
+        self.layout.tracks.push(Track { slot, local });
+        Ok(())
+    }
+
+    /// Returns the chain's points.
+    fn add_chain(&mut self, chain: &ChainDef) -> Result<Range<usize>> {
+        let joints = self.joints(chain)?;
+        let (first_point, first_turned) = (self.layout.points.len(), self.layout.turned.len());
+        let last_distance = joints.iter().map(|joint| joint.distance).fold(f32::MIN_POSITIVE, f32::max);
+
+        let recoil = |joint: &Joint| joint.parent.map_or(0.0, |parent| TAPER / joints[parent].children.len() as f32);
+
+        let mut turned_at = vec![first_turned; joints.len()];
+        for (at, joint) in joints.iter().enumerate() {
+            let mut settings = chain.settings_at(joint.distance / last_distance);
+            if joint.span.length() < COINCIDENT * self.size {
+                settings = settings.with_angle_limit(0.0).with_stretch(0.0);
+            }
+            let parent = joint.parent.map(|parent| first_point + parent);
+            let point = point(&settings);
+            self.layout.points.push(Point {
+                parent,
+                bone: joint.ends,
+                layers: chain.layers,
+                recoil: recoil(joint),
+                ..point
+            });
+            let Some(bone) = joint.starts else {
+                self.add_track(Some(joint.ends), self.position(joint.ends) + joint.span)?;
+                continue;
+            };
+            self.add_track(Some(bone), self.position(bone))?;
+            let (slot, into_bone) = (self.slot(Some(bone)), into_bone(self.skeleton, bone)?);
+            let main_axis = |direction: Vec3| (into_bone * direction).abs().max_position();
+            let parent = joint.parent.map(|parent| turned_at[parent]);
+            let inherited = parent.map(|parent| self.axes(joint.ends).col(self.layout.turned[parent].stretch_axis));
+            turned_at[at] = self.layout.turned.len();
+            self.layout.turned.push(TurnedBone {
+                slot,
+                point: first_point + at,
+                ends: first_point + joint.children.start..first_point + joint.children.end,
+                stretch_axis: main_axis(joints[joint.children.clone()].iter().map(|end| end.span).sum()),
+                parent,
+                inherited_axis: inherited.map_or(0, main_axis),
+            });
+        }
+        self.add_anchor(Some(chain.root));
+        Ok(first_point..self.layout.points.len())
+    }
+
+    /// Breadth first, so that the children of a bone are neighbours.
+    fn joints(&mut self, chain: &ChainDef) -> Result<Vec<Joint>> {
+        let (root, skeleton) = (chain.root, self.skeleton);
+        let mut joints = vec![Joint {
+            starts: Some(root),
+            ends: root,
+            parent: None,
+            children: 0..0,
+            span: Vec3::ZERO,
+            distance: 0.0,
+        }];
+        let mut at = 0;
+        while let Some(joint) = joints.get(at) {
+            let (first_child, distance) = (joints.len(), joint.distance + joint.span.length());
+            if let Some(bone) = joint.starts {
+                if std::mem::replace(&mut self.in_chain[bone], true) {
+                    return Err(Error::Invalid { what: "the rig", reason: "a bone is in two chains" });
+                }
+                let end = |starts, span| Joint { starts, ends: bone, parent: Some(at), children: 0..0, span, distance };
+                let children = skeleton.children(bone).iter().filter(|child| !chain.excluded.contains(child));
+                joints.extend(children.map(|&child| end(Some(child), self.position(child) - self.position(bone))));
+                if joints.len() == first_child {
+                    joints.push(end(None, chain.tip.unwrap_or_else(|| self.virtual_tip(bone, bone == root))));
+                }
+            }
+            joints[at].children = first_child..joints.len();
+            at += 1;
+        }
+        Ok(joints)
+    }
+
+    /// From a last bone to where it probably ends.
+    fn virtual_tip(&self, bone: usize, is_alone: bool) -> Vec3 {
+        let to = |other: usize| self.position(other) - self.position(bone);
+        let has_length = |span: &Vec3| span.length() >= COINCIDENT * self.size;
+        let to_child = self.skeleton.children(bone).iter().map(|&child| to(child)).find(has_length);
+        let onwards = self.skeleton.lineage(bone).map(|above| -to(above)).find(has_length);
+        let longest = 0.07 * self.size;
+        match (to_child, onwards) {
+            (Some(span), _) => span,
+            (None, Some(span)) if !is_alone => span,
+            // The way from its parent says little about an ear or a breast; the bone's own axis says more.
+            (None, Some(span)) => {
+                let axis = self.bone_axis().map_or(span, |axis| self.axes(bone).col(axis));
+                axis.normalize_or_zero() * span.length().min(longest).copysign(axis.dot(span))
+            }
+            (None, None) => self.axes(bone).y_axis.normalize_or_zero() * longest,
+        }
+    }
+
+    /// The local axis along which most bones of the skeleton run, if there is one.
+    fn bone_axis(&self) -> Option<usize> {
+        let rest = self.skeleton.rest();
+        let runs_along =
+            |axis: usize| rest.iter().filter(move |bone| bone.translation.normalize_or_zero()[axis].abs() > 0.95);
+        (0..3).find(|&axis| runs_along(axis).count() * 5 >= rest.len() * 3)
+    }
+
+    fn add_link(&mut self, link: &LinkDef, def: &RigDef, chain_points: &[Range<usize>]) -> Result<()> {
+        let [first, second] = link.roots.map(|root| def.chains.iter().position(|chain| chain.root == root));
+        let (first, second) = first
+            .zip(second)
+            .filter(|(first, second)| first != second)
+            .ok_or(Error::Invalid { what: "a link", reason: "it must name the root bones of two chains" })?;
+        let rungs = chain_points[first].clone().zip(chain_points[second].clone()).skip(1);
+        self.layout.links.extend(rungs.map(|(a, b)| Link { points: [a, b], stiffness: link.stiffness }));
+        Ok(())
+    }
+}
+
+/// A point with these settings that belongs nowhere yet.
+fn point(settings: &JiggleSettings) -> Point {
+    let (limit_sin, limit_cos) = libm::sincosf(settings.angle_limit.min(WIDEST_SWING));
+    Point {
+        parent: None,
+        bone: 0,
+        response: Response::new(settings),
+        // The fourth root spreads what can be seen over the setting's range.
+        stretch_kept: settings.stretch.sqrt().sqrt(),
+        max_stretch: settings.max_stretch,
+        limit_cos,
+        limit_sin,
+        radius: settings.radius,
+        layers: 0,
+        recoil: 0.0,
+    }
+}

@@ -1,0 +1,88 @@
+//! What can be read from a character after an update.
+
+use super::ZoneOffset;
+use super::layout::Layout;
+use super::solver::Group;
+use crate::wide::{VecLanes, lane_of};
+use kke_core::{Quat, Vec3, math};
+
+/// One character of a [`Crowd`](crate::Crowd), or that of a [`Rig`](crate::Rig), as of the last update.
+#[derive(Clone, Copy, Debug)]
+pub struct Character<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) group: &'a Group,
+    pub(super) lane: usize,
+}
+
+/// The far end of one bone of a chain, in model space: for drawing and for tuning.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DebugPoint {
+    /// The bone. One that forks has a point for each child.
+    pub bone: usize,
+    /// Where the bone starts, as drawn.
+    pub start: Vec3,
+    /// Where the point is, as drawn.
+    pub position: Vec3,
+    /// Where the animation has it.
+    pub target: Vec3,
+    /// The angle between the bone and its animated direction, in radians.
+    pub swing: f32,
+    /// The bone's length over its animated length.
+    pub stretch: f32,
+}
+
+impl<'a> Character<'a> {
+    /// Whether it is still, and so takes no steps.
+    pub fn is_asleep(self) -> bool {
+        self.group.is_asleep(self.lane)
+    }
+
+    /// Whether the last update left it as animated because its pose or placement was not usable.
+    pub fn was_refused(self) -> bool {
+        self.group.body.refused.0[self.lane] > 0.0
+    }
+
+    /// How each skin zone displaces the skin, in the order of the definition.
+    pub fn zones(self) -> impl ExactSizeIterator<Item = ZoneOffset> + 'a {
+        let (first, growth) = (self.layout.points.len(), self.group.body.growth.0[self.lane] * self.inverse_scale());
+        self.layout.zones.iter().enumerate().map(move |(at, zone)| ZoneOffset {
+            center: self.target(first + at),
+            radius: zone.radius * growth,
+            offset: self.offset(first + at),
+            padding: 0.0,
+        })
+    }
+
+    /// The points of all chains, against their targets.
+    pub fn points(self) -> impl Iterator<Item = DebugPoint> + 'a {
+        self.layout.points.iter().enumerate().filter_map(move |(at, point)| {
+            let parent = point.parent?;
+            let (target, span) = (self.target(at), self.target(at) - self.target(parent));
+            let bone = span + (self.offset(at) - self.offset(parent));
+            let position = target + self.offset(at);
+            let swing = libm::atan2f(span.cross(bone).length(), span.dot(bone));
+            let stretch = if span.length() > 0.0 { bone.length() / span.length() } else { 1.0 };
+            Some(DebugPoint { bone: point.bone, start: position - bone, position, target, swing, stretch })
+        })
+    }
+
+    fn target(self, track: usize) -> Vec3 {
+        self.in_model(&self.group.tracks[track].at_frame)
+    }
+
+    fn offset(self, particle: usize) -> Vec3 {
+        self.in_model(&self.group.particles[particle].shown)
+    }
+
+    fn in_model(self, vector: &VecLanes) -> Vec3 {
+        let rotation = math::normalize(Quat::from_array(self.group.body.rotation.map(|part| part.0[self.lane])));
+        math::unrotate(rotation, lane_of(vector, self.lane)) * self.inverse_scale()
+    }
+
+    /// Zero before the first update.
+    fn inverse_scale(self) -> f32 {
+        let scale = self.group.body.scale.0[self.lane];
+        if scale > 0.0 { 1.0 / scale } else { 0.0 }
+    }
+}

@@ -1,0 +1,205 @@
+//! Many characters with one rig, in one call.
+
+use super::layout::Layout;
+use super::solver::{self, Frame, Group, Scratch, Timeline};
+use super::{Character, Placement, RigDef, Surroundings, bake};
+use kke_core::simd::LANES;
+use kke_core::{BoneTransform, Result, SimdLevel, Skeleton, StateHash, check};
+use std::sync::Arc;
+
+const MAX_CHARACTERS: usize = 1_000_000;
+/// Characters times tracks: about 8 GB of state.
+const MAX_TRACKS: usize = 100_000_000;
+/// Characters that one thread takes at a time, and that share working memory.
+const BATCH: usize = 16 * LANES;
+
+/// Characters that share a skeleton and a [`RigDef`], solved eight at a time on the caller's rayon pool.
+///
+/// Each character gets the very result that a [`Rig`](crate::Rig) of its own would give.
+///
+/// ```
+/// use kke_jiggle::{BoneTransform, ChainDef, Crowd, Placement, RigDef, Skeleton, Surroundings};
+///
+/// let skeleton = Skeleton::new([
+///     ("hips", None, BoneTransform::at([0.0, 1.0, 0.0])),
+///     ("tail", Some(0), BoneTransform::at([0.0, 0.0, -0.2])),
+/// ])?;
+/// let mut crowd = Crowd::new(&skeleton, &RigDef::new().with_chain(ChainDef::new(1)), 100)?;
+/// let mut poses = skeleton.rest().repeat(100);
+/// let placements: Vec<_> = (0..100).map(|x| Placement::new([x as f32, 0.0, 0.0])).collect();
+/// let report = crowd.update_in_place(&mut poses, &placements, &Surroundings::new(), 1.0 / 60.0)?;
+/// assert_eq!(report.awake, 100);
+/// # Ok::<(), kke_jiggle::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Crowd {
+    layout: Arc<Layout>,
+    batches: Vec<Batch>,
+    len: usize,
+    timeline: Timeline,
+    world_colliders_hash: u64,
+    simd_level: SimdLevel,
+}
+
+#[derive(Clone, Debug)]
+struct Batch {
+    groups: Vec<Group>,
+    scratch: Scratch,
+}
+
+/// What one update of a [`Crowd`] did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CrowdReport {
+    /// Characters that are not asleep.
+    pub awake: usize,
+    /// Characters left as animated because their pose or placement was not usable. See [`Character::was_refused`].
+    pub refused: usize,
+}
+
+impl Crowd {
+    /// `count` characters, up to a million. Refuses a definition that is out of range or does not fit the skeleton.
+    pub fn new(skeleton: &Skeleton, def: &RigDef, count: usize) -> Result<Self> {
+        let mut crowd = Self {
+            layout: Arc::new(bake::bake(skeleton, def)?),
+            batches: Vec::new(),
+            len: 0,
+            timeline: Timeline::new()?,
+            world_colliders_hash: 0,
+            simd_level: SimdLevel::default(),
+        };
+        crowd.resize(count)?;
+        Ok(crowd)
+    }
+
+    /// How many characters there are.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds or drops characters at the end. The others carry on.
+    pub fn resize(&mut self, count: usize) -> Result<()> {
+        let layout = &self.layout;
+        check::at_most("characters", count, MAX_CHARACTERS.min(MAX_TRACKS / layout.tracks.len().max(1)))?;
+        self.batches.resize_with(count.div_ceil(BATCH), || Batch { groups: Vec::new(), scratch: Scratch::new(layout) });
+        for (at, batch) in self.batches.iter_mut().enumerate() {
+            batch.groups.resize_with((count - at * BATCH).min(BATCH).div_ceil(LANES), || Group::new(layout));
+        }
+        let old_len = std::mem::replace(&mut self.len, count);
+        (old_len..count.min(old_len.next_multiple_of(LANES))).try_for_each(|reused| self.reset(reused))
+    }
+
+    /// Puts one character back on its pose, as if new: for when its place is given to another.
+    pub fn reset(&mut self, character: usize) -> Result<()> {
+        check::index("character", character, self.len)?;
+        self.batches[character / BATCH].groups[character % BATCH / LANES].reset(character % LANES);
+        Ok(())
+    }
+
+    /// Lets `dt` seconds pass, and writes the `animated` poses to `jiggled` with secondary motion added.
+    ///
+    /// Both lists hold each character's bones in turn. One character with a bad pose or placement does not stop the
+    /// others: it is left as animated, and counted in the report.
+    pub fn update(
+        &mut self,
+        animated: &[BoneTransform],
+        jiggled: &mut [BoneTransform],
+        placements: &[Placement],
+        surroundings: &Surroundings,
+        dt: f32,
+    ) -> Result<CrowdReport> {
+        check::length("bones in the animated pose", animated.len(), self.len.saturating_mul(self.layout.bone_count))?;
+        self.advance(Some(animated), jiggled, placements, surroundings, dt)
+    }
+
+    /// As [`update`](Self::update), but changes only the bones of chains, where they are.
+    ///
+    /// Those bones must be set anew before each call, even if no clip moves them.
+    pub fn update_in_place(
+        &mut self,
+        poses: &mut [BoneTransform],
+        placements: &[Placement],
+        surroundings: &Surroundings,
+        dt: f32,
+    ) -> Result<CrowdReport> {
+        self.advance(None, poses, placements, surroundings, dt)
+    }
+
+    /// One character's zones, points and sleep.
+    pub fn character(&self, index: usize) -> Result<Character<'_>> {
+        check::index("character", index, self.len)?;
+        Ok(self.view(index))
+    }
+
+    /// Each character in turn.
+    pub fn characters(&self) -> impl ExactSizeIterator<Item = Character<'_>> {
+        (0..self.len).map(|index| self.view(index))
+    }
+
+    /// A fingerprint of the state, which is the same on every machine, thread count and SIMD level.
+    pub fn state_hash(&self) -> u64 {
+        let mut hash = StateHash::default();
+        self.characters().for_each(|character| character.group.hash(character.lane, &mut hash));
+        hash.finish()
+    }
+
+    /// Chooses the instructions to use. The results stay the same.
+    pub fn set_simd_level(&mut self, level: SimdLevel) {
+        self.simd_level = level;
+    }
+
+    pub(super) fn view(&self, index: usize) -> Character<'_> {
+        let group = &self.batches[index / BATCH].groups[index % BATCH / LANES];
+        Character { layout: &self.layout, group, lane: index % LANES }
+    }
+
+    fn advance(
+        &mut self,
+        animated: Option<&[BoneTransform]>,
+        poses: &mut [BoneTransform],
+        placements: &[Placement],
+        surroundings: &Surroundings,
+        dt: f32,
+    ) -> Result<CrowdReport> {
+        let bones = self.layout.bone_count;
+        check::length("bones in the pose", poses.len(), self.len.saturating_mul(bones))?;
+        check::length("placements", placements.len(), self.len)?;
+        surroundings.validate()?;
+        let timing = self.timeline.advance(dt)?;
+        let hash = surroundings.colliders_hash();
+        let colliders_changed = std::mem::replace(&mut self.world_colliders_hash, hash) != hash;
+        let frame =
+            Frame { layout: &self.layout, surroundings, colliders_changed, timing, simd_level: self.simd_level };
+
+        let update_batch = |(at, (batch, poses)): (usize, (&mut Batch, &mut [BoneTransform]))| {
+            let groups = batch.groups.iter_mut().zip(poses.chunks_mut(LANES * bones));
+            for (first, (group, poses)) in (at * BATCH..).step_by(LANES).zip(groups) {
+                if let Some(animated) = animated {
+                    poses.copy_from_slice(&animated[first * bones..][..poses.len()]);
+                }
+                let placements = &placements[first..placements.len().min(first + LANES)];
+                solver::update(&frame, group, &mut batch.scratch, poses, placements);
+            }
+        };
+        #[cfg(feature = "parallel")]
+        if self.batches.len() > 1 && kke_core::parallel::threads() > 1 {
+            use kke_core::parallel::rayon::prelude::*;
+            self.batches.par_iter_mut().zip(poses.par_chunks_mut(BATCH * bones)).enumerate().for_each(update_batch);
+            return Ok(self.report());
+        }
+        self.batches.iter_mut().zip(poses.chunks_mut(BATCH * bones)).enumerate().for_each(update_batch);
+        Ok(self.report())
+    }
+
+    fn report(&self) -> CrowdReport {
+        self.characters().fold(CrowdReport::default(), |report, character| CrowdReport {
+            awake: report.awake + usize::from(!character.is_asleep()),
+            refused: report.refused + usize::from(character.was_refused()),
+        })
+    }
+}

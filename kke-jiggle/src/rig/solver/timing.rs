@@ -1,0 +1,65 @@
+//! Where the fixed steps fall in a frame.
+
+use kke_core::{FixedClock, Result};
+
+/// The length of a step, in seconds.
+pub(super) const STEP: f32 = 1.0 / 90.0;
+const MAX_STEPS: u32 = 4;
+/// A longer frame is a pause: what the body did in it says nothing of its speed.
+const PAUSE: f32 = 0.25;
+/// A shorter frame gives no usable velocity, and counts as no time.
+const INSTANT: f32 = 1e-6;
+/// How much of the parabola through the last three frames a track follows between the last two. Straight lines
+/// would lose a tenth of a 6 Hz motion at 30 fps; the whole parabola would round off clips that are keyed at 30.
+const CURVING: f32 = 0.6;
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::rig) struct Timeline {
+    clock: FixedClock,
+    last_dt: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::rig) struct Timing {
+    /// The length of the frame; zero if no time passes.
+    pub(super) dt: f32,
+    curving: f32,
+    pub(super) steps: u32,
+    /// How far the frame's end is into the next step, from 0 to 1.
+    pub(super) alpha: f32,
+    pub(super) after_pause: bool,
+}
+
+impl Timeline {
+    pub fn new() -> Result<Self> {
+        Ok(Self { clock: FixedClock::new(STEP, MAX_STEPS)?, last_dt: STEP })
+    }
+
+    pub fn advance(&mut self, frame: f32) -> Result<Timing> {
+        kke_core::check::non_negative("frame time", frame)?;
+        let dt = if (INSTANT..=PAUSE).contains(&frame) { frame } else { 0.0 };
+        let steps = self.clock.advance(dt)?;
+        let last_dt = if dt > 0.0 { std::mem::replace(&mut self.last_dt, dt) } else { self.last_dt };
+        // A velocity from a much shorter frame is too noisy to bend a long one.
+        let trust = (4.0 * last_dt / dt).min(1.0);
+        let curving = CURVING * trust / (dt + last_dt);
+        Ok(Timing { dt, curving, steps, alpha: self.clock.alpha(), after_pause: frame > PAUSE })
+    }
+}
+
+impl Timing {
+    /// How many seconds before the frame's end a step ends, given how many more follow it.
+    pub(super) fn seconds_before_end(&self, steps_after: u32) -> f32 {
+        (self.alpha + steps_after as f32) * STEP
+    }
+
+    /// The share of a track's change of velocity to add to its mean velocity over the last `ago` seconds.
+    pub(super) fn bend(&self, ago: f32) -> f32 {
+        self.curving * (self.dt - ago)
+    }
+
+    /// Whether the frame held more steps than are run. The last ones are run, and the others skipped.
+    pub(super) fn skips_steps(&self) -> bool {
+        self.steps == MAX_STEPS && self.seconds_before_end(MAX_STEPS) < self.dt
+    }
+}
