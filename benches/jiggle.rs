@@ -1,5 +1,4 @@
 //! Rigs, crowds, skin zones and jelly: one 60 Hz frame of each.
-#![expect(missing_docs)]
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use kke::jiggle::*;

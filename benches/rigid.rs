@@ -63,7 +63,9 @@ fn kernels(criterion: &mut Criterion) -> Result<()> {
     });
 
     let mut pile = after(rubble()?, 200)?;
-    group.bench_function("ray into rubble", |timer| timer.iter(|| pile.raycast(&Ray::new(Vec3::Y * 3.0 + rng.in_cube(), Vec3::NEG_Y))));
+    group.bench_function("ray into rubble", |timer| {
+        timer.iter(|| pile.raycast(&Ray::new(Vec3::Y * 3.0 + rng.in_cube(), Vec3::NEG_Y)))
+    });
     let mut character = Character::new(&mut pile, &CharacterDef::new([1.0, 2.0, 1.0]))?;
     group.bench_function("character on rubble", |timer| timer.iter(|| character.step(&mut pile, rng.in_cube(), STEP)));
     Ok(())
@@ -71,11 +73,17 @@ fn kernels(criterion: &mut Criterion) -> Result<()> {
 
 fn steps(criterion: &mut Criterion) -> Result<()> {
     let mut group = criterion.benchmark_group("rigid step");
-    let scenes = [("rubble landing", after(rubble()?, 45)?), ("rubble resting", after(rubble()?, 300)?), ("ragdolls", after(ragdolls()?, 80)?)];
+    let scenes = [
+        ("rubble landing", after(rubble()?, 45)?),
+        ("rubble resting", after(rubble()?, 300)?),
+        ("ragdolls", after(ragdolls()?, 80)?),
+    ];
     for (name, world) in scenes {
         // One step beforehand gives the copy its spare capacity back.
         let copy = || after(world.clone(), 1).expect("a sound step");
-        group.bench_function(name, |timer| timer.iter_batched_ref(copy, |world| world.step(STEP), BatchSize::LargeInput));
+        group.bench_function(name, |timer| {
+            timer.iter_batched_ref(copy, |world| world.step(STEP), BatchSize::LargeInput)
+        });
     }
     for count in [800, 80_000] {
         let mut world = sleepers(count)?;

@@ -11,7 +11,8 @@ fn main() -> Result<()> {
         let tread = Shape::cuboid([2.0 - 0.2 * stair, 0.1, 1.0]);
         world.add_body(&BodyDef::fixed(tread).with_transform([3.0 + 0.2 * stair, 0.1 + 0.2 * stair, 0.0]))?;
     }
-    let load = world.add_body(&BodyDef::new(Shape::cuboid([0.3; 3])).with_mass(25.0).with_transform([4.0, 1.1, 0.0]))?;
+    let load =
+        world.add_body(&BodyDef::new(Shape::cuboid([0.3; 3])).with_mass(25.0).with_transform([4.0, 1.1, 0.0]))?;
 
     let mut player = Character::new(&mut world, &CharacterDef::new(Vec3::ZERO))?;
     for second in 1..=4 {

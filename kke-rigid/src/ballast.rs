@@ -14,6 +14,9 @@ const LOPSIDED: i8 = 3;
 const ACCELERATION: f32 = 30.0;
 /// A faster body, in m/s, would carry off momentum that it was never given.
 pub(crate) const FASTEST: f32 = 1.0;
+/// A body that is slower than this, in m/s, keeps this share of its ballast through a step without load.
+const CREEPING: f32 = 0.2;
+const KEPT_SHARE: f32 = 0.9;
 
 /// The exponents of a body's own mass and of the one that the solver uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,8 +40,7 @@ impl Heft {
 
     #[inline]
     pub fn is_lopsided_with(self, other: Self) -> bool {
-        (self.solved >= other.own + crate::knob::k(14, LOPSIDED as f32) as i8)
-            | (other.solved >= self.own + crate::knob::k(14, LOPSIDED as f32) as i8)
+        (self.solved >= other.own + LOPSIDED) | (other.solved >= self.own + LOPSIDED)
     }
 }
 
@@ -63,9 +65,7 @@ impl Ballast {
                 // What changed its velocity did not squeeze it.
                 let spent =
                     light.mass.mass * light.ballast * light.velocity.linear.distance(light.velocity_before.linear);
-                let mass = ((pushed - spent * crate::knob::k(18, 1.0)) * per_substep
-                    / crate::knob::k(12, ACCELERATION))
-                .min(crate::knob::k(13, 0.5) * heavy.mass.mass * heavy.ballast);
+                let mass = ((pushed - spent) * per_substep / ACCELERATION).min(0.5 * heavy.mass.mass * heavy.ballast);
                 self.needs.extend((mass > light.mass.mass).then(|| (light.id.index() as Slot, mass / light.mass.mass)));
             }
         }
@@ -73,17 +73,11 @@ impl Ballast {
         self.needs.dedup_by_key(|need| need.0);
         self.needs.retain_mut(|(slot, needed)| {
             let (body, needed) = (&mut bodies[*slot as usize], std::mem::replace(needed, 1.0));
-            let needed = if body.velocity.linear.length() < crate::knob::k(17, 0.2) {
-                needed.max(body.ballast * crate::knob::k(16, 0.9))
-            } else {
-                needed
-            };
+            let kept = if body.velocity.linear.length() < CREEPING { body.ballast * KEPT_SHARE } else { 0.0 };
+            let needed = needed.max(kept);
             // Ballast stiffens contacts, so it holds steady while the load is roughly the same.
-            if body.is_awake
-                && (needed == 1.0
-                    || needed == body.ballast * crate::knob::k(16, 0.9)
-                    || !(crate::knob::k(15, 0.3)..1.5).contains(&(needed / body.ballast)))
-            {
+            let is_steady = needed > kept.max(1.0) && (0.3..1.5).contains(&(needed / body.ballast));
+            if body.is_awake && !is_steady {
                 body.ballast = needed;
                 proxies[*slot as usize].heft = Heft::of(body);
             }

@@ -214,7 +214,7 @@ impl Body {
     /// How near another body must be for a contact to be made ahead of need, in metres.
     #[inline]
     pub fn margin(&self) -> f32 {
-        (crate::knob::k(9, 0.1) * self.extent.outer_radius).clamp(0.004, 0.02)
+        (0.1 * self.extent.outer_radius).clamp(0.004, 0.02)
     }
 
     #[inline]

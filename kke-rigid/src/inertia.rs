@@ -33,8 +33,7 @@ impl Inertia {
             turned = math::rotate_tensor(math::conjugate(axes), tensor);
         }
         // Below this share of the whole, a needle's least moment is rounding error.
-        let m = Vec3::new(turned.x_axis.x, turned.y_axis.y, turned.z_axis.z)
-            .map(|moment| moment.max(crate::knob::k(8, 1e-6)));
+        let m = Vec3::new(turned.x_axis.x, turned.y_axis.y, turned.z_axis.z).map(|moment| moment.max(1e-6));
         let factors = Vec3::new(m.y - m.z, m.z - m.x, m.x - m.y) / m;
         Self { axes, roots: (m * scale).map(f32::sqrt), factors: factors.clamp(Vec3::NEG_ONE, Vec3::ONE) }
     }

@@ -32,7 +32,7 @@ mod inertia;
 mod integrate;
 mod islands;
 mod joint;
-mod knob;
+
 mod manifold;
 mod narrow;
 mod pairs;

@@ -118,9 +118,9 @@ impl Batch {
         outcome.slack = if is_ahead {
             -1.0
         } else if is_round {
-            crate::knob::k(11, 0.2) * margin
+            0.2 * margin
         } else {
-            crate::knob::k(10, 0.75) * margin
+            0.75 * margin
         };
         outcome.manifolds = new.len() as u8;
         let is_struck = || new.iter().any(|manifold| is_struck(manifold, [a, b], settings.activation_speed, dt));

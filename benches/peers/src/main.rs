@@ -4,6 +4,7 @@
 #![cfg_attr(not(feature = "default"), allow(dead_code))]
 
 mod harness;
+mod memory;
 mod report;
 mod scenes;
 

@@ -254,7 +254,9 @@ impl RigidHost for RapierHost {
 impl RapierHost {
     /// Drops the contacts of one of kke's own bodies. Rapier 0.36 goes on solving those of a body that has turned fixed.
     fn renew_colliders(&mut self, body: BodyId) -> Result<()> {
-        let Some(parent) = Self::body_handle(body).filter(|_| self.extras.get_or_default(body).added_by_kke) else { return Ok(()) };
+        let Some(parent) = Self::body_handle(body).filter(|_| self.extras.get_or_default(body).added_by_kke) else {
+            return Ok(());
+        };
         for handle in self.colliders_of(body)? {
             let world = self.world_mut();
             if let Some(collider) = world.remove_collider(handle) {

@@ -81,6 +81,8 @@ impl Patch {
     fn new(touch: &Touch, points: &[PatchPoint]) -> Self {
         /// Points nearer than this, in metres, are one.
         const SAME: f32 = 1e-3;
+        /// A point that hovers by this share of the patch's width counts half.
+        const HOVER_SLOPE: f32 = 0.012;
         let mut patch = Self { normal: touch.normal, time: touch.time, points: [points[0]; 4], len: 1 };
         if points.len() == 1 {
             return patch;
@@ -89,9 +91,10 @@ impl Patch {
         let rim =
             touch.normal.any_orthonormal_vector() + touch.normal.cross(touch.normal.any_orthonormal_vector()) * 0.37;
         let first = pick(points, |point| rim.dot(point.position - points[0].position) * 2e-3 - point.separation);
-        let span = points.iter().map(|point| point.position.distance_squared(first.position)).fold(SAME * SAME, |a, b| if b > a { b } else { a }).sqrt();
-        let (level, per_metre) = (touch.separation.max(0.0), 1.0 / (crate::knob::k(22, 0.012) * span));
-        let weight = |point: &PatchPoint| 1.0 / (1.0 + (point.separation - if crate::knob::k(23, 0.0) > 0.0 { touch.separation } else { level }).max(0.0) * per_metre);
+        let span =
+            points.iter().map(|point| point.position.distance_squared(first.position)).fold(SAME * SAME, f32::max);
+        let (level, per_metre) = (touch.separation.max(0.0), 1.0 / (HOVER_SLOPE * span.sqrt()));
+        let weight = |point: &PatchPoint| 1.0 / (1.0 + (point.separation - level).max(0.0) * per_metre);
         let second =
             pick(points, |point| point.position.distance_squared(first.position) * weight(point) * weight(point));
         let length = second.position.distance(first.position);

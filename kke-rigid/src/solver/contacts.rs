@@ -1,7 +1,7 @@
 //! The contacts of one node, and the loops over their bundles.
 
 use super::Problem;
-use super::bundle::{Bundle, BundleMut, Point, Roll, Tuning};
+use super::bundle::{Bundle, BundleMut, Order, Point, Roll, Tuning};
 use super::packing::{Group, Link, Packer};
 use super::rows::RowsMut;
 use crate::manifold::Manifolds;
@@ -37,8 +37,8 @@ impl Contacts {
     }
 
     #[inline]
-    pub fn add(&mut self, points: u8, rolls: bool, shuffle: u32, link: Link) {
-        self.packer.add(points, rolls, shuffle, link);
+    pub fn add(&mut self, points: u8, rolls: bool, link: Link) {
+        self.packer.add(points, rolls, link);
     }
 
     pub fn can_bounce(&self) -> bool {
@@ -63,24 +63,17 @@ impl Contacts {
     }
 
     pub fn push(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>, substep: u32) {
-        let mut tuning = Tuning::new(problem);
-        let flip = |k| { let m = crate::knob::k(k, 0.0) as u32; m >> (substep % 2 * 2) & 1 == 1 };
-        tuning.reverse = flip(21);
-        let backwards = flip(19);
-        let count = self.groups.len();
-        dispatch!(problem.settings.simd, simd => for at in 0..count {
-            self.bundle(if backwards { count - 1 - at } else { at }).push(simd, rows.velocities, &tuning);
+        let (tuning, order) = (Tuning::new(problem), Order::of(substep));
+        dispatch!(problem.settings.simd, simd => for at in order.over(self.groups.len()) {
+            self.bundle(at).push(simd, rows.velocities, &tuning, order);
         });
     }
 
     pub fn relax(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>, substep: u32) {
-        let (mut tuning, is_last) = (Tuning::new(problem), substep + 1 == problem.settings.substeps);
-        let flip = |k| { let m = crate::knob::k(k, 0.0) as u32; m >> (substep % 2 * 2 + 1) & 1 == 1 };
-        tuning.reverse = flip(21);
-        let backwards = flip(19);
-        let count = self.groups.len();
-        dispatch!(problem.settings.simd, simd => for at in 0..count {
-            self.bundle(if backwards { count - 1 - at } else { at }).relax(simd, rows.velocities, rows.shifts, &tuning, is_last);
+        let (tuning, order) = (Tuning::new(problem), Order::of(substep));
+        let is_last = substep + 1 == problem.settings.substeps;
+        dispatch!(problem.settings.simd, simd => for at in order.over(self.groups.len()) {
+            self.bundle(at).relax(simd, rows.velocities, rows.shifts, &tuning, order, is_last);
         });
     }
 
@@ -104,7 +97,12 @@ impl Contacts {
     fn bundle(&mut self, at: usize) -> BundleMut<'_> {
         let group = &mut self.groups[at];
         let points = &mut self.points[group.first_point as usize..][..usize::from(group.points)];
-        BundleMut { roll: self.rolls.get_mut(group.roll as usize).filter(|_| group.rolls), group, bundle: &mut self.bundles[at], points }
+        BundleMut {
+            roll: self.rolls.get_mut(group.roll as usize).filter(|_| group.rolls),
+            group,
+            bundle: &mut self.bundles[at],
+            points,
+        }
     }
 }
 

@@ -88,7 +88,7 @@ impl Solver {
                 let kind = pairs.manifolds.links[manifold];
                 self.nodes[node].contacts.add(
                     kind.points,
-                    kind.rolls, (pair.slots[0].wrapping_mul(0x9e37_79b9) ^ pair.slots[1]).wrapping_mul(0x85eb_ca6b),
+                    kind.rolls,
                     Link { manifold: manifold as u32, seats, pair_to_report },
                 );
             }

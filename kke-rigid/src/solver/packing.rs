@@ -37,24 +37,24 @@ pub(super) struct Group {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Packer {
     /// By number of points, and again for those that roll, so that a group's lanes need the same work.
-    classes: [[Vec<Link>; 8]; 8],
+    classes: [Vec<Link>; 8],
     /// For each row, the open groups that it is in.
     memberships: Vec<u32>,
 }
 
 impl Packer {
     pub fn clear(&mut self) {
-        self.classes.iter_mut().flatten().for_each(Vec::clear);
+        self.classes.iter_mut().for_each(Vec::clear);
     }
 
     #[inline]
-    pub fn add(&mut self, points: u8, rolls: bool, shuffle: u32, link: Link) {
-        self.classes[(usize::from(points) - 1) % 4 + 4 * usize::from(rolls)][(shuffle >> 29) as usize & crate::knob::k(20, 0.0) as usize].push(link);
+    pub fn add(&mut self, points: u8, rolls: bool, link: Link) {
+        self.classes[(usize::from(points) - 1) % 4 + 4 * usize::from(rolls)].push(link);
     }
 
     /// Appends the groups for bodies in `rows` rows from `first_row`.
     pub fn pack(&mut self, first_row: usize, rows: usize, groups: &mut Vec<Group>) {
-        if self.classes.iter().flatten().all(Vec::is_empty) {
+        if self.classes.iter().all(Vec::is_empty) {
             return;
         }
         // Closing a group clears its bits, so all are clear between calls.
@@ -65,7 +65,7 @@ impl Packer {
             groups.push(std::mem::take(&mut open[colour]));
         };
         for (class, links) in self.classes.iter().enumerate().rev() {
-            for link in links.iter().flatten() {
+            for link in links {
                 let rows = link.seats.map(|seat| seat.row_from(first_row));
                 let mut colour = (memberships[rows[0]] | memberships[rows[1]]).trailing_ones() as usize;
                 if colour >= OPEN_GROUPS {

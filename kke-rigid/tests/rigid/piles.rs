@@ -88,3 +88,20 @@ fn a_tray_carries_hundreds_of_pieces() {
     settle(&mut world, 90);
     assert!(pieces.iter().enumerate().all(|(at, &piece)| position(&world, piece).distance(place(at)) < 2e-3));
 }
+
+#[test]
+fn a_pyramid_stands_straight() {
+    const LAYERS: usize = 14;
+    let mut world = RigidWorld::new(RigidSettings::new().with_sleep(false)).unwrap();
+    let mut top = add(&mut world, slab([50.0, 1.0, 50.0], Vec3::NEG_Y));
+    for (layer, width) in (1..=LAYERS).rev().enumerate() {
+        let across = |index: usize| index as f32 - 0.5 * (width - 1) as f32;
+        for at in 0..width * width {
+            let place = Vec3::new(across(at % width), layer as f32 + 0.5, across(at / width)) * 0.5;
+            top = add(&mut world, cube(0.25, place));
+        }
+    }
+    let start = position(&world, top);
+    run(&mut world, 120);
+    assert!(position(&world, top).distance(start) < 0.006, "{}", position(&world, top) - start);
+}

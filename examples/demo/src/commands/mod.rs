@@ -3,12 +3,11 @@
 mod collapse;
 mod cut;
 mod guess;
+mod jelly;
+mod jiggle;
 mod ragdoll;
 mod smash;
 mod yard;
-
-mod jelly;
-mod jiggle;
 
 use crate::cli::{Cli, Command};
 use crate::error::{DemoError, Result};
@@ -20,25 +19,15 @@ pub fn run(cli: &Cli) -> Result<()> {
     pool.install(|| dispatch(cli))
 }
 
-fn dispatch(cli: &Cli) -> Result<()> {
-    let command = cli.command.as_ref().unwrap_or(&Command::Yard);
-    match command {
-        Command::Yard => yard::run(&cli.options),
-
-        Command::Smash { model } => smash::run(model, &cli.options),
-
-        Command::Cut { model } => cut::run(model, &cli.options),
+fn dispatch(Cli { command, options }: &Cli) -> Result<()> {
+    match command.as_ref().unwrap_or(&Command::Yard) {
+        Command::Yard => yard::run(options),
+        Command::Smash { model } => smash::run(model, options),
+        Command::Cut { model } => cut::run(model, options),
         Command::Guess { names } => guess::run(names),
-
-        Command::Jiggle { model } => jiggle::run(model.as_deref(), &cli.options),
-        Command::Jelly => jelly::run(&cli.options),
-
-        Command::Ragdoll => ragdoll::run(&cli.options),
-
-        Command::Collapse => collapse::run(&cli.options),
+        Command::Jiggle { model } => jiggle::run(model.as_deref(), options),
+        Command::Jelly => jelly::run(options),
+        Command::Ragdoll => ragdoll::run(options),
+        Command::Collapse => collapse::run(options),
     }
-}
-
-fn unavailable(command: &str) -> Result<()> {
-    Err(DemoError::usage(format_args!("this build has no `{command}`")))
 }

@@ -74,14 +74,29 @@ pub(super) struct BundleMut<'a> {
     pub roll: Option<&'a mut Roll>,
 }
 
+/// Every other substep runs backwards. In one fixed order the first point of each patch takes more than its share,
+/// and a tall stack leans.
+#[derive(Clone, Copy)]
+pub(super) struct Order {
+    is_backwards: bool,
+}
+
+impl Order {
+    pub fn of(substep: u32) -> Self {
+        Self { is_backwards: substep % 2 == 1 }
+    }
+
+    #[inline(always)]
+    pub fn over(self, len: usize) -> impl Iterator<Item = usize> {
+        (0..len).map(move |at| if self.is_backwards { len - 1 - at } else { at })
+    }
+}
+
 pub(super) struct Tuning {
     between_moving: Softness,
     /// Stiffer, so that nothing is pressed into the ground.
     against_fixed: Softness,
     substep_rate: f32,
-    push_friction: bool, pub reverse: bool,
-    sweeps: [u8; 2],
-    hover: f32,
     max_push_speed: f32,
     bounce_speed: f32,
 }
@@ -89,20 +104,11 @@ pub(super) struct Tuning {
 impl Tuning {
     pub fn new(problem: &Problem<'_>) -> Self {
         let (substep, settings) = (problem.substep(), problem.settings);
-        let softness = |hertz: f32| {
-            Softness::from_hertz(
-                hertz.min(crate::knob::k(6, 0.25) / substep),
-                crate::knob::k(7, DAMPING_RATIO),
-                substep,
-            )
-        };
+        let softness = |hertz: f32| Softness::from_hertz(hertz.min(0.25 / substep), DAMPING_RATIO, substep);
         Self {
-            between_moving: softness(crate::knob::k(4, settings.contact_hertz)),
-            against_fixed: softness(crate::knob::k(5, 2.0 * settings.contact_hertz)),
+            between_moving: softness(settings.contact_hertz),
+            against_fixed: softness(2.0 * settings.contact_hertz),
             substep_rate: 1.0 / substep,
-reverse: false,            push_friction: crate::knob::k(0, 0.0) > 0.0,
-            sweeps: [crate::knob::k(1, 1.0) as u8, crate::knob::k(2, 3.0) as u8],
-            hover: 1.0 / crate::knob::k(3, 5e-4),
             max_push_speed: settings.max_push_speed,
             bounce_speed: settings.bounce_speed,
         }

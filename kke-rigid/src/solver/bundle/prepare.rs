@@ -7,6 +7,8 @@ use kke_core::simd::{self, LANES, Lanes, Select, Simd, SimdBase, SimdFloat, Simd
 
 /// A point that hovers this far above the deepest, in metres, counts half in the centre of friction.
 const HOVER: f32 = 5e-4;
+/// A face that lands flat needs this many sweeps over its points to stop without spin.
+const LANDING_SWEEPS: u8 = 3;
 
 /// The responses of one side's bodies.
 struct Side<S: Simd> {
@@ -101,12 +103,12 @@ impl BundleMut<'_> {
             lands |= (approach * (4.0 / tuning.substep_rate)).simd_gt(simd::max(separation, zero + 0.02)).any_true();
             velocity.turn(&point.levers, impulse);
             pushed += impulse;
-            let hover = (separation - simd::max(deepest, zero)) * tuning.hover;
+            let hover = (separation - simd::max(deepest, zero)) * (1.0 / HOVER);
             let weight = (zero + 1.0) / (simd::max(hover, zero) * hover + 1.0);
             (center, weights) = (center + anchor * weight, weights + weight);
         }
         self.group.bounces = fastest_bounce.simd_gt(zero).any_true();
-        self.group.sweeps = if self.points.len() > 2 { tuning.sweeps[usize::from(lands)] } else { 1 };
+        self.group.sweeps = if self.points.len() > 2 && lands { LANDING_SWEEPS } else { 1 };
         let center = center * inverse(weights);
         for (at, point) in self.points.iter_mut().enumerate().take(4) {
             point.distance.store((Vec3x8::new(xy[at], xy[4 + at], z[at]) - center).length());

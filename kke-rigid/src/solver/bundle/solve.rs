@@ -1,6 +1,6 @@
 //! The passes over a bundle.
 
-use super::{BundleMut, Point, Tuning, Turn, Twists, times};
+use super::{BundleMut, Order, Point, Tuning, Turn, Twists, times};
 use kke_core::simd::{self, Lanes, Select, Simd, SimdBase, SimdFloat, Vec3x8, f32x8};
 
 /// An overlap that is left alone, in metres, so that rounding does not part pieces that fit.
@@ -33,13 +33,13 @@ impl<S: Simd> AlongNormal<S> {
 impl BundleMut<'_> {
     /// Pushes overlapping points apart, softly, and lets the others close no more than their gap.
     #[inline(always)]
-    pub fn push<S: Simd>(mut self, simd: S, velocities: &mut [Lanes], tuning: &Tuning) {
+    pub fn push<S: Simd>(self, simd: S, velocities: &mut [Lanes], tuning: &Tuning, order: Order) {
         let (mut velocity, zero) = (Twists::gather(simd, velocities, self.group), f32x8::splat(simd, 0.0));
         let mut along = AlongNormal::new(simd, self.bundle, &velocity);
         let (rate, firmness) = (self.bundle.rate.load(simd), self.bundle.firmness.load(simd));
         for _ in 0..self.group.sweeps {
-            for at in 0..self.points.len() {
-                let point = &mut self.points[if tuning.reverse { usize::from(self.group.points) - 1 - at } else { at }];
+            for at in order.over(self.points.len()) {
+                let point = &mut self.points[at];
                 let (separation, before) = (point.separation.load(simd), point.impulse.load(simd));
                 let is_apart = separation.simd_gt(zero);
                 let push = simd::max(simd::min(separation + SLOP, zero) * rate, zero - tuning.max_push_speed);
@@ -53,9 +53,7 @@ impl BundleMut<'_> {
             }
         }
         velocity.shove(&self.bundle.inverse_masses, along.normal * along.pushed);
-        if tuning.push_friction {
-            self.resist(simd, &mut velocity);
-        }
+
         velocity.scatter(velocities, self.group);
     }
 
@@ -67,6 +65,7 @@ impl BundleMut<'_> {
         velocities: &mut [Lanes],
         shifts: &[Lanes],
         tuning: &Tuning,
+        order: Order,
         is_last: bool,
     ) {
         let (shift, zero) = (Twists::gather(simd, shifts, self.group), f32x8::splat(simd, 0.0));
@@ -79,8 +78,8 @@ impl BundleMut<'_> {
         // A body that lands in the next step keeps its speed until then, so that the hit is seen whole.
         let in_flight = zero + if is_last { 1e-3 } else { f32::MAX };
         for _ in 0..self.group.sweeps {
-            for at in 0..self.points.len() {
-                let point = &mut self.points[if tuning.reverse { usize::from(self.group.points) - 1 - at } else { at }];
+            for at in order.over(self.points.len()) {
+                let point = &mut self.points[at];
                 let (separation, before) = (point.separation.load(simd), point.impulse.load(simd));
                 let mass = (separation.simd_gt(in_flight) & before.simd_le(zero)).select(zero, point.mass.load(simd));
                 let unturned = -mass * (along.speed + simd::max(separation, zero) * tuning.substep_rate);

@@ -2,7 +2,7 @@
 
 mod asleep;
 pub mod engines;
-mod memory;
+
 mod pyramid;
 mod ragdolls;
 mod rubble;

@@ -1,7 +1,7 @@
 use super::engines::{self, Engine, Setup};
-use super::memory;
 use super::voronoi::{self, Cell};
 use crate::harness::{Row, Settings, Stopwatch};
+use crate::memory;
 use kke_core::{Aabb, BodyDef, Rng, Shape, Vec3, Velocity};
 use std::rc::Rc;
 
@@ -55,13 +55,13 @@ pub fn rows_8000(settings: Settings) -> Vec<Row> {
 pub fn rows_memory(settings: Settings) -> Vec<Row> {
     let cloud = Rc::new(cloud(800, 2.2, 1));
     engines::on_each(move |new| {
-        let ((engine, run), bytes) = memory::held_by(|| {
+        let ((engine, run), growth) = memory::measure(|| {
             let mut engine = new(Setup::new(settings));
             drop_into(&mut *engine, &cloud);
             let run = engine.run_awake(150, cloud.len());
             (engine, run)
         });
-        Ok(run?.with("bytes_per_body", ((bytes + engine.foreign_bytes()) / cloud.len()) as f64))
+        Ok(run?.with("bytes_per_body", ((growth.at_end + engine.foreign_bytes()) / cloud.len()) as f64))
     })
 }
 

@@ -20,11 +20,14 @@ fn live(building: &Building, steps: usize) -> Run {
     let mut world = standing(building, Budgets::default())?;
     let mut idle = Stopwatch::default();
     (0..60).try_for_each(|_| idle.time(|| world.step(STEP)))?;
-    let solid_mass =
-        |world: &World| world.pieces().filter(|piece| piece.body().is_some()).map(|piece| piece.mass().mass).sum::<f32>();
+    let solid_mass = |world: &World| {
+        world.pieces().filter(|piece| piece.body().is_some()).map(|piece| piece.mass().mass).sum::<f32>()
+    };
     let before = solid_mass(&world);
     let measurement = demolish(&mut world, building, steps)?;
-    Ok(measurement.with("standing_us", idle.finish().mean_us).with("solid_percent", 100.0 * solid_mass(&world) / before))
+    Ok(measurement
+        .with("standing_us", idle.finish().mean_us)
+        .with("solid_percent", 100.0 * solid_mass(&world) / before))
 }
 
 /// The poses of the smaller collapse, read from a recording of it.

@@ -35,7 +35,9 @@ pub fn demolish(world: &mut World, building: &Building, steps: usize) -> Run {
     }
     let centers = world.pieces().map(|piece| (piece.transform().point(piece.mass().center), piece.mass().mass));
     let bodies = world.pieces().filter(|piece| piece.body().is_some()).count();
-    Ok(with_pile(watch.finish(), centers.collect()).with("bodies", bodies as f64).with("chunks", building.chunks() as f64))
+    Ok(with_pile(watch.finish(), centers.collect())
+        .with("bodies", bodies as f64)
+        .with("chunks", building.chunks() as f64))
 }
 
 fn breaking(building: &Building, steps: usize) -> Run {

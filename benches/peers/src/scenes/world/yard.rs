@@ -1,5 +1,5 @@
 use crate::harness::{Row, Run, Settings, Stopwatch, ensure};
-use crate::scenes::rigid::memory;
+use crate::memory;
 use kke::prelude::*;
 use kke_demo::{stage::Stage, yard};
 use std::time::Duration;
@@ -18,15 +18,18 @@ fn run(steps: usize) -> Run {
     ensure(stage.world.pieces().all(|piece| piece.transform().position.is_finite()), "a piece went non-finite")?;
 
     // Counting bytes and timing phases cost time, so they get a run of their own.
-    let (phases, peak) = memory::peak_of(|| yard::build(World::new(), 1).and_then(|stage| Ok(phase_times(stage, steps)?)));
+    let (phases, growth) =
+        memory::measure(|| yard::build(World::new(), 1).and_then(|stage| Ok(phase_times(stage, steps)?)));
     let phases = phases?;
     let percent = |counts: fn(&str) -> bool| {
-        let sum = |counts: fn(&str) -> bool| phases.iter().filter(|phase| counts(phase.0)).map(|phase| phase.1).sum::<Duration>();
+        let sum = |counts: fn(&str) -> bool| {
+            phases.iter().filter(|phase| counts(phase.0)).map(|phase| phase.1).sum::<Duration>()
+        };
         100.0 * sum(counts).div_duration_f64(sum(|_| true))
     };
     Ok(watch
         .finish()
-        .with("peak_mb", peak as f64 / 1e6)
+        .with("peak_mb", growth.at_peak as f64 / 1e6)
         .with("pieces", stage.world.pieces().count() as f64)
         .with("bridge_percent", percent(|name| BRIDGE_PHASES.contains(&name)))
         .with("of_which_breaking", percent(|name| name == "breaks")))

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
 static IS_COUNTING: AtomicBool = AtomicBool::new(false);
 static HELD: AtomicIsize = AtomicIsize::new(0);
+static PEAK: AtomicIsize = AtomicIsize::new(0);
 
 struct Counting;
 
@@ -13,7 +14,7 @@ static ALLOCATOR: Counting = Counting;
 
 fn count(bytes: isize) {
     if IS_COUNTING.load(Relaxed) {
-        HELD.fetch_add(bytes, Relaxed);
+        PEAK.fetch_max(HELD.fetch_add(bytes, Relaxed) + bytes, Relaxed);
     }
 }
 
@@ -40,11 +41,23 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-/// What `build` returns, and how many more bytes are held once it has.
-pub fn held_by<T>(build: impl FnOnce() -> T) -> (T, usize) {
+/// How many more bytes were held than before.
+pub struct Growth {
+    pub at_end: usize,
+    pub at_peak: usize,
+}
+
+/// What `work` returns, and the memory that it took.
+pub fn measure<T>(work: impl FnOnce() -> T) -> (T, Growth) {
     HELD.store(0, Relaxed);
+    PEAK.store(0, Relaxed);
     IS_COUNTING.store(true, Relaxed);
-    let built = build();
+    let result = work();
     IS_COUNTING.store(false, Relaxed);
-    (built, HELD.load(Relaxed).max(0) as usize)
+    (result, Growth { at_end: held(), at_peak: PEAK.load(Relaxed) as usize })
+}
+
+/// The growth so far, from inside [`measure`].
+pub fn held() -> usize {
+    HELD.load(Relaxed).max(0) as usize
 }
