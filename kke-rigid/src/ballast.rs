@@ -65,7 +65,7 @@ impl Ballast {
                 // What changed its velocity did not squeeze it.
                 let spent =
                     light.mass.mass * light.ballast * light.velocity.linear.distance(light.velocity_before.linear);
-                let mass = ((pushed - spent) * per_substep / ACCELERATION).min(0.5 * heavy.mass.mass * heavy.ballast);
+                let mass = ((pushed - spent) * per_substep / ACCELERATION).min(heavy.mass.mass * heavy.ballast);
                 self.needs.extend((mass > light.mass.mass).then(|| (light.id.index() as Slot, mass / light.mass.mass)));
             }
         }

@@ -40,8 +40,8 @@ pub(crate) struct Body {
     /// How far any point of it may move before its bounds need another look.
     pub room: f32,
     pub still_for: f32,
-    /// Its velocity over the last moments, in which a tremble cancels out.
-    pub trend: Velocity,
+    /// How far it has shifted, and its rim has turned, since it last left the spot. A tremble cancels out in this.
+    pub wander: [Vec3; 2],
     /// Bodies that sleep together form a ring.
     pub next_asleep: Slot,
     pub is_awake: bool,
@@ -83,7 +83,7 @@ impl Body {
             stops_after_step: false,
             room: 0.0,
             still_for: 0.0,
-            trend: Velocity::ZERO,
+            wander: [Vec3::ZERO; 2],
             next_asleep: id.index() as Slot,
             is_awake: false,
             joint_count: 0,

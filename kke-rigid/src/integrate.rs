@@ -68,8 +68,7 @@ pub(crate) fn advance(
     let (distance, speed, spin) = (shift.length(), velocity.linear.length(), velocity.angular.length());
     let (extent, swerve) = (body.extent, shift - body.velocity_before.linear * dt);
     moved.strayed = body.is_dynamic() && distance > 0.5 * extent.core_radius && swerve.length_squared() > 0.004 * 0.004;
-    let is_still =
-        if body.is_dynamic() { is_still(body, outcome, settings.sleep_speed, dt) } else { speed + spin == 0.0 };
+    let is_still = if body.is_dynamic() { is_still(body, outcome, settings, dt) } else { speed + spin == 0.0 };
     body.still_for = if is_still { body.still_for + dt } else { 0.0 };
     moved.is_drowsy = is_still && (!body.is_dynamic() || settings.sleep && body.still_for >= settings.sleep_time);
 
@@ -84,31 +83,23 @@ pub(crate) fn advance(
     moved
 }
 
-/// Whether a dynamic body is slow, or only trembles on the spot, as a small shard can between two of its faces.
+/// Whether a dynamic body is slow, or only trembles on the spot, as a thin shard can between two of its faces.
 #[inline]
-fn is_still(body: &mut Body, [Lanes(velocity), Lanes(motion)]: [&Lanes; 2], sleep_speed: f32, dt: f32) -> bool {
-    const TREND_TIME: f32 = 0.25;
+fn is_still(body: &mut Body, [Lanes(velocity), Lanes(motion)]: [&Lanes; 2], settings: &RigidSettings, dt: f32) -> bool {
     // A body reaches about twice its radius of gyration from its axis, so a needle may spin faster than a plate.
     let to_reach = 2.0 / (body.mass.mass * body.ballast).sqrt();
-    let of_row = |row: &[f32], scale: f32| {
-        Velocity::new(Vec3::from_slice(row) * scale, Vec3::from_slice(&row[3..]) * (scale * to_reach))
-    };
-    let pace = |velocity: &Velocity| velocity.linear.length() + velocity.angular.length();
-    // Being pushed out of an overlap is motion too, though it leaves no velocity.
-    let (moving, share) = (of_row(motion, 1.0 / dt), (dt / TREND_TIME).min(1.0));
-    let now = pace(&of_row(velocity, 1.0)).max(0.5 * pace(&moving));
-    let Velocity { linear, angular } = body.trend;
-    body.trend = Velocity::new(linear.lerp(moving.linear, share), angular.lerp(moving.angular, share));
-    // A fast motion is soon forgotten, and a resting body's trend does not decay into denormal numbers.
-    let trend = pace(&body.trend);
-    if !(1e-9..sleep_speed).contains(&trend) {
-        body.trend = if trend >= sleep_speed && trend.is_finite() {
-            Velocity::new(body.trend.linear * (sleep_speed / trend), body.trend.angular * (sleep_speed / trend))
-        } else {
-            Velocity::ZERO
-        };
+    let of_row = |row: &[f32]| [Vec3::from_slice(row), Vec3::from_slice(&row[3..]) * to_reach];
+    let reach = |[shift, turn]: [Vec3; 2]| shift.length() + turn.length();
+    let motion = of_row(motion);
+    body.wander = [body.wander[0] + motion[0], body.wander[1] + motion[1]];
+    let stays =
+        reach(body.wander) < (0.5 * settings.sleep_speed * settings.sleep_time).min(0.5 * body.extent.outer_radius);
+    if !stays {
+        body.wander = [Vec3::ZERO; 2];
     }
-    body.can_sleep && (now < sleep_speed || now < 8.0 * sleep_speed && trend < 0.4 * sleep_speed)
+    // Being pushed out of an overlap is motion too, though it leaves no velocity.
+    let is_slow = || reach(of_row(velocity)).max(0.5 * reach(motion) / dt) < settings.sleep_speed;
+    body.can_sleep && (stays || is_slow())
 }
 
 /// A dynamic body's velocity, and its shift and turn over the step, in world axes.

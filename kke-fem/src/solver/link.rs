@@ -16,6 +16,8 @@ pub(crate) struct Frame {
     pub velocity: Velocity,
     /// The same without this step's applied forces, which press and do not strike.
     pub arrival: Velocity,
+    /// What gravity has added to both in this step.
+    pub fall: Vec3,
     pub inverse_mass: f32,
     pub inverse_inertia: Mat3,
 }
@@ -26,6 +28,7 @@ impl Default for Frame {
             member: None,
             velocity: Velocity::ZERO,
             arrival: Velocity::ZERO,
+            fall: Vec3::ZERO,
             inverse_mass: 0.0,
             inverse_inertia: Mat3::ZERO,
         }
@@ -105,7 +108,7 @@ impl Link {
     pub fn clear(&mut self) {
         self.contacts.clear();
         self.rows.clear();
-        self.approach = Approach::default();
+        (self.approach, self.impulse) = Default::default();
     }
 
     /// Whether the solver has anything to do for it.

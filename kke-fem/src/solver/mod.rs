@@ -5,6 +5,7 @@
 //! the difference, and so on for a few rounds: a proximal iteration. No body needs more than its factor,
 //! whatever its size or tier, and a body at rest needs a single solve.
 
+mod ballast;
 mod coupling;
 mod link;
 mod set;
@@ -59,7 +60,7 @@ impl Solver {
     where
         L: AsRef<Link> + AsMut<Link> + Send + Sync,
     {
-        let Conditions { gravity, simd, grain, .. } = *conditions;
+        let Conditions { dt, gravity, simd, grain } = *conditions;
         self.partition(bodies, links, members);
         let (shared, in_use) = (&*links, self.sets_in_use);
         parallel::for_each(bodies, grain, |_, member| {
@@ -70,7 +71,7 @@ impl Solver {
         for round in 0..MOST_ROUNDS {
             parallel::for_each(&mut self.sets[..in_use], 1, |_, set| {
                 if round == 0 {
-                    set.pack(shared, simd);
+                    set.pack(shared, dt, simd);
                 }
                 if set.running {
                     set.round(shared, bodies, simd);

@@ -2,7 +2,7 @@
 
 use super::coupling::{Coupling, Touch, sign};
 use super::sweep::{Group, RowBatch, System, packed, unpacked};
-use super::{Frame, Link, Row};
+use super::{Frame, Link, Row, ballast};
 use crate::field::set_lane;
 use kke_core::simd::{LANES, Lanes};
 use kke_core::{SimdLevel, Vec3, Velocity, dispatch};
@@ -47,6 +47,9 @@ impl Seat {
 pub(super) struct Set {
     pub seats: Vec<Seat>,
     pub frames: Vec<Frame>,
+    /// The same with their ballast.
+    laden: Vec<Frame>,
+    loads: Vec<ballast::Load>,
     pub system: System,
     /// Whether it needs another round.
     pub running: bool,
@@ -64,12 +67,14 @@ impl Set {
     }
 
     /// Fills the groups, with links of like length together, and applies the last step's impulses.
-    pub fn pack(&mut self, links: &[impl AsRef<Link>], level: SimdLevel) {
+    pub fn pack(&mut self, links: &[impl AsRef<Link>], dt: f32, level: SimdLevel) {
+        self.laden.clone_from(&self.frames);
+        ballast::add(&mut self.laden, &mut self.loads, &self.seats, links, dt);
         let System { groups, batches, velocities, .. } = &mut self.system;
         groups.clear();
         batches.clear();
         velocities.clear();
-        velocities.extend(self.frames.iter().map(|frame| packed(frame.velocity)));
+        velocities.extend(self.laden.iter().map(|frame| packed(frame.velocity)));
         self.seats.sort_unstable_by_key(|seat| (std::cmp::Reverse(seat.rows), seat.link));
         for seat in &mut self.seats {
             let is_free = |group: &Group| {
@@ -86,7 +91,7 @@ impl Set {
             (seat.batch, seat.lane) =
                 (group.batches.start, group.frames[0].iter().take_while(|&&frame| frame != 0).count());
             for (side, &index) in seat.frames.iter().enumerate() {
-                let frame = &self.frames[index as usize];
+                let frame = &self.laden[index as usize];
                 (group.frames[side][seat.lane], group.inverse_masses[side].0[seat.lane]) = (index, frame.inverse_mass);
                 (0..3).for_each(|at| {
                     set_lane(&mut group.inverse_inertias[side][at], seat.lane, frame.inverse_inertia.col(at))
@@ -150,7 +155,7 @@ impl Set {
                 set_lane(&mut batch.impulse, seat.lane, Vec3::ZERO);
                 // The frames' own lightness softens each row, so that a squeezed body is not flung.
                 batch.give.0[seat.lane] =
-                    0.5 * seat.frames.iter().map(|&at| self.frames[at as usize].inverse_mass).sum::<f32>();
+                    0.5 * seat.frames.iter().map(|&at| self.laden[at as usize].inverse_mass).sum::<f32>();
                 batch.friction.0[seat.lane] = 0.0;
             }
         }

@@ -50,6 +50,7 @@ pub(super) struct Scene<'a> {
     pub slots: &'a Arena<SoftBodyId, u32>,
     pub shapes: &'a Arena<ShapeId, Obstacle>,
     pub attachments: &'a Arena<AttachmentId, Attachment>,
+    pub gravity: Vec3,
     pub dt: f32,
 }
 
@@ -103,6 +104,7 @@ impl<'a> Scene<'a> {
                     member,
                     velocity: body.motion,
                     arrival: body.last_motion,
+                    fall: self.gravity * self.dt,
                     inverse_mass: body.inverse_mass(),
                     inverse_inertia: body.inverse_inertia(),
                 };
@@ -110,7 +112,13 @@ impl<'a> Scene<'a> {
             }
             Party::Shape(id) => {
                 let shape = &self.shapes[id];
-                (shape.def.transform, shape.def.transform.vector(shape.center()), shape.frame(), None, Some(shape))
+                (
+                    shape.def.transform,
+                    shape.def.transform.vector(shape.center()),
+                    shape.frame(self.gravity * self.dt),
+                    None,
+                    Some(shape),
+                )
             }
             Party::Ground => (Transform::IDENTITY, Vec3::ZERO, Frame::default(), None, None),
         };

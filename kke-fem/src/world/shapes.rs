@@ -178,7 +178,8 @@ impl Obstacle {
         self.def.velocity.linear.length() + self.def.velocity.angular.length() * self.radius()
     }
 
-    pub fn frame(&self) -> Frame {
+    /// `fall` is what a step of full gravity adds to a velocity.
+    pub fn frame(&self, fall: Vec3) -> Frame {
         let mass = self.def.mass.filter(|_| self.member.is_some());
         let inverse = |mass: MassProperties| {
             math::rotate_tensor(self.def.transform.rotation, math::inverse_or_zero(mass.inertia))
@@ -187,6 +188,7 @@ impl Obstacle {
             member: self.member,
             velocity: self.def.velocity,
             arrival: self.def.velocity,
+            fall: fall * self.def.gravity_scale,
             inverse_mass: mass.map_or(0.0, |mass| 1.0 / mass.mass),
             inverse_inertia: mass.map_or(Mat3::ZERO, inverse),
         }

@@ -67,6 +67,7 @@ impl SoftWorld {
                 slots: &self.slots,
                 shapes: &self.shapes,
                 attachments: &self.attachments,
+                gravity: self.settings.gravity,
                 dt,
             };
             parallel::for_each(&mut self.pairs, 4 * grain, |_, pair| scene.update(pair));

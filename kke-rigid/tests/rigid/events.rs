@@ -19,7 +19,8 @@ fn a_contact_begins_hits_outlasts_sleep_and_ends() {
         panic!("{events:?}")
     };
     assert_eq!((pair, sleeper), ([ground, body], body));
-    assert_near(hit.approach_speed, (2.0 * G).sqrt(), G * DT);
+    // It is the speed at the start of the step, which lags the position by half a substep.
+    assert_near(hit.approach_speed, (2.0 * G).sqrt() - G * DT * 0.625, G * DT * 0.5);
     assert_near(hit.onto(body).impulse.y, 64.0 * (2.0 * G).sqrt(), 64.0 * G * DT);
     assert!(!world.moved_bodies().contains(&body) && world.moved_bodies().len() == 1);
 

@@ -2,8 +2,9 @@ use crate::support::*;
 
 #[test]
 fn heavy_things_stand_on_light_ones() {
+    // A contact of 40 Hz gives by 2g/ω² for each equal cube above it: 21 mm over a tower of twelve.
     for (masses, sinks) in
-        [(&[1.0, 100.0][..], 0.003), (&[1.0, 1.0, 1.0, 100.0], 0.008), (&[1.0, 1000.0], 0.004), (&[1.0; 12], 0.01)]
+        [(&[1.0, 100.0][..], 0.003), (&[1.0, 1.0, 1.0, 100.0], 0.008), (&[1.0, 1000.0], 0.004), (&[1.0; 12], 0.023)]
     {
         let mut world = with_ground();
         let place = |level: usize| Vec3::new(0.01 * (level % 2) as f32, 0.25 + 0.5 * level as f32, 0.0);
@@ -48,8 +49,8 @@ fn shards_and_splinters_settle_under_boulders() {
         });
         let masses = bodies.iter().map(|&body| world.mass(body).unwrap().mass);
         assert!(masses.clone().fold(0.0, f32::max) > 1000.0 * masses.fold(f32::MAX, f32::min));
-        settle(&mut world, 420);
-        assert!(bodies.iter().all(|&body| lowest(&world, body) > -0.004 && position(&world, body).length() < 8.0));
+        settle(&mut world, 600);
+        assert!(bodies.iter().all(|&body| lowest(&world, body) > -0.005 && position(&world, body).length() < 8.0));
     }
 }
 

@@ -13,7 +13,7 @@ use bytemuck::Zeroable;
 use kke_core::simd::{self, LANES, Lanes, Select, Simd, SimdBase, Vec3x8, f32x8};
 
 /// Contacts are far overdamped, so that an overlap closes without throwing anything.
-const DAMPING_RATIO: f32 = 10.0;
+const DAMPING_RATIO: f32 = 20.0;
 
 type Vectors = [Lanes; 3];
 

@@ -82,6 +82,8 @@ impl BundleMut<'_> {
         let mut velocity = Twists::gather(simd, rows.velocities, self.group);
         let (linear_mobility, parting) = (normal.dot(times(self.bundle.mobility(simd), normal)), start.along(normal));
         let falling = normal.dot(sides[0].acceleration - sides[1].acceleration) * 2.0;
+        // In flight, a substep's velocity is that of half a substep earlier than its position.
+        let lag = simd::max(falling, zero) * (0.25 / tuning.substep_rate);
         let mut lands = false;
         let deepest = simd::min(simd::min(state[0], state[1]), simd::min(state[2], state[3]));
         let (mut center, mut weights, mut pushed, mut fastest_bounce) =
@@ -96,7 +98,8 @@ impl BundleMut<'_> {
             point.total.store(zero);
             let approach = -(parting + start.about(&point.levers));
             let at_impact = simd::max(approach * approach + falling * separation, zero).sqrt();
-            let bounce = approach.simd_gt(zero + tuning.bounce_speed).select(restitution * at_impact, zero);
+            let bounce = approach.simd_gt(zero + tuning.bounce_speed).select(restitution * (at_impact + lag), zero);
+            let bounce = bounce + simd::min(bounce, lag);
             point.approach_speed.store(approach);
             point.bounce_speed.store(bounce);
             fastest_bounce = simd::max(fastest_bounce, bounce);
