@@ -1,7 +1,7 @@
 //! Small fragments of deformables, handed to the rigid engine as hulls.
 
 use crate::{CouplingSettings, Event};
-use kke_core::{BodyDef, BodyId, Contact, Hull, Result, RigidHost, SoftBodyId, Vec3};
+use kke_core::{BodyDef, BodyId, Contact, Hull, Result, RigidHost, Shape, SoftBodyId, Transform, Vec3};
 use kke_fem::{SoftBody, SoftEvent, SoftWorld};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -11,6 +11,8 @@ const GRACE_STEPS: u32 = 8;
 const SMALL: (f32, usize) = (0.35, 64);
 const SINGLE_CHUNK_SIZE: f32 = 0.8;
 const HULL_CORNERS: usize = 32;
+/// A hull of this many times a fragment's volume is a poor fit.
+const HOLLOW: f32 = 1.1;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Handover {
@@ -104,8 +106,7 @@ impl Handover {
         if fragment.is_pinned() {
             return Err(kke_core::Error::Invalid { what: "the fragment", reason: "it is pinned" });
         }
-        let corners: Vec<Vec3> = fragment.positions().map(|point| frame.local_point(point)).collect();
-        let def = BodyDef::new(Hull::simplified(&corners, HULL_CORNERS)?.into())
+        let def = BodyDef::new(collider(fragment)?)
             .with_transform(frame)
             .with_velocity(fragment.velocity())
             .with_mass_properties(fragment.mass_properties())
@@ -143,6 +144,18 @@ impl Handover {
         engines.events.push(Event::RubbleBecameSoft { body, soft });
         Some(())
     }
+}
+
+/// Its hull, unless that would take in its neighbours; then the hulls of its cells of six tets.
+fn collider(fragment: &SoftBody) -> Result<Shape> {
+    let (frame, mesh) = (fragment.transform(), fragment.asset().mesh());
+    let corners: Vec<Vec3> = fragment.positions().map(|point| frame.local_point(point)).collect();
+    let hull = Hull::simplified(&corners, HULL_CORNERS)?;
+    if hull.volume() < HOLLOW * mesh.volumes().sum::<f32>() || mesh.tets().len() > SMALL.1 {
+        return Ok(hull.into());
+    }
+    let cell = |tets: &[[u32; 4]]| Shape::hull(tets.as_flattened().iter().map(|&vertex| corners[vertex as usize]));
+    Shape::compound(mesh.tets().chunks(6).filter_map(|tets| Some((Transform::IDENTITY, cell(tets).ok()?))))
 }
 
 fn is_small(fragment: &SoftBody) -> bool {

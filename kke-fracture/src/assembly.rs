@@ -2,7 +2,7 @@
 
 use crate::collider::{Contact, MOST_PIECE_HULLS, PIECE_CORNERS};
 use crate::cut::Crack;
-use crate::geometry::{Bounds, DVec3, Patch, least};
+use crate::geometry::{Bounds, DVec3, Patch, Plane, least};
 use crate::islands::Islands;
 use crate::piece::Piece;
 use crate::repair::near_pairs;
@@ -16,6 +16,9 @@ const CRUMB: f64 = 0.1;
 const JOINT_REACH: f64 = 4e-3;
 /// How far the hulls of two chunks may overlap, in metres and as a share of the prop's size.
 const SLACK: [f64; 2] = [4e-4, 1e-3];
+
+/// A hull that trimming leaves less than this share of is dropped.
+const BURIED: f64 = 0.05;
 
 /// A bond in the making.
 #[derive(Clone, Copy)]
@@ -172,13 +175,25 @@ impl Assembly {
             return;
         };
         let contact = contact.cheapest_to_trim(&first.shape, &second.shape);
-        let (piece, hull) = pair[usize::from(contact.is_of_first)];
-        let (piece, plane) = (&mut self.pieces[piece], contact.face.flipped());
+        let (owner, other) = if contact.is_of_first { (first, second) } else { (second, first) };
+        let [of_owner, of_other] = if contact.is_of_first { pair } else { [pair[1], pair[0]] };
+        // Where one would lose most of itself, the two share the loss.
+        let (top, bottom) = (other.shape.span(&contact.face).1, owner.shape.span(&contact.face).0);
+        let height =
+            if top < -contact.gap { (top.max(contact.gap) + contact.gap.max(bottom)).min(0.0) / 2.0 } else { 0.0 };
+        self.trim(of_other, contact.face.moved_out(height).flipped());
+        if height < 0.0 {
+            self.trim(of_owner, contact.face.moved_out(height));
+        }
+    }
+
+    fn trim(&mut self, (piece, hull): (usize, usize), plane: Plane) {
+        let piece = &mut self.pieces[piece];
         if piece.hulls.len() == 1 {
             piece.fence.push(plane);
         }
         let hull = &mut piece.hulls[hull];
-        match hull.shape.clipped(&plane, PIECE_CORNERS).filter(|rest| rest.volume > 0.15 * hull.first_volume) {
+        match hull.shape.clipped(&plane, PIECE_CORNERS).filter(|rest| rest.volume > BURIED * hull.first_volume) {
             Some(rest) => hull.shape = rest,
             None => hull.is_buried = true,
         }

@@ -6,8 +6,11 @@ use crate::repair::{Shell, add_inner_surface};
 const MOST_CAVITY_PLANES: usize = 96;
 
 /// Whether a shell is a lump much thicker than `wall`, rather than a wall already.
-pub(crate) fn is_bulky(shell: &Shell, wall: f64) -> bool {
-    let fills_its_hull = || Convex::new(&shell.solid.points, 32).is_some_and(|hull| shell.volume > 0.45 * hull.volume);
+pub(crate) fn is_bulky(shell: &Shell, wall: f64, is_blown: bool) -> bool {
+    // A lining follows a neck and a waist, which leave a solid less of its hull.
+    let least_fill = if is_blown { 0.35 } else { 0.45 };
+    let fills_its_hull =
+        || Convex::new(&shell.solid.points, 32).is_some_and(|hull| shell.volume > least_fill * hull.volume);
     2.0 * shell.volume > 2.5 * wall * shell.solid.area() && fills_its_hull()
 }
 

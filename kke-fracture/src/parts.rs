@@ -101,7 +101,7 @@ impl Workshop<'_> {
                 || !is_meant
                 || is_cut[index]
                 || shell.volume < 0.02 * largest
-                || !hollow::is_bulky(shell, wall)
+                || !hollow::is_bulky(shell, wall, is_blown)
             {
                 continue;
             } else if is_blown {

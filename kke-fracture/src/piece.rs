@@ -2,7 +2,7 @@
 
 use crate::Chunk;
 use crate::cut::Form;
-use crate::geometry::{Bounds, Convex, Moments, Plane, area_vector, eigen};
+use crate::geometry::{Bounds, Convex, DVec3, Moments, Plane, area_vector, eigen};
 use crate::look::dress;
 use crate::substance::Substance;
 use kke_core::{MassProperties, Result, Shape, TriMesh};
@@ -91,12 +91,25 @@ impl Piece {
     /// A surface that crosses itself can have moments that no body has. Its hulls then say where the mass is.
     fn mass(&self, least_spread: f64) -> MassProperties {
         let mass = self.moments.mass_properties(self.substance.material.density.into());
-        if least_spread > 0.0 && self.bounds.distance(self.moments.centroid()) == 0.0 {
+        let is_sound = least_spread > 0.0 && self.bounds.distance(self.moments.centroid()) == 0.0;
+        if is_sound && !self.is_off_its_hull() {
             return mass;
         }
         let hulls = self.hulls.iter().map(|hull| Shape::Hull(hull.shape.hull.clone()).mass_properties(1.0));
         let of_hulls = MassProperties::combined(hulls);
-        of_hulls.scaled(mass.mass / of_hulls.mass)
+        if is_sound {
+            MassProperties { center: of_hulls.center, ..mass }
+        } else {
+            of_hulls.scaled(mass.mass / of_hulls.mass)
+        }
+    }
+
+    /// Whether trimming has left its middle outside its one hull, or nearly. It would hang there and swing.
+    fn is_off_its_hull(&self) -> bool {
+        let [PieceHull { shape, first_volume, .. }] = &self.hulls[..] else { return false };
+        let depth = |point: DVec3| shape.planes.iter().map(|plane| -plane.distance(point)).fold(f64::MAX, f64::min);
+        shape.volume < *first_volume
+            && depth(self.moments.centroid()) < 0.3 * depth(shape.hull.polytope().center.as_dvec3())
     }
 
     pub fn chunk(&self, source: &TriMesh) -> Result<Chunk> {

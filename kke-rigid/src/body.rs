@@ -2,6 +2,7 @@
 
 use crate::bounds::{self, Extent};
 use crate::inertia::Inertia;
+use crate::stillness::Stillness;
 use kke_core::glam::{BVec3, DVec3};
 use kke_core::{
     Aabb, BodyDef, BodyId, Groups, LockedAxes, MassProperties, Material, Motion, Quat, Shape, Transform, Vec3,
@@ -40,8 +41,7 @@ pub(crate) struct Body {
     /// How far any point of it may move before its bounds need another look.
     pub room: f32,
     pub still_for: f32,
-    /// How far it has shifted, and its rim has turned, since it last left the spot. A tremble cancels out in this.
-    pub wander: [Vec3; 2],
+    pub stillness: Stillness,
     /// Bodies that sleep together form a ring.
     pub next_asleep: Slot,
     pub is_awake: bool,
@@ -83,7 +83,7 @@ impl Body {
             stops_after_step: false,
             room: 0.0,
             still_for: 0.0,
-            wander: [Vec3::ZERO; 2],
+            stillness: Stillness::default(),
             next_asleep: id.index() as Slot,
             is_awake: false,
             joint_count: 0,
@@ -114,6 +114,12 @@ impl Body {
     #[inline]
     pub fn yields(&self) -> bool {
         matches!(self.motion, Motion::Dynamic | Motion::Inactive)
+    }
+
+    /// Whether a joint or the game may be what moves it, and not gravity and contacts alone.
+    #[inline]
+    pub fn is_driven(&self) -> bool {
+        self.joint_count > 0 || self.force != Vec3::ZERO || self.torque != Vec3::ZERO
     }
 
     pub fn velocity_at(&self, point: Vec3) -> Vec3 {

@@ -4,6 +4,7 @@ use crate::body::Body;
 use crate::broad::{self, BroadPhase};
 use crate::pairs::Drift;
 use crate::settings::RigidSettings;
+use crate::stillness::Stir;
 use kke_core::glam::DVec3;
 use kke_core::simd::Lanes;
 use kke_core::{Aabb, Quat, Vec3, Velocity, limits, math};
@@ -61,16 +62,17 @@ pub(crate) fn advance(
     }
     let edge = DVec3::splat(f64::from(limits::COORDINATE));
     body.center = (body.center + shift.as_dvec3()).clamp(-edge, edge);
+    let is_still =
+        if body.is_dynamic() { settle(body, &mut velocity, outcome, settings, dt) } else { velocity == Velocity::ZERO };
     (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
     let stops = std::mem::take(&mut body.stops_after_step);
     moved.was_too_fast = body.set_velocity(if stops { Velocity::ZERO } else { velocity }, settings.max_speed);
 
-    let (distance, speed, spin) = (shift.length(), velocity.linear.length(), velocity.angular.length());
+    let (distance, speed) = (shift.length(), velocity.linear.length());
     let (extent, swerve) = (body.extent, shift - body.velocity_before.linear * dt);
     moved.strayed = body.is_dynamic() && distance > 0.5 * extent.core_radius && swerve.length_squared() > 0.004 * 0.004;
-    let is_still = if body.is_dynamic() { is_still(body, outcome, settings, dt) } else { speed + spin == 0.0 };
     body.still_for = if is_still { body.still_for + dt } else { 0.0 };
-    moved.is_drowsy = is_still && (!body.is_dynamic() || settings.sleep && body.still_for >= settings.sleep_time);
+    moved.is_drowsy = is_still && (!body.is_dynamic() || body.still_for >= settings.sleep_time);
 
     moved.drift = Drift { shift, turn: angle * extent.sweep_radius, ..Drift::ahead_of(body) };
     if moved.was_not_finite {
@@ -83,23 +85,19 @@ pub(crate) fn advance(
     moved
 }
 
-/// Whether a dynamic body is slow, or only trembles on the spot, as a thin shard can between two of its faces.
+/// Calms a dynamic body that rocks, and tells whether it is still.
 #[inline]
-fn is_still(body: &mut Body, [Lanes(velocity), Lanes(motion)]: [&Lanes; 2], settings: &RigidSettings, dt: f32) -> bool {
+fn settle(body: &mut Body, velocity: &mut Velocity, outcome: [&Lanes; 2], settings: &RigidSettings, dt: f32) -> bool {
+    if !(body.can_sleep && settings.sleep) {
+        return false;
+    }
     // A body reaches about twice its radius of gyration from its axis, so a needle may spin faster than a plate.
     let to_reach = 2.0 / (body.mass.mass * body.ballast).sqrt();
-    let of_row = |row: &[f32]| [Vec3::from_slice(row), Vec3::from_slice(&row[3..]) * to_reach];
-    let reach = |[shift, turn]: [Vec3; 2]| shift.length() + turn.length();
-    let motion = of_row(motion);
-    body.wander = [body.wander[0] + motion[0], body.wander[1] + motion[1]];
-    let stays =
-        reach(body.wander) < (0.5 * settings.sleep_speed * settings.sleep_time).min(0.5 * body.extent.outer_radius);
-    if !stays {
-        body.wander = [Vec3::ZERO; 2];
-    }
-    // Being pushed out of an overlap is motion too, though it leaves no velocity.
-    let is_slow = || reach(of_row(velocity)).max(0.5 * reach(motion) / dt) < settings.sleep_speed;
-    body.can_sleep && (stays || is_slow())
+    let [rate, motion] =
+        outcome.map(|Lanes(row)| Stir([Vec3::from_slice(row), Vec3::from_slice(&row[3..]) * to_reach]));
+    let kept = body.stillness.calm(rate, body.is_driven(), settings, dt);
+    *velocity = Velocity::new(velocity.linear * kept, velocity.angular * kept);
+    body.stillness.is_still(rate, motion, body.extent.outer_radius, settings, dt)
 }
 
 /// A dynamic body's velocity, and its shift and turn over the step, in world axes.

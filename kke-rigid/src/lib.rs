@@ -38,6 +38,7 @@ mod narrow;
 mod pairs;
 mod settings;
 mod solver;
+mod stillness;
 mod touch;
 mod world;
 

@@ -149,6 +149,17 @@ impl Manifolds {
         self.chain(first).map(|at| &self.items[at])
     }
 
+    pub fn scale_impulses(&mut self, mut at: u32, factor: f32) {
+        while at != NONE {
+            let manifold = &mut self.items[at as usize];
+            manifold.impulses = manifold.impulses.map(|impulse| impulse * factor);
+            manifold.friction_impulse *= factor;
+            manifold.twist_impulse *= factor;
+            manifold.rolling_impulse *= factor;
+            at = self.links[at as usize].next;
+        }
+    }
+
     pub fn in_use(&self) -> usize {
         self.items.len() - self.free.len()
     }

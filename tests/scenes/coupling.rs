@@ -191,7 +191,8 @@ fn fragments_of_a_deformable_become_rubble_without_a_jump<H: Host>() {
                 stage.soft_rubble(body).unwrap(),
                 (was.velocity().linear.length() + 0.2 * was.velocity().angular.length() + 1.0) * stage.dt,
             );
-            assert!(was.positions().zip(now.positions()).all(|(a, b)| a.distance(b) < 1.5 * reach));
+            let jump = was.positions().zip(now.positions()).map(|(a, b)| a.distance(b)).fold(0.0, f32::max);
+            assert!(jump < 1.5 * reach, "{jump} m");
             assert_near(stage.host().mass(body).unwrap().mass, was.mass(), 1e-4);
             assert_eq!(stage.host().state(body).unwrap().velocity, now.velocity());
             handed_over.push(body);

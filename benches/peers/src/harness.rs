@@ -59,6 +59,11 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
+    /// One that takes no more memory for this many steps.
+    pub fn with_room(steps: usize) -> Self {
+        Self { steps_us: Vec::with_capacity(steps) }
+    }
+
     pub fn time<T>(&mut self, step: impl FnOnce() -> T) -> T {
         let start = Instant::now();
         let result = step();

@@ -49,7 +49,7 @@ pub fn highlights() -> [Highlight; 6] {
         at("wood", 1.27, CRATES, 0.9, 1.3),
         at("glass", 1.22, PANE, 0.9, 1.3),
         at("ceramic", 1.27, VASE, 0.4, 0.7),
-        at("metal", 1.17, DRUM, 0.5, 0.9),
+        at("metal", 1.14, DRUM, 0.5, 0.9),
         at("rubber", 1.03, RUBBER, 1.0, 0.7),
     ]
 }
@@ -81,7 +81,7 @@ pub fn build(world: World, seed: u64) -> Result<Stage> {
     throw(&mut stage, 2.0, 9.0, VASE + Vec3::Y * 0.36);
 
     bake(props::drum(), Kind::Metal)?.place(&mut stage, DRUM.into())?;
-    throw(&mut stage, 2.0, 50.0, DRUM + Vec3::Y * 0.45);
+    throw(&mut stage, 2.0, 70.0, DRUM + Vec3::Y * 0.45);
 
     add_rubber(&mut stage)?;
     plank_crate.place(&mut stage, (RUBBER + Vec3::X * 0.9).into())?;

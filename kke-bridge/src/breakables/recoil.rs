@@ -18,10 +18,14 @@ pub(super) struct Recoil {
     pub impulse: f32,
 }
 
-/// A dynamic body's velocity if the step is replayed, and the kinetic energy that this adds.
+/// A dynamic body if the step is replayed.
 struct Replay {
     velocity: Velocity,
+    /// The kinetic energy that this adds.
     gain: f32,
+    mass: f32,
+    /// Its momentum as the host left it, less that of the replay; `None` if it met something that does not move.
+    missing: Option<Vec3>,
 }
 
 impl Breakables {
@@ -73,8 +77,14 @@ impl Breakables {
         {
             return;
         }
+        // A host's report of its impulses may be an estimate, but the pair's momentum is exact.
+        let drift = match &replays {
+            [Some(a), Some(b)] => a.missing.zip(b.missing).map(|(first, second)| (first + second) / (a.mass + b.mass)),
+            _ => None,
+        };
         for (body, replay) in pair.into_iter().zip(replays) {
-            replay.map(|replay| host.set_velocity(body, replay.velocity));
+            let Some(Replay { velocity: Velocity { linear, angular }, .. }) = replay else { continue };
+            host.set_velocity(body, Velocity::new(linear + drift.unwrap_or_default(), angular)).ok();
         }
         // A second break of either body in this step must find the collision as it now stands.
         let contacts = &mut self.senses.contacts;
@@ -96,7 +106,7 @@ impl Breakables {
     ) -> Option<Replay> {
         let state = host.state(body).ok().filter(|state| state.motion == Motion::Dynamic)?;
         let mass = host.mass(body).ok()?.transformed(&state.transform);
-        let (mut velocity, mut fall) = (mass.pushed(state.velocity_before, impulse, point), host.gravity() * self.dt);
+        let (mut velocity, mut is_free) = (mass.pushed(state.velocity_before, impulse, point), true);
         let own = self.senses.contacts.iter().filter(|contact| contact.bodies.contains(&body));
         for contact in own.map(|contact| contact.onto(body)).filter(|contact| Some(contact.bodies[0]) != partner) {
             let other = contact.bodies[0];
@@ -104,11 +114,14 @@ impl Breakables {
             if is_redone || host.state(other).is_ok_and(|other| other.motion == Motion::Dynamic) {
                 velocity = mass.pushed(velocity, contact.impulse, contact.point);
             } else {
-                fall = Vec3::ZERO;
+                is_free = false;
             }
         }
+        let fall = if is_free { host.gravity() * self.dt } else { Vec3::ZERO };
         let energy = |velocity: Velocity| mass.kinetic_energy(&Velocity::new(velocity.linear + fall, velocity.angular));
         let gain = energy(velocity) - energy(state.velocity_before);
-        Some(Replay { velocity: Velocity::new(velocity.linear + fall, velocity.angular), gain })
+        let velocity = Velocity::new(velocity.linear + fall, velocity.angular);
+        let missing = is_free.then(|| (state.velocity.linear - velocity.linear) * mass.mass);
+        Some(Replay { velocity, gain, mass: mass.mass, missing })
     }
 }

@@ -39,7 +39,10 @@ pub(super) fn add(frames: &mut [Frame], loads: &mut Vec<Load>, seats: &[Seat], l
     for (frame, load) in frames.iter_mut().zip(&*loads) {
         let (own, before) = (mass(frame), frame.velocity.linear - frame.fall);
         let wanted = (0.5 * (load.gross - load.net.length()) / (dt * ACCELERATION)).min(load.heaviest);
-        if own > 0.0 && wanted > own && load.heaviest > LOPSIDED * own && before.length() < FASTEST {
+        // About twice its radius of gyration.
+        let reach = (12.0 * frame.inverse_mass / kke_core::math::trace(frame.inverse_inertia)).sqrt();
+        let is_slow = before.length() + reach * frame.velocity.angular.length() < FASTEST;
+        if own > 0.0 && wanted > own && load.heaviest > LOPSIDED * own && is_slow {
             let share = own / wanted;
             frame.inverse_mass *= share;
             frame.inverse_inertia *= share;

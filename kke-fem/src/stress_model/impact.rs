@@ -2,11 +2,14 @@
 
 use super::{Response, StressModel};
 use crate::field::Field;
-use kke_core::{Material, Result, SimdLevel, Vec3, check, dispatch};
+use kke_core::{Material, Result, SimdLevel, Vec3, check, dispatch, math};
 use std::f32::consts::PI;
 
 /// The share of a bowl's radius over which its tip is rounded.
-const TIP: f32 = 0.25;
+const TIP: f32 = 0.15;
+/// A wall buckles into flat facets between creases (Pogorelov 1988). These are their directions around the blow, in
+/// turns, and how steep each is.
+const FACETS: [(f32, f32); 5] = [(0.03, 1.25), (0.21, 1.5), (0.44, 1.3), (0.6, 1.7), (0.82, 1.35)];
 
 /// A blow, in the frame of the solid that takes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +90,8 @@ pub struct Dent {
     direction: Vec3,
     depth: f32,
     radius: f32,
+    /// Across the blow, each as long as its facet is steep. A solid has none.
+    facets: Option<[Vec3; 5]>,
 }
 
 impl Dent {
@@ -178,7 +183,12 @@ impl StressModel {
         // The striker's own cap, and around it the wall that is drawn in.
         let radius =
             (2.0 * impact.radius * depth).sqrt() + impact.wall_thickness.map_or(0.0, |t| 1.5 * depth + 10.0 * t);
-        let dent = Dent { bend, largest_bend, point: impact.point, direction, depth, radius };
+        let facets = impact.wall_thickness.map(|_| {
+            // Turned by an angle that differs from dent to dent.
+            let (first, spin) = (direction.any_orthonormal_vector(), libm::fmodf(depth * 1e5, 1.0));
+            FACETS.map(|(turn, slope)| math::rotate(math::exp(direction * (2.0 * PI * (turn + spin))), first) * slope)
+        });
+        let dent = Dent { bend, largest_bend, point: impact.point, direction, depth, radius, facets };
         Ok((depth > 0.0 || largest_bend > 0.0)
             .then_some(dent)
             .filter(|dent| (dent.depth + dent.largest_bend).is_finite()))
@@ -193,12 +203,14 @@ impl StressModel {
         let bend = if dent.largest_bend > 0.0 { self.sample(&dent.bend, point) } else { Vec3::ZERO };
         // The bowl reaches further along the blow than across it, so that it never folds the material over.
         let (offset, along) = (point - dent.point, (point - dent.point).dot(dent.direction));
-        let across = (offset - dent.direction * along).length_squared() / (dent.radius * dent.radius);
+        let round = (offset - dent.direction * along).length();
+        let across = dent.facets.iter().flatten().fold(round, |most, facet| most.max(facet.dot(offset))) / dent.radius;
         let along = along / dent.radius.max(2.5 * dent.depth);
         // Steep near the middle, as a real dent is, with a rounded tip.
-        let from_tip = (across + along * along + TIP * TIP).sqrt() - TIP;
+        let from_tip = (across * across + along * along + TIP * TIP).sqrt() - TIP;
         let inside = (1.0 - from_tip / ((1.0 + TIP * TIP).sqrt() - TIP)).max(0.0);
-        bend + dent.direction * (dent.depth * inside * inside)
+        bend + dent.direction
+            * (dent.depth * inside * if dent.facets.is_some() { inside.sqrt().sqrt() } else { inside })
     }
 
     fn probe(&self, impact: &Impact) -> Result<Probe<'_>> {

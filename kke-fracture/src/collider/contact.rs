@@ -72,13 +72,14 @@ impl Contact {
         self.gap < -slack && (pierces(first, second) || pierces(second, first))
     }
 
-    /// The face that takes the least share off the other hull: it shortens a rail rather than shaving it.
+    /// The face that cuts least deep, for the least share of the other hull: it takes the tenon off a rail, but shaves a
+    /// board that lies along another.
     pub fn cheapest_to_trim(self, first: &Convex, second: &Convex) -> Self {
         let options =
             [(first, second, true), (second, first, false)].into_iter().flat_map(|(owner, other, is_of_first)| {
                 owner.planes.iter().map(move |&face| {
                     let (gap, top) = other.span(&face);
-                    (gap / (gap - top), Self { face, is_of_first, gap })
+                    (gap * gap * (gap / (gap - top)), Self { face, is_of_first, gap })
                 })
             });
         least(options, |option| option.0).map_or(self, |option| option.1)

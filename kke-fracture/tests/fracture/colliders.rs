@@ -109,3 +109,16 @@ fn each_tet_is_filled_as_random_points_in_it_say() {
         assert!((inside.count() as f32 / 2000.0 - fill).abs() < 0.05);
     }
 }
+
+#[test]
+fn boards_that_lie_in_each_other_keep_hulls_of_their_own_length() {
+    let board = |at: u8| block([0.0, 0.01 * f32::from(at), 0.05 * f32::from(at)], [1.0, 0.04, 0.2]);
+    for seed in 0..8 {
+        let prop = baked(&merged(&[0, 1, 2, 3].map(board)), BakeOptions::new(Kind::Wood).with_seed(seed));
+        for chunk in prop.chunks() {
+            let hulls = chunk.hulls().iter().fold(kke_core::Aabb::EMPTY, |all, hull| all.union(&hull.bounds()));
+            assert!(hulls.grown(0.15).contains(&chunk.bounds()), "{hulls:?} for {:?}", chunk.bounds());
+            assert_eq!(hulls.nearest(chunk.mass().center), chunk.mass().center);
+        }
+    }
+}

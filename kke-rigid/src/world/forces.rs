@@ -1,7 +1,6 @@
 //! Setting bodies in motion.
 
 use super::RigidWorld;
-use crate::ballast;
 use crate::body::Slot;
 use kke_core::{Aabb, Blast, BodyId, Error, Motion, Result, Transform, Vec3, Velocity, check, math};
 
@@ -138,9 +137,7 @@ impl RigidWorld {
         if body.is_awake {
             body.set_velocity(velocity, self.settings.max_speed);
             body.stops_after_step = false;
-            if velocity.linear.length() > ballast::FASTEST {
-                body.ballast = 1.0;
-            }
+            self.ballast.shed_if_fast(body);
             self.plan_ahead(slot);
         }
     }

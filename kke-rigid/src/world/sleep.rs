@@ -88,7 +88,7 @@ impl RigidWorld {
         self.awake_has_changed |= std::mem::take(&mut body.is_awake);
         (body.velocity, body.velocity_before, body.stops_after_step) = (Velocity::ZERO, Velocity::ZERO, false);
         (body.center_before, body.rotation_before) = (body.center, body.rotation);
-        (body.force, body.torque) = Default::default();
+        (body.force, body.torque, body.stillness) = Default::default();
         self.pairs.drifts[slot as usize] = Drift::default();
         self.solver.unseat(slot);
     }

@@ -82,6 +82,7 @@ impl RigidWorld {
     }
 
     fn solve(&mut self, dt: f32) {
+        self.ballast.ease_impulses(&mut self.pairs);
         self.solver.arrange(&self.awake, &self.broad.proxies, &self.pairs, &self.joints, &mut self.ballast.lopsided);
         self.timer.lap("rigid regions");
         let (manifolds, settings) = (&self.pairs.manifolds, &self.settings);

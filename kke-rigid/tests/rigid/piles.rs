@@ -15,7 +15,7 @@ fn heavy_things_stand_on_light_ones() {
             .collect();
         settle(&mut world, 240);
         let off = position(&world, stack[masses.len() - 1]) - place(masses.len() - 1);
-        assert!(off.y.abs() < sinks && off.length() < 0.02, "{masses:?}: {off}");
+        assert!(off.y.abs() < sinks && off.with_y(0.0).length() < 0.01, "{masses:?}: {off}");
     }
 }
 
@@ -105,4 +105,33 @@ fn a_pyramid_stands_straight() {
     let start = position(&world, top);
     run(&mut world, 120);
     assert!(position(&world, top).distance(start) < 0.006, "{}", position(&world, top) - start);
+}
+
+#[test]
+fn slivers_that_spin_under_a_boulder_are_not_shot_out() {
+    for seed in 0..20 {
+        let (mut world, mut rng) = (with_ground(), Rng::new(seed));
+        let sliver = |at: usize| {
+            let place = Vec3::new(0.0, 0.01 + 0.02 * at as f32, 0.0) + rng.in_cube().with_y(0.0) * 0.2;
+            let def = BodyDef::new(rock(&mut rng, Vec3::new(0.2, 0.01, 0.04))).with_transform(place);
+            add(&mut world, def.with_velocity(Velocity::new(Vec3::ZERO, Vec3::Y * 60.0)))
+        };
+        let slivers: Vec<_> = (0..8).map(sliver).collect();
+        add(&mut world, cube(0.4, Vec3::Y * 0.6));
+        for _ in 0..120 {
+            run(&mut world, 1);
+            // Their tips start at 12 m/s.
+            assert!(slivers.iter().all(|&sliver| velocity(&world, sliver).length() < 12.0), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_slow_glide_and_a_slow_spin_are_not_calmed() {
+    let mut world = RigidWorld::new(RigidSettings::new().with_gravity(Vec3::ZERO)).unwrap();
+    let motions = [Velocity::new(Vec3::X * 0.08, Vec3::ZERO), Velocity::new(Vec3::ZERO, Vec3::Y * 0.3)];
+    let bodies = [0, 1].map(|at| add(&mut world, cube(0.5, Vec3::Z * 3.0 * at as f32).with_velocity(motions[at])));
+    run(&mut world, 600);
+    assert_near(velocity(&world, bodies[0]).x, 0.08, 1e-6);
+    assert_near(world.velocity(bodies[1]).unwrap().angular.y, 0.3, 1e-3);
 }

@@ -68,3 +68,14 @@ fn real_models_break_keep_their_mass_and_come_to_rest() {
     let skinned = assets.join("props/quaternius_zombie/Zombie.glb");
     assert_fails(&Folder::new("smash-skinned").run(&["smash", skinned.to_str().unwrap()]), 3, "skinned");
 }
+
+#[test]
+fn a_car_weighs_and_dents_like_a_car() {
+    let Some(assets) = assets() else { return };
+    let (folder, taxi) = (Folder::new("smash-taxi"), assets.join("props/quaternius_cars/Taxi.glb"));
+    for (speed, depths) in [("15", 0.01..0.15), ("1", 0.0..0.001)] {
+        let summary = smash(&folder, &taxi, &["--ball-kg", "10", "--speed", speed]);
+        assert!((800.0..2500.0).contains(&summary["mass_kg"].as_f64().unwrap()), "{summary}");
+        assert!(depths.contains(&summary["dent_m"].as_f64().unwrap()), "{summary}");
+    }
+}

@@ -15,7 +15,7 @@ const LEAST_VISIBLE: f32 = 1e-3;
 const DEEPEST: f32 = 0.35;
 const FURTHEST_BEND: f32 = 0.4;
 /// Mesh edges across a bowl's radius.
-const EDGES_PER_RADIUS: f32 = 3.0;
+const EDGES_PER_RADIUS: f32 = 5.0;
 
 /// Adds a hit's bowl and bend to the verdict.
 pub(super) fn strike(

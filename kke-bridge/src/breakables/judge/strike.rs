@@ -18,6 +18,8 @@ const FIRST_BREAK: f32 = 5.0;
 const FINEST: f32 = 3.0;
 /// An uncut prop that a hit takes to this share of its local strength is checked as a whole too.
 const CLOSE_CALL: f32 = 0.3;
+/// A hole weakens the wall around it at most this many times.
+const SHARPEST_NOTCH: f32 = 10.0;
 /// The share of a breaking hit that goes into crushing, heat and throwing pieces about.
 const WASTED_SHARE: f32 = 0.2;
 
@@ -34,7 +36,8 @@ impl Judge<'_> {
             self.crack(network, &loads, STRIKE_ROUNDS, energy, |compliance| {
                 let impact = Impact::new(&strike.striker, &slab, compliance);
                 first.get_or_insert(impact);
-                move |spring: &Spring| impact.force * impact.fade(spring.face.centroid.distance(strike.point))
+                let force = impact.force * self.notch_factor(chunk, &impact);
+                move |spring: &Spring| force * impact.fade(spring.face.centroid.distance(strike.point))
             })
         });
         let impact = first.unwrap_or_else(|| Impact::new(&strike.striker, &slab, 0.0));
@@ -53,6 +56,18 @@ impl Judge<'_> {
             verdict.absorbed = (verdict.absorbed + stored_at_failure + WASTED_SHARE * energy).min(energy);
         }
         Verdict { point: strike.point, ..verdict }
+    }
+
+    /// How much more a pierced wall feels of a hit: the hole is a crack, and lowers its strength to Griffith's stress.
+    fn notch_factor(&self, chunk: usize, impact: &Impact) -> f32 {
+        let (slab, is_glass) = (self.fragment.assembly.slab(chunk), self.is_glass(chunk));
+        let chunk = &self.fragment.assembly.chunks[chunk];
+        if impact.severity <= 1.0 || impact.chips || !chunk.is_plate() || chunk.grain().is_some() || is_glass {
+            return 1.0;
+        }
+        let material = slab.material;
+        let griffith = (material.young * material.fracture_energy / (std::f32::consts::PI * slab.length)).sqrt();
+        (material.strength / griffith).clamp(1.0, SHARPEST_NOTCH)
     }
 
     /// How far a hit overloads the chunk under it, if it breaks it. `energy` is what the bonds have left.

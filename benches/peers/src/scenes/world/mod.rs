@@ -3,6 +3,8 @@
 mod collapse;
 mod demolition;
 mod intact;
+mod pane;
+mod soak;
 mod yard;
 
 use crate::harness::Scene;
@@ -13,6 +15,8 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "demolition", about: "2,000 chunks lose their ground floor, no budgets", rows: demolition::rows },
     Scene { name: "collapse", about: "2,000 and 20,000 chunks within default budgets", rows: collapse::rows },
     Scene { name: "yard", about: "the demo's yard for 20 s", rows: yard::rows },
+    Scene { name: "pane", about: "a ball shatters a pane of glass, cut at the hit", rows: pane::rows },
+    Scene { name: "soak", about: "an hour of spawning, smashing and clearing props", rows: soak::rows },
 ];
 
 /// The slab that the peers get too.

@@ -65,8 +65,10 @@ pub fn run(path: &Path, flags: &Options) -> Result<()> {
     let frame = recorder.replay.frame_at(stage.time());
     let sheet = if count == 1 {
         let struck_side = heaviest_piece(&stage).vector(resting.local_vector(-aim.direction));
-        let view = view_from(struck_side, 25.0, struck_side.y.asin().to_degrees().clamp(10.0, 70.0));
-        sheet.with_close_up(Shot { frame, label: "the struck side".to_owned(), view }, Framing::Follow)
+        let view = view_from(struck_side, 35.0, struck_side.y.asin().to_degrees().clamp(20.0, 70.0));
+        sheet
+            .with_framing(Framing::Follow)
+            .with_close_up(Shot { frame, label: "the struck side".to_owned(), view }, Framing::Follow)
     } else {
         let view = view_from(-aim.direction, 110.0, 50.0);
         sheet.with_close_up(Shot { frame, label: "from above".to_owned(), view }, Framing::Heap)

@@ -9,15 +9,17 @@ use crate::cli::Options;
 use crate::stage::{Stage, Throw};
 
 const GENTLEST_SPEED: f32 = 4.0;
-/// Each trial brings twice the energy of the one before, up to 128 m/s.
-const TRIALS: u16 = 11;
+/// Past this speed, in m/s, a harder throw is one with a heavier ball.
+const HARDEST_SPEED: f32 = 64.0;
+/// Each trial brings twice the energy of the one before.
+const TRIALS: u16 = 14;
 const TRIAL_STEPS: usize = 40;
 
 /// A brittle prop is well broken in this many pieces, with this share of its mass off the largest and on the move.
 const ENOUGH_PIECES: f32 = 10.0;
 const ENOUGH_LOST: f32 = 0.5;
 /// A dent is plain to see at this share of the prop's middle dimension, and a bend at this share of a post's height.
-const ENOUGH_DENT: f32 = 0.12;
+const ENOUGH_DENT: f32 = 0.16;
 
 /// The throw that the flags ask for, with whatever they leave open set to break or dent the prop.
 pub fn choose(stage: &Stage, aim: &Aim, asset: &Breakable, flags: &Options) -> Result<Throw> {
@@ -25,7 +27,11 @@ pub fn choose(stage: &Stage, aim: &Aim, asset: &Breakable, flags: &Options) -> R
     let throw_with = |energy: f32| match (flags.ball_kg, flags.speed) {
         (Some(kg), Some(speed)) => aim.throw(kg, speed),
         (None, Some(speed)) => aim.throw(usual_kg * energy / 16.0, speed),
-        (kg, None) => aim.throw(kg.unwrap_or(usual_kg), GENTLEST_SPEED * energy.sqrt()),
+        (Some(kg), None) => aim.throw(kg, (GENTLEST_SPEED * energy.sqrt()).min(2.0 * HARDEST_SPEED)),
+        (None, None) => {
+            let speed = (GENTLEST_SPEED * energy.sqrt()).min(HARDEST_SPEED);
+            aim.throw(usual_kg * energy * (GENTLEST_SPEED / speed).powi(2), speed)
+        }
     };
     if flags.ball_kg.is_some() && flags.speed.is_some() {
         return Ok(throw_with(1.0));
