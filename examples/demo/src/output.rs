@@ -47,7 +47,13 @@ impl Output {
     fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.folder.join(name);
         fs::write(&path, bytes).map_err(|error| DemoError::write(&path, error))?;
-        println!("wrote {}", path.display());
+        say(format_args!("wrote {}", path.display()));
         Ok(())
     }
+}
+
+/// Prints a line. Whoever reads it may have gone, and the files are still wanted.
+pub fn say(line: std::fmt::Arguments) {
+    use std::io::Write;
+    writeln!(std::io::stdout(), "{line}").ok();
 }

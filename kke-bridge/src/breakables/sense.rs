@@ -10,7 +10,7 @@ use super::trial::Case;
 use super::{Breakables, PieceData, PieceId, PieceState};
 use crate::coupling::SoftPush;
 use crate::stress::Striker;
-use kke_core::{AnyBody, Contact, RigidHost, Transform, Vec3};
+use kke_core::{AnyBody, BodyId, Contact, RigidHost, Transform, Vec3};
 
 /// Slower contacts are loads and not hits, in m/s. A drop of 3 mm lands at 0.24.
 const LEAST_HIT_SPEED: f32 = 0.5;
@@ -44,15 +44,14 @@ impl Bearing {
     }
 
     /// Adds to this step's sums, and says whether it is the first press of the step.
-    fn add(&mut self, press: &Press, time: f64, dt: f32) -> bool {
+    fn add(&mut self, point: Vec3, force: f32, time: f64, dt: f32) -> bool {
         let is_first = self.time != time;
         if is_first {
             let lasted = if time - self.time > 1.5 * f64::from(dt) { 0.0 } else { self.lasted };
             *self = Self { time, force: 0.0, moment: Vec3::ZERO, lasted, ..*self };
         }
-        let force = press.impulse.length() / dt;
         self.force += force;
-        self.moment += press.point * force;
+        self.moment += point * force;
         is_first
     }
 
@@ -86,6 +85,8 @@ pub(super) struct Senses {
     loaded: Vec<PieceId>,
     /// Pieces to look at closely, and whether for a hit.
     suspects: Vec<(PieceId, bool)>,
+    /// By the index of the body. All false between steps.
+    is_suspect: Vec<bool>,
     presses: Vec<Press>,
     found: Vec<AnyBody>,
 }
@@ -97,11 +98,18 @@ impl Breakables {
         contacts.clear();
         around.host.contacts(contacts);
         presses.clear();
-        contacts.iter().for_each(|contact| presses.extend(self.presses_of(contact)));
         presses.extend(pushes.iter().filter_map(|push| self.press_of(around, push, found)));
         self.find_suspects(around.host, &mut senses, dt);
 
-        let Senses { presses, suspects, .. } = &mut senses;
+        let Senses { contacts, presses, suspects, is_suspect, .. } = &mut senses;
+        is_suspect.resize(self.piece_of_body.len(), false);
+        let bodies = || suspects.iter().filter_map(|&(piece, _)| self.pieces[piece].body);
+        bodies().for_each(|body| is_suspect[body.index()] = true);
+        let is_wanted = |body: &BodyId| is_suspect.get(body.index()) == Some(&true);
+        for contact in contacts.iter().filter(|contact| !suspects.is_empty() && contact.bodies.iter().any(is_wanted)) {
+            presses.extend(self.presses_of(contact));
+        }
+        bodies().for_each(|body| is_suspect[body.index()] = false);
         presses.retain(|press| suspects.binary_search_by_key(&press.piece, |&(suspect, _)| suspect).is_ok());
         presses.sort_by_key(|press| press.piece);
         for (&(piece, is_hit), presses) in suspects.iter().zip(presses.chunk_by(|a, b| a.piece == b.piece)) {
@@ -114,15 +122,29 @@ impl Breakables {
     fn find_suspects(&mut self, host: &dyn RigidHost, senses: &mut Senses, dt: f32) {
         senses.loaded.clear();
         senses.suspects.clear();
-        for press in &senses.presses {
-            let data = &mut self.pieces[press.piece];
+        let Senses { contacts, presses, suspects, loaded, .. } = senses;
+        let time = self.time;
+        let mut feel = |piece: PieceId, data: &mut PieceData, point: Vec3, force: f32, approach_speed: f32| {
             let is_lone = data.is_rubble && data.state != PieceState::Held && !data.fragment.has_joints();
-            if press.approach_speed > LEAST_HIT_SPEED && !(is_lone && self.time - data.born < GRACE) {
-                senses.suspects.push((press.piece, true));
+            if approach_speed > LEAST_HIT_SPEED && !(is_lone && time - data.born < GRACE) {
+                suspects.push((piece, true));
             }
-            if !is_lone && data.bearing.add(press, self.time, dt) {
-                senses.loaded.push(press.piece);
+            if !is_lone && data.bearing.add(point, force, time, dt) {
+                loaded.push(piece);
             }
+        };
+        for contact in contacts.iter().filter(|contact| contact.impulse != Vec3::ZERO) {
+            let force = contact.impulse.length() / dt;
+            for body in contact.bodies {
+                if let Some(&Some(piece)) = self.piece_of_body.get(body.index())
+                    && let Some(data) = self.pieces.get_mut(piece).ok().filter(|data| data.body == Some(body))
+                {
+                    feel(piece, data, contact.point, force, contact.approach_speed);
+                }
+            }
+        }
+        for &Press { piece, point, impulse, approach_speed, .. } in &*presses {
+            feel(piece, &mut self.pieces[piece], point, impulse.length() / dt, approach_speed);
         }
         let least_per_kg = LEAST_LOAD_OVER_WEIGHT * host.gravity().length();
         for &piece in &senses.loaded {

@@ -77,12 +77,13 @@ impl Coupling {
     }
 
     fn give_supports(&mut self, host: &dyn RigidHost, soft: &mut SoftWorld, index: usize) {
-        let (mirror, super::Buffers { touches, supports, leanings, .. }) = (self.mirrors[index], &mut self.buffers);
-        touches.clear();
+        let (mirror, super::Buffers { touches, touchers, supports, leanings, .. }) =
+            (self.mirrors[index], &mut self.buffers);
         supports.clear();
-        if mirror.state.motion == Motion::Dynamic {
-            host.touches(mirror.body, touches);
-        }
+        let touches = match touchers.binary_search_by_key(&mirror.body, |toucher| toucher.0) {
+            Ok(at) if mirror.state.motion == Motion::Dynamic => &touches[touchers[at].1.clone()],
+            _ => &[],
+        };
         let friction = |body: BodyId| host.material(body).map_or(0.0, |material| material.friction);
         for touch in touches.iter().filter(|touch| touch.gap < BEARING_GAP) {
             let at = self.mirrors.binary_search_by_key(&touch.other, |other| other.body).ok();

@@ -80,7 +80,9 @@ pub(crate) struct Coupling {
 struct Buffers {
     bodies: Vec<BodyId>,
     found: Vec<kke_core::AnyBody>,
+    /// What the wanted bodies touch, and the share of each that can move, sorted by body.
     touches: Vec<kke_core::Touch>,
+    touchers: Vec<(BodyId, std::ops::Range<usize>)>,
     supports: Vec<kke_fem::Support>,
     mirrors: Vec<Mirror>,
     /// Pairs of dynamic mirrors that touch, the groups that they form, and each group's share of its load.

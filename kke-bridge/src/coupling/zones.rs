@@ -87,7 +87,7 @@ impl Coupling {
     }
 
     pub(super) fn find_wanted(&mut self, host: &dyn RigidHost, soft: &SoftWorld, dt: f32) {
-        let super::Buffers { found, touches, bodies, .. } = &mut self.buffers;
+        let super::Buffers { found, touches, touchers, bodies, .. } = &mut self.buffers;
         found.clear();
         self.stirred
             .iter()
@@ -100,16 +100,27 @@ impl Coupling {
         let (most, is_static) =
             (self.wanted.len() + MOST_NEIGHBOURS, |body| host.state(body).is_ok_and(|s| s.motion == Motion::Static));
         bodies.clone_from(&self.wanted);
-        for _ in 0..NEIGHBOUR_LAYERS {
-            touches.clear();
-            bodies.drain(..).filter(|&body| !is_static(body)).for_each(|body| host.touches(body, touches));
-            for other in touches.iter().map(|touch| touch.other).filter(|&other| !is_static(other)) {
-                if let (Err(at), true) = (self.wanted.binary_search(&other), self.wanted.len() < most) {
+        touches.clear();
+        touchers.clear();
+        // The last layer is asked too, for what it stands on.
+        for layer in 0..=NEIGHBOUR_LAYERS {
+            let first = touches.len();
+            for body in bodies.drain(..).filter(|&body| !is_static(body)) {
+                let start = touches.len();
+                host.touches(body, touches);
+                touchers.push((body, start..touches.len()));
+            }
+            for other in touches[first..].iter().map(|touch| touch.other).filter(|_| layer < NEIGHBOUR_LAYERS) {
+                if let Err(at) = self.wanted.binary_search(&other)
+                    && self.wanted.len() < most
+                    && !is_static(other)
+                {
                     self.wanted.insert(at, other);
                     bodies.push(other);
                 }
             }
         }
+        touchers.sort_unstable_by_key(|toucher| toucher.0);
         self.wanted.retain(|body| self.ignored.binary_search(body).is_err());
     }
 }

@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 use kke_core::{SimdLevel, Vec3, dispatch};
 
 /// What one manifold did over a step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Report {
     pub pair: u32,
     pub manifold: u32,
@@ -85,11 +85,11 @@ impl Contacts {
         });
     }
 
-    pub fn store(&self, level: SimdLevel, manifolds: &mut Manifolds, reports: &mut Vec<Report>) {
+    pub fn store(&self, level: SimdLevel, manifolds: &mut Manifolds, reports: &mut [Report]) {
         dispatch!(level, simd => for (group, bundle) in self.groups.iter().zip(&self.bundles) {
             let points = &self.points[group.first_point as usize..][..usize::from(group.points)];
             bundle.store(simd, group, points, self.rolls.get(group.roll as usize).filter(|_| group.rolls), manifolds);
-            bundle.report(group, points, reports);
+            bundle.report(simd, group, points, reports);
         });
     }
 

@@ -65,7 +65,8 @@ impl Solver {
         }
     }
 
-    /// Hands each awake body, contact and joint to its node, and lists the pairs of very unequal mass.
+    /// Hands each awake body, contact and joint to its node, and lists the pairs of very unequal mass. Adds a
+    /// blank report for each manifold that needs one, in the order of the pairs.
     pub fn arrange(
         &mut self,
         awake: &[Slot],
@@ -73,6 +74,7 @@ impl Solver {
         pairs: &Pairs,
         joints: &Joints,
         lopsided: &mut Vec<u32>,
+        reports: &mut Vec<Report>,
     ) {
         let rows = self.regions.assign(awake, proxies, &mut self.nodes);
         self.rows.resize(rows);
@@ -83,13 +85,17 @@ impl Solver {
             if seats[0].heft.is_lopsided_with(seats[1].heft) {
                 lopsided.push(index as u32);
             }
-            let pair_to_report = if pair.reports { index as u32 } else { NONE };
+
             for manifold in pairs.manifolds.chain(pair.manifold) {
-                let kind = pairs.manifolds.links[manifold];
+                let (kind, report) =
+                    (pairs.manifolds.links[manifold], if pair.reports { reports.len() as u32 } else { NONE });
+                if pair.reports {
+                    reports.push(Report { pair: index as u32, manifold: manifold as u32, ..Report::default() });
+                }
                 self.nodes[node].contacts.add(
                     kind.points,
                     kind.rolls,
-                    Link { manifold: manifold as u32, seats, pair_to_report },
+                    Link { manifold: manifold as u32, seats, report },
                 );
             }
         }
@@ -122,8 +128,8 @@ impl Solver {
         [&self.rows.velocities[row], &self.rows.shifts[row]]
     }
 
-    /// Keeps the impulses for the next step, and appends those that were asked for.
-    pub fn store_contacts(&self, settings: &RigidSettings, manifolds: &mut Manifolds, reports: &mut Vec<Report>) {
+    /// Keeps the impulses for the next step, and fills in the reports.
+    pub fn store_contacts(&self, settings: &RigidSettings, manifolds: &mut Manifolds, reports: &mut [Report]) {
         for node in &self.nodes[..self.regions.node_count()] {
             node.contacts.store(settings.simd, manifolds, reports);
         }

@@ -13,7 +13,8 @@ const OPEN_GROUPS: usize = 32;
 pub(super) struct Link {
     pub manifold: u32,
     pub seats: [Seat; 2],
-    pub pair_to_report: u32,
+    /// Where its impulses are to be reported, or `NONE`.
+    pub report: u32,
 }
 
 /// The manifolds of one bundle. Spare lanes are between two fixed bodies.
@@ -21,7 +22,7 @@ pub(super) struct Link {
 pub(super) struct Group {
     pub rows: [[u32; LANES]; 2],
     pub manifolds: [u32; LANES],
-    pub pairs_to_report: [u32; LANES],
+    pub reports: [u32; LANES],
     pub len: u8,
     /// The most points that any lane has.
     pub points: u8,
@@ -78,7 +79,7 @@ impl Packer {
                     group.rows[side][lane] = rows[side] as u32;
                     memberships[rows[side]] |= u32::from(link.seats[side].is_dynamic) << colour;
                 }
-                (group.manifolds[lane], group.pairs_to_report[lane]) = (link.manifold, link.pair_to_report);
+                (group.manifolds[lane], group.reports[lane]) = (link.manifold, link.report);
                 (group.points, group.rolls) = (group.points.max(class as u8 % 4 + 1), group.rolls | (class >= 4));
                 group.len += 1;
                 if usize::from(group.len) == LANES {

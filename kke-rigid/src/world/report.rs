@@ -13,12 +13,16 @@ const TOUCH_GAP: f32 = 1e-3;
 impl RigidWorld {
     pub(super) fn report_contacts(&mut self) {
         let reports = &mut self.scratch.reports;
-        reports.sort_unstable_by_key(|report| (report.pair, report.manifold));
+
         for reports in reports.chunk_by(|a, b| a.pair == b.pair) {
             let pair = &mut self.pairs.active[reports[0].pair as usize];
             let (bodies, first) = (pair.slots.map(|slot| &self.bodies[slot as usize]), self.contacts.len());
             let manifold = |report: &Report| &self.pairs.manifolds.items[report.manifold as usize];
-            self.contacts.extend(reports.iter().filter_map(|report| contact(report, manifold(report), bodies)));
+            for report in reports {
+                if let Some(contact) = contact(report, manifold(report), bodies) {
+                    self.contacts.push(contact);
+                }
+            }
             let (contacts, gap) = (&self.contacts[first..], if pair.has_begun { 2.0 * TOUCH_GAP } else { TOUCH_GAP });
             let touches =
                 !contacts.is_empty() || reports.iter().any(|report| manifold(report).least_separation() < gap);
@@ -32,9 +36,11 @@ impl RigidWorld {
     }
 }
 
+#[inline]
 fn contact(report: &Report, manifold: &Manifold, [a, b]: [&Body; 2]) -> Option<Contact> {
     let pushed = Some(report.impulses.iter().sum::<f32>()).filter(|&pushed| pushed > 0.0 && pushed.is_finite())?;
-    let anchor: Vec3 = (0..4).map(|point| manifold.anchor(point) * (report.impulses[point] / pushed)).sum();
+    let weighted = |along: [f32; 4]| (0..4).map(|point| along[point] * report.impulses[point]).sum::<f32>();
+    let anchor = Vec3::from(manifold.anchors.map(weighted)) / pushed;
     // The point stays with the body that asked, so that it lies on that body where the step has left it.
     let (body, arm) = if a.reports_contacts { (a, anchor + manifold.offset) } else { (b, anchor) };
     let rolls = body.extent.rolling_radius > 0.0;

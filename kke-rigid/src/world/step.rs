@@ -83,7 +83,8 @@ impl RigidWorld {
 
     fn solve(&mut self, dt: f32) {
         self.ballast.ease_impulses(&mut self.pairs);
-        self.solver.arrange(&self.awake, &self.broad.proxies, &self.pairs, &self.joints, &mut self.ballast.lopsided);
+        let (lopsided, reports) = (&mut self.ballast.lopsided, &mut self.scratch.reports);
+        self.solver.arrange(&self.awake, &self.broad.proxies, &self.pairs, &self.joints, lopsided, reports);
         self.timer.lap("rigid regions");
         let (manifolds, settings) = (&self.pairs.manifolds, &self.settings);
         self.solver.solve(&Problem { bodies: &self.bodies, manifolds, joints: &self.joints, settings, dt });

@@ -7,7 +7,7 @@ use kke::glam::{UVec2, Vec3};
 use crate::building::{Building, CHARGE_SPEED};
 use crate::cli::Options;
 use crate::error::Result;
-use crate::output::Output;
+use crate::output::{Output, say};
 use crate::render::{Framing, Sheet};
 use crate::stage::{Recorder, Stage};
 
@@ -31,7 +31,7 @@ pub fn run(flags: &Options) -> Result<()> {
     recorder.play(&mut stage, end_s)?;
 
     let pieces = stage.world.pieces().count();
-    println!("a building of {} chunks is in {pieces} pieces after {:.1} s", building.chunks(), stage.time());
+    say(format_args!("a building of {} chunks is in {pieces} pieces after {:.1} s", building.chunks(), stage.time()));
     let times =
         [0.0, 0.15, 0.4, 0.7, 1.0, 1.4, 2.0, 3.0].map(|delay| BLAST_AT_S + delay).into_iter().chain([stage.time()]);
     let margin = Vec3::new(1.5, 0.0, 1.5);

@@ -5,7 +5,7 @@ use kke::core::Aabb;
 
 use crate::cli::Options;
 use crate::error::Result;
-use crate::output::Output;
+use crate::output::{Output, say};
 use crate::render::{Framing, Sheet, Shot, View};
 use crate::replay::Replay;
 use crate::stage::Recorder;
@@ -21,7 +21,7 @@ pub fn run(flags: &Options) -> Result<()> {
     recorder.play(&mut stage, flags.seconds.unwrap_or(20.0))?;
 
     let pieces = stage.world.pieces().count();
-    println!("{props} props are in {pieces} pieces after {:.1} s", stage.time());
+    say(format_args!("{props} props are in {pieces} pieces after {:.1} s", stage.time()));
     let summary = recorder.summary(&stage).with("pieces", pieces);
     output.write_run(&recorder.replay, &sheet(&recorder.replay, stage.time()), &summary)
 }

@@ -5,7 +5,7 @@ use crate::manifold::{Manifold, Manifolds, NONE};
 use crate::solver::Report;
 use crate::solver::packing::Group;
 use kke_core::Vec3;
-use kke_core::simd::{self, LANES, Simd, SimdBase, Vec3x8, f32x8};
+use kke_core::simd::{self, LANES, Select, Simd, SimdBase, Vec3x8, f32x8};
 
 impl Bundle {
     #[inline(always)]
@@ -46,23 +46,25 @@ impl Bundle {
         }
     }
 
-    #[inline]
-    pub fn report(&self, group: &Group, points: &[Point], reports: &mut Vec<Report>) {
-        for lane in (0..usize::from(group.len).min(LANES)).filter(|&lane| group.pairs_to_report[lane] != NONE) {
-            let impulses = std::array::from_fn(|at| points.get(at).map_or(0.0, |point| point.total.0[lane]));
-            let pushing = points.iter().filter(|point| point.total.0[lane] > 0.0);
-            let along = |axis: usize| {
-                Vec3::from(self.tangents[axis].map(|lanes| lanes.0[lane])) * self.slide_totals[axis].0[lane]
-            };
-            reports.push(Report {
-                pair: group.pairs_to_report[lane],
-                manifold: group.manifolds[lane],
-                impulses,
-                friction_impulse: along(0) + along(1),
-                approach_speed: pushing
-                    .map(|point| point.approach_speed.0[lane])
-                    .fold(0.0, |a, b| if b > a { b } else { a }),
-            });
+    #[inline(always)]
+    pub fn report<S: Simd>(&self, simd: S, group: &Group, points: &[Point], reports: &mut [Report]) {
+        let wanted = &group.reports[..usize::from(group.len).min(LANES)];
+        if wanted.iter().all(|&report| report == NONE) {
+            return;
+        }
+        let zero = f32x8::splat(simd, 0.0);
+        let slid = Vec3x8::load(simd, &self.tangents[0]) * self.slide_totals[0].load(simd)
+            + Vec3x8::load(simd, &self.tangents[1]) * self.slide_totals[1].load(simd);
+        let mut columns = [zero, zero, zero, zero, slid.x, slid.y, slid.z, zero];
+        for (at, point) in points.iter().enumerate().take(4) {
+            columns[at] = point.total.load(simd);
+            columns[7] = simd::max(columns[7], columns[at].simd_gt(zero).select(point.approach_speed.load(simd), zero));
+        }
+        for (&report, row) in wanted.iter().zip(simd::transpose(columns)) {
+            if let Some(report) = reports.get_mut(report as usize) {
+                let [impulses @ .., x, y, z, approach_speed]: [f32; LANES] = row.into();
+                *report = Report { impulses, friction_impulse: Vec3::new(x, y, z), approach_speed, ..*report };
+            }
         }
     }
 }

@@ -9,9 +9,11 @@ const PROPS: u16 = 1000;
 
 pub fn rows(settings: Settings) -> Vec<Row> {
     let steps = settings.length(300, 120);
-    let baked = Prop::bake(&props::plank_crate(0.6), BakeOptions::new(Kind::Wood)).expect("the crate bakes").asset;
+    // Every hit is still judged, but none is enough.
+    let options = BakeOptions::new(Kind::Wood).with_toughness(10.0);
+    let baked = Prop::bake(&props::plank_crate(0.6), options).expect("the crate bakes").asset;
     let mut rng = Rng::new(1);
-    // Two loose layers, low enough for a crate to survive the fall.
+    // Two loose layers.
     let tumbling = |number: u16| {
         let place = Vec3::from([number % 25, number / 500, number / 25 % 20].map(f32::from)) * Vec3::new(1.1, 0.8, 1.1);
         let velocity = Velocity::new(rng.in_cube(), rng.in_cube() * 3.0);
@@ -44,5 +46,6 @@ fn breakable(defs: &[PropDef], steps: usize) -> Run {
     (0..steps).try_for_each(|_| watch.time(|| world.step(STEP)))?;
     ensure(world.stats().awake_bodies >= defs.len(), "props slept")?;
     ensure(world.pieces().all(|piece| piece.transform().position.is_finite()), "a prop went non-finite")?;
-    Ok(watch.finish().with("extra_pieces", (world.pieces().count() - defs.len()) as f64))
+    ensure(world.pieces().count() == defs.len(), "a prop broke")?;
+    Ok(watch.finish())
 }

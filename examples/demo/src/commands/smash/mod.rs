@@ -14,7 +14,7 @@ use self::aim::Aim;
 use crate::cli::Options;
 use crate::error::Result;
 use crate::model::Model;
-use crate::output::Output;
+use crate::output::{Output, say};
 use crate::prop::Prop;
 use crate::render::{Framing, Sheet, Shot, View};
 use crate::stage::{Recorder, STEP, Stage};
@@ -43,7 +43,12 @@ pub fn run(path: &Path, flags: &Options) -> Result<()> {
     let (count, dent) = (pieces().count(), pieces().map(|piece| piece.dent()).fold(0.0, f32::max));
     let outcome =
         if count == 1 { format!("is in one piece, dented by {dent:.3} m") } else { format!("is in {count} pieces") };
-    println!("after {:.3} kg of steel at {:.1} m/s the {} {outcome}", throw.kg, throw.speed, asset.kind().id());
+    say(format_args!(
+        "after {:.3} kg of steel at {:.1} m/s the {} {outcome}",
+        throw.kg,
+        throw.speed,
+        asset.kind().id()
+    ));
     let summary = recorder
         .summary(&stage)
         .with("kind", asset.kind().id())
