@@ -15,6 +15,7 @@
 //! | use joints, ragdolls or a character | [`rigid`], through [`Bridge::host_mut`](bridge::Bridge::host_mut) |
 //! | add rubber or jelly | [`fem`], through [`Bridge::soft_mut`](bridge::Bridge::soft_mut) |
 //! | make hair and tails swing | [`jiggle`] |
+//! | save, load or roll back | [`Stored`](core::Stored), [`Assets`](core::Assets), `clone` |
 //! | keep your own rigid engine | [`RigidHost`](core::RigidHost), [`World::with_host`] |
 
 #![forbid(unsafe_code)]
@@ -38,8 +39,8 @@ pub mod prelude {
     pub use crate::World;
     pub use kke_bridge::{Budgets, Damage, Event, PieceId, PropDef, PropId};
     pub use kke_core::{
-        Aabb, Blast, BodyDef, BodyId, FixedClock, Groups, Material, Motion, PhysicsWorld, Quat, Ray, RigidHost, Shape,
-        Transform, TriMesh, Vec3, Velocity,
+        Aabb, Assets, Blast, BodyDef, BodyId, FixedClock, Groups, Material, Motion, PhysicsWorld, Quat, Ray, RigidHost,
+        Shape, Stored, Transform, TriMesh, Vec3, Velocity,
     };
     pub use kke_fracture::{BakeOptions, Breakable, Kind, bake};
 }

@@ -1,7 +1,8 @@
 //! Everything wired together.
 
 use kke_bridge::Bridge;
-use kke_core::RigidHost;
+use kke_core::codec::{Read, Reader, Store, Writer};
+use kke_core::{RigidHost, Stored};
 use kke_rigid::RigidWorld;
 use std::ops::{Deref, DerefMut};
 
@@ -27,6 +28,20 @@ impl<H: RigidHost> World<H> {
     /// A world on a rigid engine that is already set up: kke-rigid with other settings, or a game's own.
     pub fn with_host(host: H) -> Self {
         Self(Bridge::new(host))
+    }
+}
+
+impl<H: Stored> Stored for World<H> {
+    const TAG: [u8; 4] = Bridge::<H>::TAG;
+}
+
+impl<H: Stored> Store for World<H> {
+    fn write(&self, out: &mut Writer) {
+        self.0.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        input.take().map(Self)
     }
 }
 

@@ -23,6 +23,10 @@ pub struct Budgets {
     pub viewer: Option<Vec3>,
 }
 
+kke_core::store!(Budgets {
+    breaks_per_step, rubble, frozen, debris, debris_size, debris_lifetime, viewer
+} where Self::validate);
+
 impl Default for Budgets {
     fn default() -> Self {
         Self {

@@ -38,6 +38,11 @@ pub enum Event {
     PropLost(PropId),
 }
 
+kke_core::store!(enum Event {
+
+    0 => PieceAdded(a), 1 => PieceReshaped(a), 2 => PieceRetired(a), 3 => PieceRemoved(a), 4 => Broke(a), 5 => SoftBecameRubble { soft, body }, 6 => RubbleBecameSoft { body, soft }, 7 => SoftRubbleRemoved(a), 8 => PropLost(a)
+});
+
 /// What a load did to a piece.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -59,3 +64,5 @@ pub struct Break {
     /// The prop's user data.
     pub user_data: u64,
 }
+
+kke_core::store!(Break { prop, piece, point, kind, size, energy, pieces, user_data });

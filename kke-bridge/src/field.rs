@@ -16,6 +16,8 @@ pub enum Falloff {
     Smooth,
 }
 
+kke_core::store!(enum Falloff { 0 => None, 1 => Linear, 2 => Smooth });
+
 /// What a field does. Amounts are scaled by the falloff at each body's centre of mass, or at each bond.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -37,6 +39,11 @@ pub enum Effect {
     /// Removes the pieces of breakables that lie inside, debris included. The game's own bodies stay.
     Remove,
 }
+
+kke_core::store!(enum Effect {
+
+    0 => Force(a), 1 => RadialForce(a), 2 => Velocity(a), 3 => Strain(a), 4 => Activate, 5 => Anchor, 6 => Sleep, 7 => Remove
+});
 
 /// Effects over a ball or a box, for one step.
 ///
@@ -61,6 +68,8 @@ pub struct Field {
     half_extents: Vec3,
     is_round: bool,
 }
+
+kke_core::store!(Field { transform, falloff, effects, groups, half_extents, is_round } where Self::validate);
 
 impl Field {
     /// A ball, with its radius in metres.

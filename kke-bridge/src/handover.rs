@@ -1,6 +1,7 @@
 //! Small fragments of deformables, handed to the rigid engine as hulls.
 
 use crate::{CouplingSettings, Event};
+use kke_core::codec::ensure;
 use kke_core::{BodyDef, BodyId, Contact, Hull, Result, RigidHost, Shape, SoftBodyId, Transform, Vec3};
 use kke_fem::{SoftBody, SoftEvent, SoftWorld};
 use std::collections::{BTreeMap, VecDeque};
@@ -23,6 +24,8 @@ pub(crate) struct Handover {
     oldest_first: VecDeque<BodyId>,
 }
 
+kke_core::store!(Handover { fragments, rubble, oldest_first } where Self::validate);
+
 /// The two engines, and where to say what passed between them.
 pub(crate) struct Engines<'a> {
     pub host: &'a mut dyn RigidHost,
@@ -31,6 +34,10 @@ pub(crate) struct Engines<'a> {
 }
 
 impl Handover {
+    fn validate(&self) -> Result<()> {
+        ensure(self.oldest_first.iter().all(|body| self.rubble.contains_key(body)), "listed rubble must exist")
+    }
+
     pub fn rubble(&self, body: BodyId) -> Option<&SoftBody> {
         self.rubble.get(&body)
     }

@@ -37,7 +37,7 @@ mod prop;
 mod rapier;
 mod stress;
 
-pub use breakables::{Debris, Piece, PieceId, PiecePose, PieceState, Recording};
+pub use breakables::{BreakCommand, Debris, Piece, PieceId, PiecePose, PieceState, Recording};
 pub use bridge::{Bridge, PieceHit};
 pub use budgets::Budgets;
 pub use coupling::{CouplingSettings, CouplingStats, MeasuredImpulse, VertexStep, measure_contact_impulses};

@@ -34,6 +34,10 @@ pub struct PropDef {
     pub user_data: u64,
 }
 
+kke_core::store!(PropDef {
+    asset, transform, velocity, arm_after, allow_toppling, anchors, invulnerable, groups, user_data
+} where Self::validate);
+
 impl PropDef {
     /// A prop at the origin.
     pub fn new(asset: impl Into<Arc<Breakable>>) -> Self {

@@ -41,6 +41,14 @@ pub fn point(what: &'static str, value: Vec3) -> Result<()> {
     that(what, furthest, furthest <= limits::COORDINATE, "within 1e7 m of the origin")
 }
 
+/// Accepts positions within [`limits::COORDINATE`].
+pub fn points(what: &'static str, values: &[Vec3]) -> Result<()> {
+    // Without a way out, this loop is vectorised.
+    let numbers: &[f32] = bytemuck::cast_slice(values);
+    let are_near = numbers.iter().fold(true, |all, number| all & (number.abs() <= limits::COORDINATE));
+    if are_near { Ok(()) } else { values.iter().try_for_each(|&value| point(what, value)) }
+}
+
 /// Normalises a direction, refusing one of no length.
 pub fn direction(what: &'static str, value: Vec3) -> Result<Vec3> {
     vector(what, value)?;
@@ -70,4 +78,12 @@ pub fn at_most(what: &'static str, count: usize, limit: usize) -> Result<()> {
 /// Refuses an empty list.
 pub fn not_empty(what: &'static str, len: usize) -> Result<()> {
     if len > 0 { Ok(()) } else { Err(Error::Empty { what }) }
+}
+
+/// Collects up to `limit` items. A list that says it is longer is refused before any memory is taken.
+pub fn collect<T>(what: &'static str, items: impl IntoIterator<Item = T>, limit: usize) -> Result<Vec<T>> {
+    let items = items.into_iter();
+    at_most(what, items.size_hint().0, limit)?;
+    let items: Vec<T> = items.take(limit.saturating_add(1)).collect();
+    at_most(what, items.len(), limit).map(|()| items)
 }

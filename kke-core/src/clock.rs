@@ -21,6 +21,8 @@ pub struct FixedClock {
     owed_steps: f64,
 }
 
+crate::store!(FixedClock { step, max_steps, owed_steps } where Self::validate);
+
 /// 60 Hz, and at most two steps a frame.
 impl Default for FixedClock {
     fn default() -> Self {
@@ -34,10 +36,14 @@ impl FixedClock {
 
     /// Steps of `step` seconds, at most `max_steps` of them a frame.
     pub fn new(step: f32, max_steps: u32) -> Result<Self> {
-        check::positive("time step", step)?;
-        check::time_step(step)?;
-        check::positive("steps per frame", max_steps as f32)?;
-        Ok(Self { step, max_steps, owed_steps: 0.0 })
+        let clock = Self { step, max_steps, owed_steps: 0.0 };
+        clock.validate().map(|()| clock)
+    }
+
+    fn validate(&self) -> Result<()> {
+        check::positive("time step", self.step)?;
+        check::time_step(self.step)?;
+        check::positive("steps per frame", self.max_steps as f32)
     }
 
     /// Lets `frame` seconds pass, and returns how many steps to run.

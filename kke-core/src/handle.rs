@@ -3,6 +3,7 @@
 //! Our own rather than slotmap's, whose free list changes order when it is loaded: a restored world
 //! must hand out the same handles as the original.
 
+use crate::codec::{Read, Reader, Store, Writer, ensure};
 use crate::{Error, Result};
 
 /// A typed name for an entry of an [`Arena`]. Declare one with `handle!`.
@@ -46,6 +47,8 @@ macro_rules! handle {
                 Self { index: bits as u32, generation: (bits >> 32) as u32 }
             }
         }
+
+        $crate::store!($name { index, generation });
 
         impl $crate::handle::Handle for $name {
             const NOUN: &'static str = $noun;
@@ -168,6 +171,36 @@ impl<H: Handle, T> Arena<H, T> {
 
     fn stale() -> Error {
         Error::StaleHandle { what: H::NOUN }
+    }
+}
+
+impl<T: Store> Store for Slot<T> {
+    fn write(&self, out: &mut Writer) {
+        self.generation.write(out);
+        self.value.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        Ok(Self { generation: input.take()?, value: input.take()? })
+    }
+}
+
+impl<H: Handle + Store, T: Store> Store for Arena<H, T> {
+    fn write(&self, out: &mut Writer) {
+        self.slots.write(out);
+        self.free.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let arena = Self { slots: input.take()?, free: input.take()? };
+        let mut free: Vec<_> = arena.free.iter().map(|handle| handle.parts()).collect();
+        free.sort_unstable();
+        let empty = arena.slots.iter().zip(0..).filter(|(slot, _)| slot.value.is_none());
+        ensure(
+            empty.map(|(slot, index)| (index, slot.generation)).eq(free),
+            "the free handles must be the unused ones",
+        )?;
+        Ok(arena)
     }
 }
 

@@ -25,6 +25,7 @@ mod setters;
 mod shape;
 mod skeleton;
 mod stats;
+mod stored;
 mod tet_mesh;
 mod transform;
 mod tri_mesh;
@@ -49,6 +50,7 @@ pub use shape::{Compound, Hull, Plane, Shape, Surface};
 pub use simd::SimdLevel;
 pub use skeleton::{BodyPlan, BoneRoles, BoneTransform, Limb, Pose, Side, Skeleton};
 pub use stats::Stats;
+pub use stored::{Asset, Assets, LoadError, Stored};
 pub use tet_mesh::TetMesh;
 pub use transform::{Transform, Velocity};
 pub use tri_mesh::TriMesh;
@@ -58,6 +60,8 @@ pub use world::{PhysicsWorld, blast_all, query_bounds_all, raycast_all, stats_al
 
 #[doc(hidden)]
 pub mod check;
+#[doc(hidden)]
+pub mod codec;
 #[doc(hidden)]
 pub mod geometry;
 #[doc(hidden)]

@@ -10,5 +10,9 @@ pub const VERTICES: usize = 30_000_000;
 pub const TRIANGLES: usize = 10_000_000;
 /// Tetrahedra in one mesh.
 pub const TETS: usize = 1_000_000;
+/// Convex parts in one compound.
+pub const PARTS: usize = 1_000_000;
 /// Bones in one skeleton.
 pub const BONES: usize = 4096;
+/// Bytes in one stored asset, snapshot or recording.
+pub const FILE_BYTES: usize = 2_000_000_000;

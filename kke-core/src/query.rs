@@ -38,6 +38,8 @@ pub enum AnyBody {
     Ball(BallId),
 }
 
+crate::store!(enum AnyBody { 0 => Rigid(a), 1 => Soft(a), 2 => Jelly(a), 3 => Ball(a) });
+
 impl AnyBody {
     /// The handle, if this is a rigid body.
     pub fn rigid(self) -> Option<BodyId> {
@@ -58,6 +60,8 @@ pub struct Groups {
     /// One bit for each group that this meets.
     pub accepts: u32,
 }
+
+crate::store!(Groups { member, accepts });
 
 impl Groups {
     /// In every group, and meets every group.
@@ -160,6 +164,8 @@ pub struct Blast {
     /// What it pushes. Default: everything.
     pub groups: Groups,
 }
+
+crate::store!(Blast { center, radius, speed, groups });
 
 impl Blast {
     /// From a centre, a radius in metres and a speed in m/s.

@@ -10,6 +10,8 @@ pub struct TetMesh {
     tets: Vec<[u32; 4]>,
 }
 
+crate::store!(TetMesh { positions, tets } where Self::validate);
+
 impl TetMesh {
     /// The six tets of a box around its 0-7 diagonal. Bits 0, 1 and 2 of a corner are its x, y and z.
     pub const CELL: [[usize; 4]; 6] =
@@ -21,17 +23,24 @@ impl TetMesh {
         positions: impl IntoIterator<Item = impl Into<Vec3>>,
         tets: impl IntoIterator<Item = [u32; 4]>,
     ) -> Result<Self> {
-        let mesh = Self { positions: positions.into_iter().map(Into::into).collect(), tets: Vec::from_iter(tets) };
-        check::not_empty("the tet mesh", mesh.tets.len())?;
-        check::at_most("tets", mesh.tets.len(), limits::TETS)?;
-        mesh.positions.iter().try_for_each(|&position| check::point("a vertex position", position))?;
-        for &vertex in mesh.tets.as_flattened() {
-            check::index("vertex", vertex as usize, mesh.positions.len())?;
+        let mesh = Self {
+            positions: check::collect("vertices", positions.into_iter().map(Into::into), limits::VERTICES)?,
+            tets: check::collect("tets", tets, limits::TETS)?,
+        };
+        mesh.validate().map(|()| mesh)
+    }
+
+    fn validate(&self) -> Result<()> {
+        check::not_empty("the tet mesh", self.tets.len())?;
+        check::at_most("tets", self.tets.len(), limits::TETS)?;
+        self.positions.iter().try_for_each(|&position| check::point("a vertex position", position))?;
+        for &vertex in self.tets.as_flattened() {
+            check::index("vertex", vertex as usize, self.positions.len())?;
         }
-        if mesh.volumes().any(|volume| volume <= 0.0) {
+        if self.volumes().any(|volume| volume <= 0.0) {
             return Err(Error::Invalid { what: "a tet", reason: "it is flat or inside out" });
         }
-        Ok(mesh)
+        Ok(())
     }
 
     /// A box around the origin, from half of each side and the number of cells along each. A cell is six consecutive tets.

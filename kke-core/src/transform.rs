@@ -12,6 +12,8 @@ pub struct Transform {
     pub rotation: Quat,
 }
 
+crate::store!(Transform { position, rotation });
+
 impl Transform {
     /// Leaves everything where it is.
     pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY };
@@ -126,6 +128,8 @@ pub struct Velocity {
     /// In rad/s.
     pub angular: Vec3,
 }
+
+crate::store!(Velocity { linear, angular });
 
 impl Velocity {
     /// At rest.

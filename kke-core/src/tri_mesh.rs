@@ -26,22 +26,39 @@ pub struct TriMesh {
     skinned: bool,
 }
 
+crate::store!(TriMesh { positions, triangles, normals, uvs, tangents, colors, slots, skinned } where Self::validate);
+
 impl TriMesh {
     /// From positions in metres and three vertex indices per triangle.
     pub fn new(
         positions: impl IntoIterator<Item = impl Into<Vec3>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Result<Self> {
-        let positions: Vec<Vec3> = positions.into_iter().map(Into::into).collect();
-        let triangles: Vec<[u32; 3]> = triangles.into_iter().collect();
-        check::not_empty("the mesh", triangles.len())?;
-        check::at_most("vertices", positions.len(), limits::VERTICES)?;
-        check::at_most("triangles", triangles.len(), limits::TRIANGLES)?;
-        positions.iter().try_for_each(|&position| check::point("a vertex position", position))?;
-        let highest = triangles.as_flattened().iter().fold(0, |highest, &index| index.max(highest));
-        check::index("vertex", highest as usize, positions.len())?;
+        let positions = check::collect("vertices", positions.into_iter().map(Into::into), limits::VERTICES)?;
+        let triangles = check::collect("triangles", triangles, limits::TRIANGLES)?;
         let (normals, uvs, tangents, colors, slots) = Default::default();
-        Ok(Self { positions, triangles, normals, uvs, tangents, colors, slots, skinned: false })
+        let mesh = Self { positions, triangles, normals, uvs, tangents, colors, slots, skinned: false };
+        mesh.validate().map(|()| mesh)
+    }
+
+    fn validate(&self) -> Result<()> {
+        check::not_empty("the mesh", self.triangles.len())?;
+        check::points("a vertex position", &self.positions)?;
+        let highest = self.triangles.as_flattened().iter().fold(0, |highest, &index| index.max(highest));
+        check::index("vertex", highest as usize, self.positions.len())?;
+        self.check_attribute("vertex normals", &self.normals)?;
+        self.check_attribute("vertex UVs", &self.uvs)?;
+        self.check_attribute("vertex tangents", &self.tangents)?;
+        self.check_attribute("vertex colours", &self.colors)?;
+        self.check_slots()
+    }
+
+    fn check_slots(&self) -> Result<()> {
+        if self.slots.is_empty() {
+            Ok(())
+        } else {
+            check::length("material slots", self.slots.len(), self.triangles.len())
+        }
     }
 
     /// Adds a normal per vertex.
@@ -66,11 +83,8 @@ impl TriMesh {
 
     /// Adds a material slot per triangle: an index into the host's own list of materials.
     pub fn with_slots(self, slots: impl IntoIterator<Item = u32>) -> Result<Self> {
-        let slots: Vec<u32> = slots.into_iter().collect();
-        if !slots.is_empty() {
-            check::length("material slots", slots.len(), self.triangles.len())?;
-        }
-        Ok(Self { slots, ..self })
+        let mesh = Self { slots: check::collect("material slots", slots, limits::TRIANGLES)?, ..self };
+        mesh.check_slots().map(|()| mesh)
     }
 
     /// Says whether bones move this mesh, in which case it cannot be made breakable.
@@ -127,12 +141,16 @@ impl TriMesh {
         what: &'static str,
         values: impl IntoIterator<Item = impl Into<T>>,
     ) -> Result<Vec<T>> {
-        let values: Vec<T> = values.into_iter().map(Into::into).collect();
+        let values = check::collect(what, values.into_iter().map(Into::into), limits::VERTICES)?;
+        self.check_attribute(what, &values).map(|()| values)
+    }
+
+    fn check_attribute<T: bytemuck::Pod>(&self, what: &'static str, values: &[T]) -> Result<()> {
         if !values.is_empty() {
             check::length(what, values.len(), self.positions.len())?;
         }
-        let finite = bytemuck::cast_slice::<T, f32>(&values).iter().all(|value| value.is_finite());
-        if finite { Ok(values) } else { Err(Error::NotFinite { what }) }
+        let finite = bytemuck::cast_slice::<T, f32>(values).iter().fold(true, |all, value| all & value.is_finite());
+        if finite { Ok(()) } else { Err(Error::NotFinite { what }) }
     }
 
     /// In metres.

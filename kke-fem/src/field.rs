@@ -34,6 +34,8 @@ pub(crate) fn largest_lane<S: Simd>(values: f32x8<S>) -> f32 {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Field(Vec<Panel>);
 
+kke_core::store!(Field(_));
+
 impl Field {
     pub fn zeros(panels: usize) -> Self {
         Self(vec![ZERO_PANEL; panels])

@@ -23,6 +23,10 @@ pub struct Breakable {
     pub(crate) interior_slot: u32,
 }
 
+kke_core::store!(Breakable {
+    mesh, collider, mass, bounds, kind, chunks, bonds, tets, tet_fill, is_anchored, up, interior_slot
+} where Self::check_parts);
+
 impl Breakable {
     /// The whole prop, to draw while it is intact.
     pub fn mesh(&self) -> &Arc<TriMesh> {
@@ -106,6 +110,11 @@ pub struct Chunk {
     /// The flat cracks around it, which its rough faces cross but the hulls of its pieces must not.
     pub(crate) fence: Vec<Plane>,
 }
+
+kke_core::store!(Chunk {
+    mesh, hulls, mass, volume, bounds, thickness, is_plate, cluster, is_whole, substance, point_of_vertex,
+    shell_starts, fence
+} where Self::check_parts);
 
 impl Chunk {
     /// Its closed surface, with crack faces in the interior slot.
@@ -217,6 +226,8 @@ pub struct Bond {
     /// The work to break it, in J/m².
     pub fracture_energy: f32,
 }
+
+kke_core::store!(Bond { chunks, area, centroid, normal, spread, strength, fracture_energy });
 
 impl Bond {
     /// A square face of `area` m², as strong as `material`.

@@ -26,6 +26,8 @@ pub enum Kind {
     Metal,
 }
 
+kke_core::store!(enum Kind { 0 => Wood, 1 => Stone, 2 => Glass, 3 => Ceramic, 4 => Metal });
+
 impl Kind {
     /// Every kind.
     pub const ALL: &[Self] = &[Self::Wood, Self::Stone, Self::Glass, Self::Ceramic, Self::Metal];
@@ -103,6 +105,8 @@ pub enum Pattern {
     Uncut,
 }
 
+kke_core::store!(enum Pattern { 0 => Cells(a), 1 => Radial, 2 => Uncut });
+
 impl Pattern {
     /// Long cells along each part's grain, with ragged ends.
     pub const SPLINTERS: Self =
@@ -146,6 +150,8 @@ pub struct Cells {
     /// How many times stronger bonds are inside a cluster.
     pub cluster_strength: f32,
 }
+
+kke_core::store!(Cells { size, stretch, roughness, has_grain, cluster_size, cluster_strength } where Self::validate);
 
 impl Cells {
     /// Flat, even cells about `size` metres across.

@@ -40,6 +40,7 @@ mod recut;
 mod repair;
 mod sizing;
 mod split;
+mod stored;
 mod substance;
 mod tets;
 mod weigh;

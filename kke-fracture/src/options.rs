@@ -26,6 +26,8 @@ pub enum PieceCollider {
     None,
 }
 
+kke_core::store!(enum PieceCollider { 0 => Hull, 1 => Box, 2 => Sphere, 3 => None });
+
 /// What is known of one of the mesh's material slots.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -33,6 +33,8 @@ pub struct Hit {
     pub pieces: Option<u32>,
 }
 
+kke_core::store!(Hit { point, direction, severity, seed, pieces });
+
 impl Hit {
     /// A blow that just breaks what it hits.
     pub fn new(point: impl Into<Vec3>, direction: impl Into<Vec3>) -> Self {

@@ -47,6 +47,10 @@ pub(crate) struct Substance {
     pub prop_size: f64,
 }
 
+kke_core::store!(Substance {
+    kind, material, pattern, axis, paint, interior_slot, piece_collider, prop_size
+} where Self::validate);
+
 impl Substance {
     pub fn stretch(&self) -> Stretch {
         Stretch { axis: self.axis, factor: self.pattern.cells().map_or(1.0, |cells| cells.stretch.into()) }

@@ -26,6 +26,8 @@ pub(crate) struct Heft {
     solved: i8,
 }
 
+kke_core::store!(Heft { own, solved });
+
 impl Heft {
     /// Of a body that nothing moves, which is lopsided with nothing.
     pub const FIXED: Self = Self { own: 100, solved: -100 };
@@ -54,6 +56,8 @@ pub(crate) struct Ballast {
     /// Bodies that have just lost much of their ballast, with the share that is left.
     lightened: Vec<(Slot, f32)>,
 }
+
+kke_core::store!(Ballast { needs, lightened; lopsided });
 
 impl Ballast {
     /// Sets each body's ballast for the next step, from the loads of this one.
@@ -111,6 +115,11 @@ impl Ballast {
             }
         }
         self.lightened.clear();
+    }
+
+    /// The bodies that it watches.
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.needs.iter().map(|need| need.0)
     }
 
     /// Watches a body again that slept with ballast.

@@ -62,6 +62,14 @@ pub(crate) struct Body {
     pub user_data: u64,
 }
 
+kke_core::store!(Body {
+    center, rotation, velocity, shape, extent, inertia, mass, ballast, center_before, rotation_before, velocity_before,
+    force, torque, stops_after_step, room, still_for, stillness, next_asleep, is_awake, id, motion, material, groups,
+    linear_damping, angular_damping, rolling_resistance, gravity_scale, locked_axes, is_sensor, can_sleep,
+    reports_contacts, user_data;
+    joint_count
+});
+
 impl Body {
     /// At rest and not awake.
     pub fn new(id: BodyId, def: &BodyDef) -> Self {

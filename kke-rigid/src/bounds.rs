@@ -93,6 +93,8 @@ pub(crate) struct Extent {
     pub rolling_radius: f32,
 }
 
+kke_core::store!(Extent { outer_radius, sweep_radius, core, core_radius, rolling_radius });
+
 impl Extent {
     pub fn new(shape: &Shape, center: Vec3) -> Self {
         let (outer_radius, (core, core_radius)) = (outer_radius(shape, center), core(shape));

@@ -5,8 +5,9 @@
 
 use crate::ballast::Heft;
 use crate::body::{Body, Slot};
+use kke_core::codec::ensure;
 use kke_core::geometry::Bvh;
-use kke_core::{Aabb, SimdLevel, Vec3, dispatch, parallel};
+use kke_core::{Aabb, Result, SimdLevel, Vec3, dispatch, parallel};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Proxy {
@@ -18,6 +19,8 @@ pub(crate) struct Proxy {
     pub is_dynamic: bool,
     pub heft: Heft,
 }
+
+kke_core::store!(Proxy { bounds, paired_bounds, is_awake, was_awake, is_dynamic, heft });
 
 impl Proxy {
     const ABSENT: Self = Self {
@@ -41,6 +44,8 @@ struct Tree {
     wear: usize,
 }
 
+kke_core::store!(Tree { boxes, wear });
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BroadPhase {
     pub proxies: Vec<Proxy>,
@@ -51,9 +56,33 @@ pub(crate) struct BroadPhase {
     found: Vec<Vec<[Slot; 2]>>,
 }
 
+kke_core::store!(BroadPhase { proxies, changed, trees; is_changed, found });
+
 impl BroadPhase {
     pub fn has_changes(&self) -> bool {
         !self.changed.is_empty()
+    }
+
+    /// Checks stored proxies against the bodies, of which `live` are in use, and marks the changed ones again.
+    pub fn restore<'a>(&mut self, slots: usize, live: impl Iterator<Item = &'a Body> + Clone) -> Result<()> {
+        ensure(
+            self.proxies.len() == slots && self.changed.iter().all(|&slot| (slot as usize) < slots),
+            "each body must have a box",
+        )?;
+        self.is_changed = vec![false; slots];
+        std::mem::take(&mut self.changed).into_iter().for_each(|slot| self.mark(slot));
+        let agrees = |body: &Body| {
+            let proxy = &self.proxies[body.id.index()];
+            (proxy.is_awake, proxy.is_dynamic) == (body.is_awake, body.is_dynamic())
+        };
+        let is_in_its_tree = |is_awake: bool| {
+            let own = live.clone().filter(|body| body.is_awake == is_awake);
+            self.trees[usize::from(is_awake)].boxes.holds_only(own.map(|body| body.id.index()))
+        };
+        ensure(
+            live.clone().all(agrees) && is_in_its_tree(false) && is_in_its_tree(true),
+            "each body must be in its tree",
+        )
     }
 
     /// The tree of bodies that are not awake.

@@ -46,12 +46,19 @@ pub enum RigidEvent {
     },
 }
 
+kke_core::store!(enum RigidEvent {
+
+    0 => ContactBegan(a), 1 => ContactEnded(a), 2 => Hit(a), 3 => SensorEntered { sensor, body }, 4 => SensorLeft { sensor, body }, 5 => FellAsleep(a), 6 => Woke(a), 7 => Activated(a), 8 => JointBroke { joint, bodies }
+});
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Events {
     /// Those of the last step.
     pub published: Vec<RigidEvent>,
     pending: Vec<RigidEvent>,
 }
+
+kke_core::store!(Events { published, pending });
 
 impl Events {
     pub fn push(&mut self, event: RigidEvent) {

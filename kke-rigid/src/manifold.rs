@@ -3,8 +3,9 @@
 use crate::body::Body;
 use crate::collide::Patch;
 use bytemuck::{Pod, Zeroable};
+use kke_core::codec::ensure;
 use kke_core::simd::Lanes;
-use kke_core::{Vec3, math};
+use kke_core::{Result, Vec3, math};
 
 pub(crate) const NONE: u32 = u32::MAX;
 /// The separation of a point that is not in use, so far that it never pushes.
@@ -38,6 +39,8 @@ pub(crate) struct Manifold {
     pub rolling_impulse: Vec3,
     pad: f32,
 }
+
+kke_core::store!(words Manifold);
 
 impl Manifold {
     /// Has no points, and pushes nothing.
@@ -129,6 +132,8 @@ pub(crate) struct Link {
     pub rolls: bool,
 }
 
+kke_core::store!(Link { next, points, rolls });
+
 /// All manifolds. Those of one pair form a chain.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Manifolds {
@@ -136,6 +141,8 @@ pub(crate) struct Manifolds {
     pub links: Vec<Link>,
     free: Vec<u32>,
 }
+
+kke_core::store!(Manifolds { items, links, free });
 
 impl Manifolds {
     #[inline]
@@ -158,6 +165,26 @@ impl Manifolds {
             manifold.rolling_impulse *= factor;
             at = self.links[at as usize].next;
         }
+    }
+
+    /// Checks that the chains at `firsts` and the free list hold each stored manifold once.
+    pub fn check_chains(&self, firsts: impl Iterator<Item = u32>) -> Result<()> {
+        const RULE: &str = "each manifold must be free or belong to one pair";
+        ensure(self.links.len() == self.items.len(), RULE)?;
+        let mut is_taken = vec![false; self.items.len()];
+        let mut take = |at: u32| {
+            ensure(is_taken.get_mut(at as usize).map(|taken| std::mem::replace(taken, true)) == Some(false), RULE)
+        };
+        self.free.iter().try_for_each(|&at| take(at))?;
+        for mut at in firsts {
+            while at != NONE {
+                take(at)?;
+                let (link, len) = (self.links[at as usize], self.items[at as usize].len);
+                ensure((1..=4).contains(&len) && u32::from(link.points) == len, "a manifold must have 1 to 4 points")?;
+                at = link.next;
+            }
+        }
+        Ok(())
     }
 
     pub fn in_use(&self) -> usize {

@@ -26,9 +26,16 @@ struct Batch {
     manifolds: Vec<Manifold>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct NarrowPhase {
     batches: Vec<Batch>,
+}
+
+/// Nothing in it outlasts a step.
+impl Clone for NarrowPhase {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl NarrowPhase {

@@ -7,7 +7,8 @@ use crate::body::{Body, Slot};
 use crate::broad::BroadPhase;
 use crate::events::Events;
 use crate::manifold::{Manifolds, NONE};
-use kke_core::{BodyId, Motion, Shape, SimdLevel, Vec3};
+use kke_core::codec::ensure;
+use kke_core::{BodyId, Motion, Result, Shape, SimdLevel, Vec3};
 use std::collections::BTreeMap;
 
 /// How a body moved in the last step and is set to move in the next. Turning counts by how far its surface goes.
@@ -19,6 +20,8 @@ pub(crate) struct Drift {
     pub velocity: Vec3,
     pub turn_speed: f32,
 }
+
+kke_core::store!(Drift { shift, turn, velocity, turn_speed });
 
 impl Drift {
     /// For a body that has not moved yet.
@@ -44,6 +47,8 @@ pub(crate) struct Pair {
     /// Whether a begin event is waiting for its end.
     pub has_begun: bool,
 }
+
+kke_core::store!(Pair { slots, axis, slack, manifold, is_sensor, second_is_sensor, reports, has_begun });
 
 impl Pair {
     const STALE: f32 = -1.0;
@@ -127,6 +132,8 @@ pub(crate) struct Pairs {
     newcomers: Vec<BodyId>,
 }
 
+kke_core::store!(Pairs { active, manifolds, drifts, parked, loose, ids, newcomers; stale });
+
 impl Pairs {
     pub fn add_body(&mut self, id: BodyId) {
         if id.index() < self.ids.len() {
@@ -134,6 +141,17 @@ impl Pairs {
         }
         self.ids.push(id);
         self.drifts.push(Drift::default());
+    }
+
+    /// Checks that stored pairs are between two of `slots` bodies.
+    pub fn check_slots(&self, slots: usize) -> Result<()> {
+        let all = || self.active.iter().chain(&self.loose).chain(self.parked());
+        let is_sound = |[a, b]: [Slot; 2]| a != b && (a.max(b) as usize) < slots;
+        let is_sound = all().all(|pair| is_sound(pair.slots))
+            && self.newcomers.iter().all(|id| id.index() < slots)
+            && [self.ids.len(), self.drifts.len()] == [slots; 2];
+        ensure(is_sound, "a pair must be of two bodies")?;
+        self.manifolds.check_chains(all().map(|pair| pair.manifold))
     }
 
     pub fn parked(&self) -> impl Iterator<Item = &Pair> {

@@ -16,6 +16,8 @@ const PATIENCE: f32 = 3.0;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stir(pub [Vec3; 2]);
 
+kke_core::store!(Stir(_));
+
 impl Stir {
     #[inline]
     fn reach(self) -> f32 {
@@ -38,6 +40,8 @@ pub(crate) struct Stillness {
     /// For how long it has been slow enough to be calmed, in seconds.
     slow_for: f32,
 }
+
+kke_core::store!(Stillness { wander, trend, pace, slow_for });
 
 impl Stillness {
     /// Whether it is slow, or only trembles on the spot, as a thin shard can between two of its faces.

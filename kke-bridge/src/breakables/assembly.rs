@@ -2,7 +2,7 @@
 
 use super::structure::LinkId;
 use crate::stress::{Face, Slab, Spring};
-use kke_core::{Aabb, Hull, Mat3, Vec3};
+use kke_core::{Aabb, Hull, Mat3, Result, Vec3, check};
 use kke_fracture::{Bond, Chunk, Islands};
 use std::sync::Arc;
 
@@ -14,6 +14,8 @@ pub(crate) struct Tie {
     pub link: Option<LinkId>,
     pub face: Face,
 }
+
+kke_core::store!(Tie { chunk, link, face });
 
 impl Tie {
     /// An anchor through the chunk's middle, so wide that the chunk cannot move.
@@ -39,7 +41,15 @@ pub(crate) struct Assembly {
     pub ties: Vec<Tie>,
 }
 
+kke_core::store!(Assembly { chunks, bonds, ties } where Self::validate);
+
 impl Assembly {
+    fn validate(&self) -> Result<()> {
+        check::not_empty("chunks", self.chunks.len())?;
+        self.bonds.iter().try_for_each(|bond| bond.validate(self.chunks.len()))?;
+        self.ties.iter().try_for_each(|tie| check::index("chunk", tie.chunk as usize, self.chunks.len()))
+    }
+
     /// Anchors those of `candidates` that reach into one of the boxes.
     pub fn anchor(&mut self, candidates: impl Iterator<Item = usize>, boxes: &[Aabb]) {
         let reaches = |chunk: &Chunk| boxes.iter().any(|anchor| chunk.hulls().iter().any(|hull| touches(hull, anchor)));
@@ -48,8 +58,8 @@ impl Assembly {
     }
 
     /// Anchors the chunks that are picked and not anchored yet.
-    pub fn anchor_where(&mut self, picks: impl Fn(&Chunk) -> bool) {
-        for (index, chunk) in self.chunks.iter().enumerate().filter(|(_, chunk)| picks(chunk)) {
+    pub fn anchor_where(&mut self, picks: impl Fn(usize, &Chunk) -> bool) {
+        for (index, chunk) in self.chunks.iter().enumerate().filter(|&(index, chunk)| picks(index, chunk)) {
             let anchor = Tie::anchor(index, chunk);
             if !self.ties.contains(&anchor) {
                 self.ties.push(anchor);

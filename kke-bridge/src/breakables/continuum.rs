@@ -15,6 +15,8 @@ pub(crate) struct Continuum {
     soft: OnceLock<Option<Arc<SoftAsset>>>,
 }
 
+kke_core::store!(Continuum { asset, anchors; stress, soft });
+
 impl Continuum {
     pub fn new(asset: Arc<Breakable>, anchors: Vec<Aabb>) -> Self {
         Self { asset, anchors, stress: OnceLock::new(), soft: OnceLock::new() }
@@ -32,6 +34,11 @@ impl Continuum {
             SoftAsset::new(solid).ok()
         };
         self.soft.get_or_init(build).as_ref()
+    }
+
+    /// Goes on with the asset of a deformable that was read from bytes, so that later ones share it as they did.
+    pub fn adopt(&self, asset: &Arc<SoftAsset>) {
+        self.soft.get_or_init(|| Some(asset.clone()));
     }
 
     fn solid(&self) -> SolidDef {

@@ -1,9 +1,19 @@
 //! An assembly while it is being broken.
 
 use super::assembly::{Assembly, Tie, nearest_chunk};
+use super::load::Strike;
 use super::structure::LinkId;
 use kke_core::{Aabb, Vec3};
 use kke_fracture::{Bond, Hit, InheritedBond, recut};
+
+/// A change to the shape of chunks, which gives the same result wherever it is repeated.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reshaping {
+    Cut { chunk: usize, hit: Hit },
+    Dent { chunk: usize, strike: Strike },
+}
+
+kke_core::store!(enum Reshaping { 0 => Cut { chunk, hit }, 1 => Dent { chunk, strike } });
 
 /// A working copy of an assembly, and what has given way in it.
 #[derive(Clone, Debug, Default)]
@@ -11,8 +21,8 @@ pub(crate) struct Cracks {
     pub assembly: Assembly,
     pub broken_bonds: Vec<Bond>,
     pub broken_ties: Vec<Tie>,
-    /// Whether a chunk was cut or dented, so that mesh and collider are out of date.
-    pub reshaped: bool,
+    /// If there are any, the mesh and the collider are out of date.
+    pub reshapings: Vec<Reshaping>,
     /// The work of opening the cracks, in joules.
     pub work: f32,
 }
@@ -23,7 +33,7 @@ impl Cracks {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.broken_bonds.is_empty() && self.broken_ties.is_empty() && !self.reshaped
+        self.broken_bonds.is_empty() && self.broken_ties.is_empty() && self.reshapings.is_empty()
     }
 
     pub fn broken_links(&self) -> impl Iterator<Item = LinkId> {
@@ -79,7 +89,7 @@ impl Cracks {
         if was_anchored {
             self.assembly.anchor(indices.iter().copied(), anchors);
         }
-        self.reshaped = true;
+        self.reshapings.push(Reshaping::Cut { chunk, hit: *hit });
         indices
     }
 

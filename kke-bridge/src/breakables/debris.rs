@@ -2,7 +2,9 @@
 
 use super::{Breakables, PieceId, PieceState};
 use crate::Event;
-use kke_core::{Blast, Motion, Quat, Ray, RigidHost, Transform, Vec3, Velocity, math};
+use kke_core::codec::ensure;
+use kke_core::{Blast, Motion, Quat, Ray, Result, RigidHost, Transform, Vec3, Velocity, check, math};
+use std::mem::take;
 
 /// The share of its speed that a particle keeps in a bounce, off and along the surface.
 const BOUNCE: f32 = 0.2;
@@ -32,6 +34,8 @@ pub struct Debris {
     pub piece: u32,
 }
 
+kke_core::store!(words Debris);
+
 #[derive(Clone, Copy, Debug)]
 struct Flight {
     piece: PieceId,
@@ -41,6 +45,8 @@ struct Flight {
     has_moved: bool,
 }
 
+kke_core::store!(Flight { piece, clearance, is_resting, has_moved });
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DebrisField {
     particles: Vec<Debris>,
@@ -49,6 +55,8 @@ pub(crate) struct DebrisField {
     slot_of_piece: Vec<u32>,
     steps: usize,
 }
+
+kke_core::store!(DebrisField { particles, flights, steps; slot_of_piece });
 
 impl DebrisField {
     pub fn particles(&self) -> &[Debris] {
@@ -92,6 +100,17 @@ impl DebrisField {
         if let Some(moved) = self.flights.get(slot) {
             self.slot_of_piece[moved.piece.index()] = slot as u32;
         }
+    }
+
+    /// Checks particles that were read from bytes, and finds them their slots.
+    pub(super) fn restore(&mut self, is_debris: impl Fn(PieceId) -> bool) -> Result<()> {
+        check::length("debris", self.flights.len(), self.particles.len())?;
+        self.steps %= FLOOR_CHECK_STEPS;
+        for (particle, flight) in take(&mut self.particles).into_iter().zip(take(&mut self.flights)) {
+            ensure(is_debris(flight.piece) && self.slot(flight.piece).is_none(), "a particle must have its own piece")?;
+            self.add(particle, flight);
+        }
+        Ok(())
     }
 
     pub(super) fn reserve(&mut self, particles: usize) {

@@ -33,7 +33,7 @@ impl Breakables {
         let (local, stress) = (field.seen_from(&frame), if def.invulnerable { 0.0 } else { field.stress() });
         if field.has(Effect::Anchor) {
             self.hold(host, piece, |assembly| {
-                assembly.anchor_where(|chunk| local.weight(chunk.mass().center).is_some())
+                assembly.anchor_where(|_, chunk| local.weight(chunk.mass().center).is_some())
             });
         }
         if stress > 0.0 || field.has(Effect::Activate) {

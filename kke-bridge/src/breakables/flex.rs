@@ -32,6 +32,8 @@ pub(super) struct Flexing {
     has_moved: bool,
 }
 
+kke_core::store!(Flexing { piece, soft, embedding, velocity, bent_at, has_moved });
+
 impl Fragment {
     /// The least deflection that can be seen, in metres.
     pub fn visible_deflection(&self) -> f32 {

@@ -2,6 +2,7 @@
 
 use super::assembly::Assembly;
 use crate::stress::Network;
+use kke_core::codec::{Read, Reader, Store, Writer};
 use kke_core::{Aabb, Compound, MassProperties, Material, Shape, Transform, TriMesh, Vec3};
 use kke_fracture::{Breakable, Chunk, Refine};
 use std::sync::{Arc, OnceLock};
@@ -23,6 +24,19 @@ pub(crate) struct Fragment {
     mesh: OnceLock<Arc<TriMesh>>,
     fine_mesh: OnceLock<Arc<TriMesh>>,
     network: OnceLock<Option<Network>>,
+}
+
+impl Store for Fragment {
+    fn write(&self, out: &mut Writer) {
+        self.whole.write(out);
+        self.assembly.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let (whole, assembly): (Option<Arc<Breakable>>, _) = input.take()?;
+        let mesh = whole.as_ref().map_or_else(OnceLock::new, |asset| asset.mesh().clone().into());
+        Ok(Self { whole, mesh, ..Self::new(assembly) })
+    }
 }
 
 impl Fragment {

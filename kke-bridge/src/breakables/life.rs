@@ -17,8 +17,9 @@ impl Breakables {
     pub fn spawn(&mut self, host: &mut dyn RigidHost, def: &PropDef) -> Result<PropId> {
         def.validate()?;
         let (continuum, intact) = self.shared_by(def);
+        let (armed, piece_count, breaks, next_serial) = Default::default();
         let prop =
-            self.props.insert(Prop { def: def.clone(), continuum, intact, armed: false, piece_count: 0, breaks: 0 });
+            self.props.insert(Prop { def: def.clone(), continuum, intact, armed, piece_count, breaks, next_serial });
         self.place(host, prop).inspect_err(|_| drop(self.props.remove(prop)))?;
         Ok(prop)
     }
@@ -57,7 +58,7 @@ impl Breakables {
 
     fn place(&mut self, host: &mut dyn RigidHost, id: PropId) -> Result<()> {
         let prop = &mut self.props[id];
-        (prop.armed, prop.breaks) = (prop.def.arm_after == 0.0, 0);
+        (prop.armed, prop.breaks, prop.next_serial) = (prop.def.arm_after == 0.0, 0, 0);
         let (transform, velocity) = (placing::lifted(host, &prop.def), prop.def.velocity);
         let data = PieceData::new(id, prop.intact.clone(), self.time);
         let body = self.body_def(&data, transform, velocity).map(|def| host.add_body(&def)).transpose()?;
@@ -102,8 +103,9 @@ impl Breakables {
         Some(def.with_groups(prop.groups).with_user_data(prop.user_data).with_reports_contacts(true))
     }
 
-    fn insert_piece(&mut self, data: PieceData) -> PieceId {
+    fn insert_piece(&mut self, mut data: PieceData) -> PieceId {
         let body = data.body;
+        data.serial = self.props[data.prop].take_serial();
         self.props[data.prop].piece_count += 1;
         self.census.count(&data, 1);
         let piece = self.pieces.insert(data);

@@ -28,7 +28,11 @@ pub(crate) enum Load {
     Shatter(Vec3),
 }
 
-#[derive(Clone, Debug)]
+kke_core::store!(enum Load {
+    0 => Strike(a), 1 => Steady(a), 2 => Blast(a), 3 => Field(a, b), 4 => Snap { point, normal }, 5 => Shatter(a)
+});
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Strike {
     pub point: Vec3,
     /// A unit vector into the piece.
@@ -38,6 +42,8 @@ pub(crate) struct Strike {
     pub pushes: Pushes,
     pub is_backed: bool,
 }
+
+kke_core::store!(Strike { point, direction, striker, pushes, is_backed });
 
 impl Strike {
     /// The same hit, for a finite-element model of the prop that `chunk` is part of.
@@ -53,7 +59,7 @@ impl Strike {
 pub(crate) type Pushes = SmallVec<[Push; 4]>;
 
 /// A force over a patch of surface.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Push {
     /// The centre of pressure.
     pub point: Vec3,
@@ -63,6 +69,8 @@ pub(crate) struct Push {
     /// How far from the point the patch may extend; zero under a ball.
     pub radius: f32,
 }
+
+kke_core::store!(Push { point, normal, force, radius });
 
 impl Push {
     /// Spreads the force over the chunks that bear it, keeping its sum and its torque.

@@ -2,9 +2,11 @@
 
 mod assembly;
 mod burst;
+mod command;
 mod continuum;
 mod cracks;
 mod debris;
+mod dent;
 mod fields;
 mod flex;
 mod fragment;
@@ -21,9 +23,11 @@ mod recording;
 mod rubble;
 mod sense;
 mod split;
+mod stored;
 mod structure;
 mod trial;
 
+pub use command::BreakCommand;
 pub use debris::Debris;
 pub use piece::{Piece, PieceId, PiecePose, PieceState};
 pub use recording::Recording;
@@ -51,6 +55,17 @@ struct Prop {
     piece_count: usize,
     /// How often it has been broken, so that each cut gets a seed of its own.
     breaks: u32,
+    /// The serial of its next piece.
+    next_serial: u32,
+}
+
+kke_core::store!(Prop { def, continuum, intact, armed, piece_count, breaks, next_serial } where Self::validate);
+
+impl Prop {
+    fn take_serial(&mut self) -> u32 {
+        let next = self.next_serial.wrapping_add(1);
+        std::mem::replace(&mut self.next_serial, next)
+    }
 }
 
 /// Every prop and piece of one world. The bodies themselves are the host's.
@@ -59,6 +74,9 @@ pub(crate) struct Breakables {
     pub budgets: Budgets,
     /// What has happened since the last step ended.
     pub events: Vec<Event>,
+    pub commands: Vec<BreakCommand>,
+    /// Whether only commands break things.
+    pub is_commanded: bool,
     pub limits_reached: Vec<&'static str>,
     pub lost: Vec<PropId>,
     /// Whether there is room for one more prop to flex.
@@ -93,6 +111,12 @@ pub(crate) struct Breakables {
     dt: f32,
 }
 
+kke_core::store!(Breakables {
+    budgets, events, commands, is_commanded, lost, may_flex, refunds, debris, props, pieces, piece_of_body, shared,
+    unarmed, structure, docket, flexing, asked_to_flex, stiffened, recorder, census, moved, roll_call, time, dt;
+    limits_reached, senses
+} where Self::restore_lists);
+
 impl Breakables {
     /// Answers the step that the two engines have just taken.
     pub fn step(
@@ -111,7 +135,9 @@ impl Breakables {
         timer.lap("loads");
         self.try_cases(host);
         timer.lap("breaks");
-        self.check_supports(host);
+        if !self.is_commanded {
+            self.check_supports(host);
+        }
         timer.lap("structures");
         self.keep_rubble_budget(host);
         self.step_debris(host, dt);
@@ -125,7 +151,7 @@ impl Breakables {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.docket.is_empty() && !self.structure.is_busy() && self.debris.flying() == 0
+        self.docket.is_empty() && (self.is_commanded || !self.structure.is_busy()) && self.debris.flying() == 0
     }
 
     pub fn hash(&self, hash: &mut StateHash) {

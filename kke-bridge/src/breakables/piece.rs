@@ -28,9 +28,13 @@ pub enum PieceState {
     Debris,
 }
 
+kke_core::store!(enum PieceState { 0 => Free, 1 => Held, 2 => Frozen, 3 => Debris });
+
 #[derive(Clone, Debug)]
 pub(crate) struct PieceData {
     pub prop: PropId,
+    /// Names it as it is now, within its prop, in every world that has seen the same breaks.
+    pub serial: u32,
     pub fragment: Arc<Fragment>,
     pub state: PieceState,
     /// `None` for debris.
@@ -46,6 +50,8 @@ pub(crate) struct PieceData {
     pub is_flexing: bool,
 }
 
+kke_core::store!(PieceData { prop, serial, fragment, state, body, is_rubble, born, bearing, wear, dent, is_flexing });
+
 impl PieceData {
     pub fn mesh(&self) -> &Arc<TriMesh> {
         if self.is_flexing { self.fragment.fine_mesh() } else { self.fragment.mesh() }
@@ -56,6 +62,7 @@ impl PieceData {
         let (bearing, wear) = Default::default();
         Self {
             prop,
+            serial: 0,
             fragment,
             state,
             body: None,

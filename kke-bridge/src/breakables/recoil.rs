@@ -18,6 +18,8 @@ pub(super) struct Recoil {
     pub impulse: f32,
 }
 
+kke_core::store!(Recoil { striker, point, normal, mass, speed, impulse });
+
 /// A dynamic body if the step is replayed.
 struct Replay {
     velocity: Velocity,

@@ -3,7 +3,8 @@
 use super::structure::LinkId;
 use super::{Breakables, Fragment, PieceData, PieceId, PiecePose, PieceState, Prop};
 use crate::PropId;
-use kke_core::{Result, RigidHost, Transform, TriMesh, Velocity, check, math};
+use kke_core::codec::ensure;
+use kke_core::{Result, RigidHost, Stored, Transform, TriMesh, Velocity, check, math};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -18,6 +19,8 @@ struct Track {
     /// One for each frame up to the last in which it moved.
     transforms: Vec<Transform>,
 }
+
+kke_core::store!(Track { prop, fragment, is_rubble, frames, transforms });
 
 impl Track {
     fn at(&self, frame: usize) -> &Transform {
@@ -47,7 +50,27 @@ pub struct Recording {
     times: Vec<f32>,
 }
 
+kke_core::store!(Recording { props, tracks, times } where Self::validate);
+
+impl Stored for Recording {
+    const TAG: [u8; 4] = *b"RECD";
+}
+
 impl Recording {
+    fn validate(&self) -> Result<()> {
+        ensure(self.times.is_sorted() && self.times.iter().all(|time| time.is_finite()), "frames must be in order")?;
+        self.tracks.iter().try_for_each(|track| {
+            check::index("prop", track.prop, self.props.len())?;
+            check::not_empty("transforms", track.transforms.len())?;
+            ensure(
+                track.frames.start < track.frames.end && track.frames.end <= self.times.len(),
+                "a track must have frames",
+            )?;
+            check::at_most("transforms", track.transforms.len(), track.frames.len())?;
+            track.transforms.iter().try_for_each(Transform::validate)
+        })
+    }
+
     /// In seconds.
     pub fn duration(&self) -> f32 {
         self.times.last().copied().unwrap_or(0.0)
@@ -90,6 +113,14 @@ pub(super) struct Recorder {
     props: Vec<PropId>,
     tracks: BTreeMap<PieceId, usize>,
     start: f64,
+}
+
+kke_core::store!(Recorder { recording, props, tracks, start } where Self::validate);
+
+impl Recorder {
+    fn validate(&self) -> Result<()> {
+        check::length("recorded props", self.props.len(), self.recording.props.len())
+    }
 }
 
 impl Breakables {
@@ -148,7 +179,7 @@ impl Breakables {
         let tracks: Vec<_> = recording.tracks.iter().filter(|track| track.frames.contains(&frame)).collect();
         let props = recording.props.iter().map(|prop| {
             let def = prop.def.clone().with_transform(placement * prop.def.transform);
-            self.props.insert(Prop { def, armed: true, piece_count: 0, ..prop.clone() })
+            self.props.insert(Prop { def, armed: true, piece_count: 0, next_serial: 0, ..prop.clone() })
         });
         let props: Vec<_> = props.collect();
 

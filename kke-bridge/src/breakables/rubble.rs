@@ -19,6 +19,8 @@ pub(super) struct Census {
     disturbed: Vec<Aabb>,
 }
 
+kke_core::store!(Census { disturbed; loose, frozen });
+
 impl Census {
     pub fn count(&mut self, data: &PieceData, change: isize) {
         match data.state {

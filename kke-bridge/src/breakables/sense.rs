@@ -38,6 +38,8 @@ pub(crate) struct Bearing {
     proven: (f32, Vec3, f32),
 }
 
+kke_core::store!(Bearing { time, force, moment, lasted, least, proven });
+
 impl Bearing {
     pub fn held(&mut self, usage: f32) {
         self.proven.2 = usage;

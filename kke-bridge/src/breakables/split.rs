@@ -11,6 +11,7 @@ use kke_fracture::Islands;
 use std::sync::Arc;
 
 /// How a piece comes apart, in its own frame.
+#[derive(Default)]
 pub(super) struct Parting {
     pub point: Vec3,
     /// What the break took, in joules.
@@ -18,6 +19,8 @@ pub(super) struct Parting {
     pub burst: Option<Burst>,
     /// A blast that has pushed the piece as a whole, and now pushes each part by its own place.
     pub blast: Option<Blast>,
+    /// Of each part, where a command has settled them.
+    pub velocities: Vec<Velocity>,
 }
 
 impl Breakables {
@@ -41,23 +44,29 @@ impl Breakables {
             pieces: Vec::new(),
             user_data: self.props[prop].def.user_data,
         };
+        let mut command =
+            self.command_for(piece, &cracks.reshapings, islands.labels(), Some((parting.point, parting.energy)));
         let prop = &mut self.props[prop];
         (prop.armed, prop.breaks) = (true, prop.breaks.wrapping_add(1));
         self.sever(cracks.broken_links());
         if islands.count() == 1 {
             self.weaken(host, piece, cracks, parting);
+            command.parts.push(self.outcome_of(host, piece));
         } else {
             self.disturb_frozen_around(host, piece);
             let parts = self.parts(host, piece, cracks, islands, parting);
+            command.parts.extend(parts.iter().map(|part| (part.fragment.assembly.is_held(), part.velocity)));
             report.pieces = self.replace(host, piece, parts, frame);
         }
         self.events.push(Event::Broke(report));
+        self.commands.push(command);
     }
 
     /// Keeps the piece, with fewer bonds or another shape.
-    fn weaken(&mut self, host: &mut dyn RigidHost, piece: PieceId, cracks: Cracks, parting: &Parting) {
+    pub(super) fn weaken(&mut self, host: &mut dyn RigidHost, piece: PieceId, cracks: Cracks, parting: &Parting) {
         let data = &mut self.pieces[piece];
-        let Cracks { assembly, reshaped, .. } = cracks;
+        let (assembly, reshaped) = (cracks.assembly, !cracks.reshapings.is_empty());
+        data.serial = self.props[data.prop].take_serial();
         data.fragment = Arc::new(if reshaped { Fragment::new(assembly) } else { data.fragment.rebonded(assembly) });
         data.bearing = Default::default();
         if let (true, Some(body), Some(shape)) = (reshaped, data.body, data.fragment.collider()) {
@@ -69,9 +78,15 @@ impl Breakables {
         if self.pieces[piece].state == PieceState::Held && !self.pieces[piece].fragment.assembly.is_held() {
             self.set_free(host, piece);
             let (center, data) = (self.pieces[piece].fragment.mass.center, &self.pieces[piece]);
-            if let (Some(blast), Some(body), Some(frame)) = (parting.blast, data.body, self.frame(host, piece)) {
-                let kick = blast.kick(center, frame.local_vector(host.gravity())).unwrap_or_default();
-                host.set_velocity(body, frame.vector(kick).into()).ok();
+            if let (Some(body), Some(frame)) = (data.body, self.frame(host, piece)) {
+                let kick = parting.blast.and_then(|blast| blast.kick(center, frame.local_vector(host.gravity())));
+                if let Some(velocity) = parting.velocities.first().copied().or(kick.map(Velocity::from)) {
+                    host.set_velocity(
+                        body,
+                        Velocity::new(frame.vector(velocity.linear), frame.vector(velocity.angular)),
+                    )
+                    .ok();
+                }
             }
         }
         self.check_own_weight(piece);
@@ -115,6 +130,7 @@ impl Breakables {
         if let Some(burst) = parting.burst {
             burst.throw(&mut parts, parting.point, Rng::new(u64::from(self.props[data.prop].breaks)));
         }
+        parts.iter_mut().zip(&parting.velocities).for_each(|(part, &velocity)| part.velocity = velocity);
         parts
     }
 

@@ -9,7 +9,8 @@ use super::load::Load;
 use super::trial::Case;
 use super::{Breakables, PieceId, PieceState};
 use crate::stress::{Face, Network, Spring};
-use kke_core::{Arena, RigidHost};
+use kke_core::codec::{Read, Reader, Store, Writer};
+use kke_core::{Arena, RigidHost, check};
 use kke_fracture::Islands;
 use std::sync::Arc;
 
@@ -29,6 +30,24 @@ kke_core::handle!(
 struct Survey {
     network: Network,
     pieces: Vec<PieceId>,
+    /// How many steps have worked on it.
+    steps: u32,
+}
+
+/// The half-made factor is made again, since it is far larger than the network.
+impl Store for Survey {
+    fn write(&self, out: &mut Writer) {
+        self.pieces.write(out);
+        self.network.write(out);
+        self.steps.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let (pieces, mut network, steps): (Vec<_>, Network, _) = input.take()?;
+        check::length("surveyed pieces", pieces.len(), network.node_count())?;
+        (0..steps).any(|_| network.prepare(WORK_PER_STEP));
+        Ok(Self { network, pieces, steps })
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,9 +60,16 @@ pub(super) struct Structure {
     survey: Option<Arc<Survey>>,
 }
 
+kke_core::store!(Structure { links, loosened, has_changed, needs_survey, survey });
+
 impl Structure {
     pub fn link(&mut self, pieces: [PieceId; 2]) -> LinkId {
         self.links.insert(pieces)
+    }
+
+    /// Every piece that a link ends in.
+    pub fn linked(&self) -> impl Iterator<Item = PieceId> {
+        self.links.iter().flat_map(|(_, ends)| *ends)
     }
 
     pub fn changed(&mut self) {
@@ -130,12 +156,13 @@ impl Breakables {
             data.fragment = Arc::new(data.fragment.rebonded(assembly));
             if falls {
                 self.set_free(host, piece);
+                self.command_fall(host, piece);
             }
         }
     }
 
     fn begin_survey(&self, host: &dyn RigidHost) -> Option<Survey> {
-        let mut pieces: Vec<_> = self.structure.links.iter().flat_map(|(_, ends)| *ends).collect();
+        let mut pieces: Vec<_> = self.structure.linked().collect();
         pieces.sort_unstable();
         pieces.dedup();
         let (mut nodes, mut springs) = (Vec::new(), Vec::new());
@@ -154,16 +181,16 @@ impl Breakables {
                 Some(Spring { from, to: ties[0].0, face, young: fragment.material().young })
             }));
         }
-        (!pieces.is_empty()).then(|| Survey { network: Network::unfactored(nodes, springs), pieces })
+        (!pieces.is_empty()).then(|| Survey { network: Network::unfactored(nodes, springs), pieces, steps: 0 })
     }
 
     /// Breaks the joints that fail, and crushes the smaller piece where one fails under pressure.
     fn go_on_with(&mut self, host: &dyn RigidHost, mut survey: Survey) {
         if !survey.network.prepare(WORK_PER_STEP) {
-            self.structure.survey = Some(Arc::new(survey));
+            self.structure.survey = Some(Arc::new(Survey { steps: survey.steps.saturating_add(1), ..survey }));
             return;
         }
-        let Survey { network, pieces } = survey;
+        let Survey { network, pieces, .. } = survey;
         let response = network.solve(network.weight(host.gravity()));
         let worst = network.strains(&response).fold(0.0, |worst, strain| strain.usage.max(worst));
         for (spring, strain) in network.springs().iter().zip(network.strains(&response)) {

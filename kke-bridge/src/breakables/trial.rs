@@ -29,6 +29,8 @@ pub(super) struct Case {
     pub steps_waited: u32,
 }
 
+kke_core::store!(Case { piece, load, recoil, is_by_game, steps_waited });
+
 impl Case {
     pub fn new(piece: PieceId, load: Load) -> Self {
         Self { piece, load, recoil: None, is_by_game: false, steps_waited: 0 }
@@ -90,6 +92,9 @@ impl Breakables {
     ///
     /// `redone` lists the pairs whose collision was already redone in this step.
     pub(super) fn try_now(&mut self, host: &mut dyn RigidHost, cases: &[Case], redone: &mut Vec<[BodyId; 2]>) -> usize {
+        if self.is_commanded {
+            return 0;
+        }
         let hearings: Vec<_> = cases.iter().filter_map(|case| Some((case, self.judge_of(host, case.piece)?))).collect();
         let verdicts = parallel::map(&hearings, 2, |(case, judge)| (*case, judge.verdict(&case.load)));
         let fragments: Vec<_> = verdicts.iter().map(|(case, _)| self.pieces[case.piece].fragment.clone()).collect();
@@ -152,7 +157,7 @@ impl Breakables {
         let islands = cracks.assembly.islands();
         let lets_go = islands.count() > 1 || was_held && !cracks.assembly.is_held();
 
-        let mut parting = Parting { point, energy: absorbed, burst: None, blast: None };
+        let mut parting = Parting { point, energy: absorbed, ..Parting::default() };
         match (&case.load, case.recoil.zip(body)) {
             (Load::Strike(strike), Some((recoil, body))) if lets_go => {
                 let share = absorbed / strike.striker.energy;

@@ -3,13 +3,14 @@
 mod props;
 mod results;
 mod step;
+mod stored;
 
 pub use results::PieceHit;
 
 use crate::breakables::Breakables;
 use crate::coupling::Coupling;
 use crate::handover::Handover;
-use crate::{Budgets, CouplingSettings, CouplingStats, Event, Field};
+use crate::{BreakCommand, Budgets, CouplingSettings, CouplingStats, Event, Field};
 use kke_core::{Aabb, BodyDef, BodyId, PhaseTimer, PhysicsWorld, Result, RigidHost, StateHash, Vec3, check};
 use kke_fem::{SoftBody, SoftWorld};
 
@@ -28,6 +29,7 @@ pub struct Bridge<H> {
     handover: Handover,
     fields: Vec<Field>,
     events: Vec<Event>,
+    commands: Vec<BreakCommand>,
     timer: PhaseTimer,
 }
 
@@ -36,8 +38,8 @@ impl<H: RigidHost> Bridge<H> {
     /// A world around a rigid engine, which may hold bodies already. From now on step the bridge, not the engine.
     pub fn new(host: H) -> Self {
         let soft = SoftWorld::default();
-        let (breakables, coupling, handover, fields, events, timer) = Default::default();
-        Self { host, soft, breakables, coupling, handover, fields, events, timer }
+        let (breakables, coupling, handover, fields, events, commands, timer) = Default::default();
+        Self { host, soft, breakables, coupling, handover, fields, events, commands, timer }
     }
 
     /// The rigid engine.

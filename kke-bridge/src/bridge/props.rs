@@ -1,7 +1,7 @@
 //! Placing props, and acting on them.
 
 use super::Bridge;
-use crate::{Damage, Field, JoinDef, PieceId, PropDef, PropId, Recording};
+use crate::{BreakCommand, Damage, Field, JoinDef, PieceId, PropDef, PropId, Recording};
 use kke_core::{Aabb, AnyBody, Blast, Motion, PhysicsWorld, Result, RigidHost, Transform, Vec3, Velocity};
 
 /// The life of props.
@@ -103,6 +103,26 @@ impl<H: RigidHost> Bridge<H> {
             }
         }
         Ok(pushed)
+    }
+}
+
+/// The same breaks in several worlds.
+impl<H: RigidHost> Bridge<H> {
+    /// Every break, dent and fall of the last step and of the calls since the step before it, in order.
+    pub fn break_commands(&self) -> &[BreakCommand] {
+        &self.commands
+    }
+
+    /// Repeats a break from another world on `prop`, which must have the same asset and have seen the same breaks.
+    ///
+    /// Returns false and does nothing if the piece is not there: it has broken already, or is debris or gone.
+    pub fn apply_break(&mut self, prop: PropId, command: &BreakCommand) -> Result<bool> {
+        self.breakables.apply(&mut self.host, prop, command)
+    }
+
+    /// While on, as on a client, only [`apply_break`](Self::apply_break) breaks, dents or fells a prop, and none flexes.
+    pub fn set_breaks_by_command(&mut self, by_command: bool) {
+        self.breakables.is_commanded = by_command;
     }
 }
 

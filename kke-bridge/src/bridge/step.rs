@@ -22,6 +22,8 @@ impl<H: RigidHost> PhysicsWorld for Bridge<H> {
         self.timer.lap("coupling");
         self.events.clear();
         std::mem::swap(&mut self.events, &mut self.breakables.events);
+        self.commands.clear();
+        std::mem::swap(&mut self.commands, &mut self.breakables.commands);
         Ok(())
     }
 

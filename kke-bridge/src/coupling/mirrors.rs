@@ -25,6 +25,8 @@ pub(super) struct Mirror {
     pub is_settled: bool,
 }
 
+kke_core::store!(Mirror { body, shape, state, last_push, was_pushed, is_settled });
+
 impl Coupling {
     pub(super) fn update_mirrors(&mut self, host: &dyn RigidHost, soft: &mut SoftWorld) {
         if !self.stirred.is_empty() {

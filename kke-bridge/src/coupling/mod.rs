@@ -11,6 +11,7 @@ mod zones;
 pub use measure::{MeasuredImpulse, VertexStep, measure_contact_impulses};
 pub(crate) use pushes::SoftPush;
 
+use kke_core::codec::ensure;
 use kke_core::{BodyId, Result, RigidHost, SoftBodyId, check};
 use kke_fem::SoftWorld;
 use mirrors::Mirror;
@@ -28,6 +29,8 @@ pub struct CouplingSettings {
     /// Fragments of deformables that may become rigid rubble in one step. Default: 6.
     pub handovers_per_step: usize,
 }
+
+kke_core::store!(CouplingSettings { enabled, push_scale, awake_deformables, handovers_per_step } where Self::validate);
 
 impl Default for CouplingSettings {
     fn default() -> Self {
@@ -76,6 +79,11 @@ pub(crate) struct Coupling {
     buffers: Buffers,
 }
 
+kke_core::store!(Coupling {
+    settings, pushes, was_edited, ignored, mirrors, rests;
+    stirred, wanted, buffers
+} where Self::validate);
+
 #[derive(Clone, Debug, Default)]
 struct Buffers {
     bodies: Vec<BodyId>,
@@ -104,6 +112,11 @@ impl Coupling {
             self.find_wanted(host, soft, dt);
         }
         self.update_mirrors(host, soft);
+    }
+
+    fn validate(&self) -> Result<()> {
+        let is_sorted = self.ignored.is_sorted() && self.mirrors.is_sorted_by(|a, b| a.body < b.body);
+        ensure(is_sorted, "mirrored and ignored bodies must be in order")
     }
 
     pub fn set_ignored(&mut self, body: BodyId, ignored: bool) {

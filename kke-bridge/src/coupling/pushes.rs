@@ -22,6 +22,8 @@ pub(crate) struct SoftPush {
     pub through: Vec3,
 }
 
+kke_core::store!(SoftPush { body, impulse, blow, through });
+
 /// An impulse and an angular impulse about the centre of mass.
 type Wrench = [Vec3; 2];
 

@@ -21,6 +21,8 @@ pub(super) struct Rest {
     pub transform: Transform,
 }
 
+kke_core::store!(Rest { soft, body, shape, transform });
+
 impl Coupling {
     pub(super) fn wake_unsupported(&mut self, host: &mut dyn RigidHost, soft: &mut SoftWorld) {
         self.ignored.retain(|&body| host.state(body).is_ok());

@@ -26,6 +26,8 @@ pub(crate) struct Striker {
     pub young: f32,
 }
 
+kke_core::store!(Striker { energy, speed, radius, young });
+
 /// A chunk, as a plate or a block.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slab {

@@ -6,8 +6,9 @@
 
 use super::block::{self, Block, Six};
 use super::factor::{Factor, Pattern};
+use kke_core::codec::{Read, Reader, Store, Writer, ensure};
 use kke_core::glam::{DMat3, DVec3};
-use kke_core::{MassProperties, Mat3, Vec3, math};
+use kke_core::{MassProperties, Mat3, Vec3, check, math};
 use std::sync::Arc;
 
 /// Brittle solids shear at about this multiple of their tensile strength.
@@ -34,6 +35,8 @@ pub(crate) struct Face {
     pub fracture_energy: f32,
 }
 
+kke_core::store!(Face { centroid, normal, area, spread, strength, fracture_energy });
+
 /// A face between two nodes, or between a node and the ground.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spring {
@@ -43,6 +46,8 @@ pub(crate) struct Spring {
     /// Young's modulus of the material around it, in Pa.
     pub young: f32,
 }
+
+kke_core::store!(Spring { from, to, face, young });
 
 /// How hard a face is working.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +85,24 @@ pub(crate) struct Network {
     factor: Factor,
 }
 
+/// It loads [`unfactored`](Network::unfactored).
+impl Store for Network {
+    fn write(&self, out: &mut Writer) {
+        self.nodes.write(out);
+        self.springs.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let (nodes, springs): (Vec<_>, Vec<Spring>) = input.take()?;
+        check::not_empty("nodes", nodes.len())?;
+        let joins_two = |spring: &Spring| {
+            spring.from < nodes.len() && spring.to.is_none_or(|to| to < nodes.len() && to != spring.from)
+        };
+        ensure(springs.iter().all(joins_two), "a spring must join two nodes")?;
+        Ok(Self::unfactored(nodes, springs))
+    }
+}
+
 impl Network {
     /// A network that is ready to solve.
     pub fn new(nodes: Vec<MassProperties>, springs: Vec<Spring>) -> Self {
@@ -110,6 +133,10 @@ impl Network {
         network.assemble(is_open);
         network.prepare(usize::MAX);
         network
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
     }
 
     pub fn springs(&self) -> &[Spring] {

@@ -2,6 +2,7 @@
 //!
 //! It grows as an R-tree does (Guttman 1984), by splitting full nodes upwards, so no order of insertion unbalances it.
 
+use crate::codec::{broken, ensure};
 use crate::simd::{self, LANES, Lanes, Simd, SimdBase, SimdMask, Vec3x8, f32x8};
 use crate::{Aabb, SimdLevel, dispatch};
 use glam::Vec3;
@@ -23,6 +24,8 @@ struct Node {
     len: u8,
     is_leaf: bool,
 }
+
+crate::store!(Node { min, max, children, parent, len, is_leaf });
 
 impl Node {
     fn empty(is_leaf: bool) -> Self {
@@ -72,6 +75,8 @@ pub struct Bvh {
     len: usize,
     scratch: Vec<Entry>,
 }
+
+crate::store!(Bvh { nodes, root, places, len; scratch } where Self::check_links);
 
 impl Bvh {
     /// A tree whose items are the indices of `boxes`.
@@ -276,6 +281,31 @@ impl Bvh {
                 }
             }
         }
+    }
+
+    /// Whether it holds just these items, given in any order and once each.
+    pub fn holds_only(&self, mut items: impl Iterator<Item = usize>) -> bool {
+        items.try_fold(0, |count, item| self.place(item as u32).map(|_| count + 1)) == Some(self.len)
+    }
+
+    /// Checks that a stored tree is one, that it fits the stack of a query, and that it knows where its items are.
+    fn check_links(&self) -> crate::Result<()> {
+        const RULE: &str = "the links of a tree must agree";
+        let mut open = Vec::from_iter((!self.nodes.is_empty()).then_some((self.root, NOWHERE, 1)));
+        let (mut nodes, mut items) = (0, 0);
+        while let Some((at, parent, depth)) = open.pop() {
+            let is_sound = |node: &&Node| node.parent == parent && usize::from(node.len) <= LANES && depth < 15;
+            let node = self.nodes.get(at as usize).filter(is_sound).ok_or(broken(RULE))?;
+            ensure(node.is_leaf || node.len > 0, RULE)?;
+            for (&child, place) in node.children[..usize::from(node.len)].iter().zip(at * LANES as u32..) {
+                ensure(!node.is_leaf || self.places.get(child as usize) == Some(&place), RULE)?;
+                open.extend((!node.is_leaf).then_some((child, place, depth + 1)));
+                items += usize::from(node.is_leaf);
+            }
+            nodes += 1;
+        }
+        let placed = self.places.iter().filter(|&&place| place != NOWHERE).count();
+        ensure(nodes == self.nodes.len() && items == self.len && placed == self.len, RULE)
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! Convex shapes held together.
 
+use crate::codec::{Read, Reader, Store, Writer, ensure};
 use crate::geometry::Bvh;
-use crate::{Aabb, Error, MassProperties, Result, Shape, Transform, check};
+use crate::{Aabb, Error, MassProperties, Result, Shape, Transform, check, limits};
 
 /// Several convex shapes, each at its own place.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,7 @@ impl Compound {
                 }
                 convex => parts.push((transform, convex)),
             }
+            check::at_most("parts of a compound", parts.len(), limits::PARTS)?;
         }
         check::not_empty("the compound", parts.len())?;
         let tree = Bvh::new(parts.iter().map(|(place, part)| part.bounds().transformed(place)));
@@ -50,5 +52,17 @@ impl Compound {
 
     pub(crate) fn unit_mass(&self) -> MassProperties {
         MassProperties::combined(self.parts.iter().map(|(place, part)| part.mass_properties(1.0).transformed(place)))
+    }
+}
+
+impl Store for Compound {
+    fn write(&self, out: &mut Writer) {
+        self.parts.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let parts: Vec<(Transform, Shape)> = input.take()?;
+        ensure(!parts.iter().any(|(_, part)| matches!(part, Shape::Compound(_))), "a compound must be flat")?;
+        Ok(Self::new(parts)?)
     }
 }

@@ -1,6 +1,7 @@
 //! Convex polyhedra.
 
 use super::{faces, quickhull::Quickhull};
+use crate::codec::ensure;
 use crate::geometry::{Edge, PlaneBlock, Polytope, plane_block};
 use crate::simd::LANES;
 use crate::{Aabb, Error, MassProperties, Result, check, limits, math};
@@ -14,6 +15,8 @@ pub struct Plane {
     /// In metres from the origin.
     pub offset: f32,
 }
+
+crate::store!(Plane { normal, offset });
 
 impl Plane {
     /// The plane through `point` with a unit `normal`.
@@ -40,6 +43,8 @@ pub struct Hull {
     unit_mass: MassProperties,
     bounds: Aabb,
 }
+
+crate::store!(Hull { vertices, planes, edges, loops, unit_mass, bounds; blocks } where Self::restore);
 
 impl Hull {
     /// The most corners that a hull has.
@@ -71,7 +76,7 @@ impl Hull {
         };
         let planes: Box<[_]> = normals.into_iter().map(|normal| Plane { normal, offset: reach(normal) }).collect();
         let mut hull = Self {
-            blocks: (0..planes.len().div_ceil(LANES)).map(|block| plane_block(&planes, block)).collect(),
+            blocks: blocks_of(&planes),
             bounds: Aabb::of_points(vertices.iter().copied()),
             vertices: vertices.into(),
             planes,
@@ -125,6 +130,31 @@ impl Hull {
         self.unit_mass
     }
 
+    /// Checks that every index of a stored hull is in range, and fills in what was left out.
+    fn restore(&mut self) -> Result<()> {
+        let Self { vertices, planes, edges, loops, .. } = &*self;
+        ensure((4..=Self::MOST_VERTICES).contains(&vertices.len()) && planes.len() >= 4, "a hull must be a solid")?;
+        check::points("a hull point", vertices)?;
+        check::points("a hull's bounds", &[self.bounds.min, self.bounds.max, self.unit_mass.center])?;
+        let is_sound = |plane: &Plane| plane.normal.is_normalized() && plane.offset.is_finite();
+        ensure(planes.iter().all(is_sound) && self.volume() > 0.0, "a hull must have sound faces")?;
+        let (starts, corners) = loops.split_at_checked(planes.len() + 1).unwrap_or_default();
+        let are_below = |indices: &[u16], len: usize| indices.iter().all(|&index| usize::from(index) < len);
+        let is_linked = starts.first().map(|&first| usize::from(first)) == Some(starts.len())
+            && starts.is_sorted_by(|&start, &end| end.saturating_sub(start) >= 3)
+            && are_below(starts, loops.len() + 1)
+            && are_below(corners, vertices.len())
+            && edges
+                .iter()
+                .all(|edge| are_below(&edge.vertices, vertices.len()) && are_below(&edge.faces, planes.len()));
+        ensure(
+            is_linked && edges.len() <= usize::from(u16::MAX),
+            "a hull's faces and edges must name its own corners",
+        )?;
+        self.blocks = blocks_of(&self.planes);
+        Ok(())
+    }
+
     fn integrate_mass(&self) -> MassProperties {
         let apex = self.vertices.iter().sum::<Vec3>() / self.vertices.len() as f32;
         let (mut volume, mut moment, mut spread) = (0.0, Vec3::ZERO, Mat3::ZERO);
@@ -139,4 +169,8 @@ impl Hull {
         spread -= math::outer(center, center) * volume;
         MassProperties { mass: volume, center: apex + center, inertia: Mat3::IDENTITY * math::trace(spread) - spread }
     }
+}
+
+fn blocks_of(planes: &[Plane]) -> Box<[PlaneBlock]> {
+    (0..planes.len().div_ceil(LANES)).map(|block| plane_block(planes, block)).collect()
 }

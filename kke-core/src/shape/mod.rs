@@ -12,7 +12,7 @@ pub use compound::Compound;
 pub use hull::{Hull, Plane};
 pub use surface::{Facet, Surface};
 
-use crate::{Aabb, MassProperties, Result, Transform, TriMesh, check, limits};
+use crate::{Aabb, MassProperties, Result, Stored, Transform, TriMesh, check, limits};
 use glam::{Mat3, Vec2, Vec3};
 use std::f32::consts::PI;
 use std::sync::Arc;
@@ -58,6 +58,11 @@ pub enum Shape {
     Surface(Arc<Surface>),
 }
 
+crate::store!(enum Shape {
+
+    0 => Sphere { radius }, 1 => Capsule { half_height, radius }, 2 => Cylinder { half_height, radius }, 3 => Cuboid { half_extents }, 4 => HalfSpace { normal }, 5 => Hull(a), 6 => Compound(a), 7 => Surface(a)
+});
+
 impl Shape {
     /// A ball.
     pub fn sphere(radius: f32) -> Self {
@@ -81,7 +86,7 @@ impl Shape {
 
     /// The convex hull of the points; see [`Hull::new`].
     pub fn hull(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Result<Self> {
-        Hull::new(&points.into_iter().map(Into::into).collect::<Vec<_>>()).map(Self::from)
+        Hull::new(&check::collect("hull points", points.into_iter().map(Into::into), limits::VERTICES)?).map(Self::from)
     }
 
     /// Placed shapes held together; see [`Compound::new`].
@@ -187,6 +192,10 @@ impl Shape {
         };
         unit.scaled(density)
     }
+}
+
+impl Stored for Shape {
+    const TAG: [u8; 4] = *b"SHAP";
 }
 
 impl From<Hull> for Shape {

@@ -1,5 +1,6 @@
 //! Triangle meshes and height fields, for ground and levels.
 
+use crate::codec::{Read, Reader, Store, Writer};
 use crate::geometry::Bvh;
 use crate::{Aabb, Error, Result, TriMesh, check, limits};
 use glam::{Vec2, Vec3};
@@ -116,6 +117,32 @@ impl Surface {
             Source::Mesh { positions, triangles, .. } => triangles[triangle as usize].map(|at| positions[at as usize]),
             Source::Grid(grid) => grid.corners(triangle),
         }
+    }
+}
+
+/// Only the triangles or the heights are stored, and the rest is built again.
+impl Store for Surface {
+    fn write(&self, out: &mut Writer) {
+        matches!(self.source, Source::Grid(_)).write(out);
+        match &self.source {
+            Source::Mesh { positions, triangles, .. } => {
+                positions.write(out);
+                triangles.write(out);
+            }
+            Source::Grid(Grid { heights, cells, spacing }) => {
+                heights.write(out);
+                (cells[0] + 1, *spacing).write(out);
+            }
+        }
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        if input.take()? {
+            let (heights, columns, spacing): (Vec<f32>, usize, Vec2) = input.take()?;
+            return Ok(Self::height_field(&heights, columns, spacing)?);
+        }
+        let (positions, triangles): (Vec<Vec3>, Vec<[u32; 3]>) = input.take()?;
+        Ok(Self::from_mesh(&TriMesh::new(positions, triangles)?)?)
     }
 }
 

@@ -8,6 +8,7 @@ pub use name::BoneName;
 pub use pose::{BoneTransform, Pose};
 pub use roles::{BodyPlan, BoneRoles, Limb, Side};
 
+use crate::codec::{Read, Reader, Store, Writer};
 use crate::{Error, Result, check, limits};
 use glam::{Affine3, Vec3};
 
@@ -155,6 +156,19 @@ impl Skeleton {
 
     fn rest_position(&self, bone: usize) -> Vec3 {
         self.rest_in_model[bone].translation
+    }
+}
+
+impl Store for Skeleton {
+    fn write(&self, out: &mut Writer) {
+        self.names.write(out);
+        self.parents.write(out);
+        self.rest.0.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let (names, parents, rest): (Vec<String>, Vec<Option<usize>>, Vec<BoneTransform>) = input.take()?;
+        Ok(Self::new(names.into_iter().zip(parents).zip(rest).map(|((name, parent), rest)| (name, parent, rest)))?)
     }
 }
 

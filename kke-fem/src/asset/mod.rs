@@ -8,8 +8,9 @@ use crate::SolidDef;
 use crate::factor::Factor;
 use crate::field::Field;
 use crate::solid::{Kind, Solid};
+use kke_core::codec::{Read, Reader, Store, Writer, ensure};
 use kke_core::simd::LANES;
-use kke_core::{MassProperties, Material, Result, Rng, SimdLevel, TetMesh, check, dispatch};
+use kke_core::{MassProperties, Material, Result, Rng, SimdLevel, Stored, TetMesh, check, dispatch};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// How many step lengths an asset keeps a factor for.
@@ -41,11 +42,11 @@ impl SoftAsset {
     /// Builds the elements and the outer surface. The stiffness is factored when a body first steps, or by [`prepare`](Self::prepare).
     pub fn new(def: SolidDef) -> Result<Arc<Self>> {
         let tets = def.mesh.tets().len();
-        Ok(Self::of(Solid::new(def, Kind::Tet)?, (0..tets as u32).collect(), tets))
+        Ok(Arc::new(Self::of(Solid::new(def, Kind::Tet)?, (0..tets as u32).collect(), tets)))
     }
 
-    pub(crate) fn of(solid: Solid, source_tets: Vec<u32>, unbroken_tets: usize) -> Arc<Self> {
-        Arc::new(Self { skin: Skin::new(&solid), solid, source_tets, unbroken_tets, factors: Mutex::default() })
+    pub(crate) fn of(solid: Solid, source_tets: Vec<u32>, unbroken_tets: usize) -> Self {
+        Self { skin: Skin::new(&solid), solid, source_tets, unbroken_tets, factors: Mutex::default() }
     }
 
     /// Factors the stiffness for steps of `dt` seconds now, so that the first step need not.
@@ -117,6 +118,28 @@ impl SoftAsset {
         factors.truncate(KEPT_FACTORS);
         fresh
     }
+}
+
+/// Only the definition is stored. Elements and factors are built again.
+impl Store for SoftAsset {
+    fn write(&self, out: &mut Writer) {
+        self.solid.def.write(out);
+        self.source_tets.write(out);
+        (self.solid.kind, self.unbroken_tets).write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let (def, source_tets): (SolidDef, Vec<u32>) = input.take()?;
+        let (kind, unbroken_tets): (Kind, usize) = input.take()?;
+        check::length("source tets", source_tets.len(), def.mesh.tets().len())?;
+        let is_within = source_tets.last().is_some_and(|&last| (last as usize) < unbroken_tets);
+        ensure(is_within && source_tets.is_sorted_by(|a, b| a < b), "a fragment's tets must be some of its source's")?;
+        Ok(Self::of(Solid::of_kind(def, &[kind])?, source_tets, unbroken_tets))
+    }
+}
+
+impl Stored for SoftAsset {
+    const TAG: [u8; 4] = *b"SOLD";
 }
 
 /// The largest eigenvalue of `S M`, by power iteration.

@@ -16,6 +16,8 @@ pub struct Embedding {
     unbroken_tets: usize,
 }
 
+kke_core::store!(Embedding { tets, weights, normals, unbroken_tets } where Self::check_lists);
+
 impl Embedding {
     /// From points in the frame of the asset's mesh, with a normal for each or with none at all.
     pub fn new(asset: &SoftAsset, points: &[Vec3], normals: &[Vec3]) -> Result<Self> {
@@ -37,6 +39,14 @@ impl Embedding {
             normals: normals.collect(),
             unbroken_tets: asset.unbroken_tets,
         })
+    }
+
+    fn check_lists(&self) -> Result<()> {
+        check::length("weights", self.weights.len(), self.tets.len())?;
+        if !self.normals.is_empty() {
+            check::length("normals", self.normals.len(), self.tets.len())?;
+        }
+        self.tets.iter().try_for_each(|&tet| check::index("tet", tet as usize, self.unbroken_tets))
     }
 
     /// The tet of each point, numbered as in [`SoftAsset::source_tets`]. It says which fragment a point stays with.

@@ -5,6 +5,7 @@ mod def;
 mod embedding;
 mod motion;
 mod split;
+mod stored;
 mod surface;
 
 pub use def::SoftBodyDef;
@@ -72,6 +73,12 @@ pub struct SoftBody {
     user_data: u64,
 }
 
+kke_core::store!(SoftBody {
+    asset, pose, motion, angular_momentum, last_motion, deformation, dt, kicks, forces, pin_targets, extent, surface,
+    groups, self_collision, breakable, user_data;
+    factor
+} where Self::restore);
+
 /// How far the nodes reach and how fast they move, inside the frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Extent {
@@ -82,6 +89,8 @@ pub(crate) struct Extent {
     /// How far any moved in the last step.
     pub travel: f32,
 }
+
+kke_core::store!(Extent { bounds, radius, deflection, speed, travel });
 
 impl SoftBody {
     /// A body in its rest shape.

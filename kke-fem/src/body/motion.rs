@@ -47,7 +47,7 @@ impl SoftBody {
     }
 
     pub(crate) fn fetch_factor(&mut self, dt: f32, level: SimdLevel) {
-        if self.dt != dt {
+        if self.dt != dt || self.factor.is_none() {
             (self.dt, self.factor) = (dt, Some(self.asset.factor(self.asset.tau(dt), level)));
         }
     }

@@ -119,7 +119,7 @@ impl SoftBody {
         let solid = Solid::of_kind(fragment_def(&parent.def, tets, corners)?, &[parent.kind])?;
         let sources = tets.iter().map(|&tet| self.asset.source_tets()[tet]).collect();
         let offset = self.pose.vector(solid.mass.center - parent.mass.center);
-        let asset = SoftAsset::of(solid, sources, self.asset.unbroken_tets);
+        let asset = std::sync::Arc::new(SoftAsset::of(solid, sources, self.asset.unbroken_tets));
         let def = SoftBodyDef::new(&asset)
             .with_velocity(Velocity::new(self.motion.at_offset(offset), self.motion.angular))
             .with_groups(self.groups)

@@ -15,6 +15,8 @@ pub(crate) struct DeformedSurface {
     fresh: bool,
 }
 
+kke_core::store!(DeformedSurface { fresh; tree, normals });
+
 impl DeformedSurface {
     pub(super) fn outdate(&mut self) {
         self.fresh = false;
@@ -52,6 +54,13 @@ impl Surface<'_> {
 }
 
 impl SoftBody {
+    /// Builds again what a stored body's surface leaves out.
+    pub(super) fn restore_surface(&mut self) {
+        if std::mem::take(&mut self.surface.fresh) {
+            self.refresh_surface();
+        }
+    }
+
     pub(crate) fn refresh_surface(&mut self) {
         let (skin, own, arms) = (&self.asset.skin, &mut self.surface, &self.deformation.arms);
         if own.fresh || !self.deformation.is_corotational() {

@@ -23,6 +23,8 @@ pub(crate) enum Anchor {
     Soft(Site),
 }
 
+kke_core::store!(enum Anchor { 0 => Rigid(a), 1 => Soft(a) });
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
     /// Names the features, so that the impulse can be carried over when they are found again.
@@ -33,6 +35,8 @@ pub(crate) struct Contact {
     /// What the first side got in the last step, in world axes.
     pub impulse: Vec3,
 }
+
+kke_core::store!(Contact { key, anchors, normal, impulse });
 
 impl Contact {
     pub fn new(key: u64, anchors: [Anchor; 2], normal: Vec3) -> Self {

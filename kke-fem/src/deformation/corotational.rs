@@ -73,9 +73,16 @@ pub(super) struct Watch {
     pub energy: Option<f32>,
 }
 
+kke_core::store!(Watch { start, correction, careful_for, tangled_for, frozen, energy });
+
 impl Watch {
     pub fn state<'a>(&self, rotations: &'a mut [Rotations], plastic: &'a PlasticStrain) -> ElementState<'a> {
         ElementState { rotations, plastic, frozen: self.frozen }
+    }
+
+    pub fn fits(&self, panels: usize) -> bool {
+        [self.start.len(), self.correction.len()].iter().all(|len| [0, panels].contains(len))
+            && self.tangled_for < u32::MAX
     }
 
     pub fn forget(&mut self) {

@@ -16,6 +16,8 @@ pub(crate) struct Crack {
     pub gain: f32,
 }
 
+kke_core::store!(Crack { element, point, normal, gain });
+
 impl Deformation {
     /// Lets overloaded elements flow, and returns the worst place where the strength is passed.
     ///

@@ -66,6 +66,12 @@ pub(crate) struct Deformation {
     work: Scratch<Work>,
 }
 
+kke_core::store!(Deformation {
+    displacement, velocity, arms, inertia, inverse_inertia, plastic, pins_moved, rotations, node_rotations, warp_error,
+    survey, surveyed, watch;
+    work
+});
+
 #[derive(Debug, Default)]
 struct Work {
     /// What each node would have after the step if no stress acted.
@@ -95,6 +101,15 @@ impl Deformation {
             watch: corotational::Watch::default(),
             work: Scratch::default(),
         }
+    }
+
+    /// Whether every list of a stored one is as long as the solid needs.
+    pub fn fits(&self, solid: &Solid) -> bool {
+        let (panels, turned) = (solid.panels(), [self.rotations.len(), self.node_rotations.len()]);
+        [&self.displacement, &self.velocity, &self.arms, &self.surveyed].iter().all(|field| field.len() == panels)
+            && (turned == [0; 2] || turned == [solid.batches.count(), panels])
+            && self.plastic.fits(&solid.batches)
+            && self.watch.fits(panels)
     }
 
     pub fn is_corotational(&self) -> bool {

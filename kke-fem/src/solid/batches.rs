@@ -107,7 +107,13 @@ impl Batches {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PlasticStrain(Vec<Panel>);
 
+kke_core::store!(PlasticStrain(_));
+
 impl PlasticStrain {
+    pub fn fits(&self, batches: &Batches) -> bool {
+        self.is_empty() || self.0.len() == batches.count() * (batches.kind.nodes() - 2)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

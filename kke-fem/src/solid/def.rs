@@ -18,6 +18,8 @@ pub enum Element {
     Slender,
 }
 
+kke_core::store!(enum Element { 0 => Automatic, 1 => Linear, 2 => Slender });
+
 /// A mesh and what it is made of: all that a [`SoftAsset`](crate::SoftAsset) or a
 /// [`StressModel`](crate::StressModel) needs.
 #[derive(Clone, Debug)]
@@ -42,6 +44,10 @@ pub struct SolidDef {
     /// The largest permanent strain; past it the material is elastic again. Default: 0.5.
     pub plastic_limit: f32,
 }
+
+kke_core::store!(SolidDef {
+    mesh, materials, fill, pins, element, crack_groups, damping, creep_time, plastic_limit
+} where Self::validate);
 
 impl SolidDef {
     /// A free solid of one material.

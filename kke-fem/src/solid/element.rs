@@ -17,6 +17,8 @@ pub(crate) enum Kind {
     QuadraticTet,
 }
 
+kke_core::store!(enum Kind { 0 => Tet, 1 => Brick, 2 => QuadraticTet });
+
 impl Kind {
     pub fn nodes(self) -> usize {
         match self {

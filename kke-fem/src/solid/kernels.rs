@@ -62,6 +62,8 @@ pub(crate) struct Survey {
     pub correction: f32,
 }
 
+kke_core::store!(Survey { energy, rotation, strain, load, correction });
+
 /// A [`Survey`] in the making, with its maxima squared.
 struct Tally<S: Simd> {
     energy: f32x8<S>,
@@ -131,7 +133,7 @@ impl Batches {
         memory: &mut KernelMemory,
         (scale, sum): (f32, &mut [Panel]),
     ) -> Survey {
-        for_kind!(self, level, linearise(displacement, state, memory, scale, sum))
+        for_kind!(self, level, linearise(displacement, state, memory, (scale, sum)))
     }
 
     /// Adds `scale` times the stiffness at the last linearisation, times `motion`, to `sum`.
@@ -143,7 +145,7 @@ impl Batches {
         memory: &mut KernelMemory,
         (scale, sum): (f32, &mut [Panel]),
     ) {
-        for_kind!(self, level, add_stiffness(motion, rotations, memory, scale, sum));
+        for_kind!(self, level, add_stiffness(motion, rotations, memory, (scale, sum)));
     }
 
     /// Gives each node the mean rotation of its elements.
@@ -282,8 +284,7 @@ fn linearise<S: Simd>(
     displacement: &[Panel],
     state: ElementState,
     memory: &mut KernelMemory,
-    scale: f32,
-    sum: &mut [Panel],
+    (scale, sum): (f32, &mut [Panel]),
 ) -> Survey {
     memory.load(simd, displacement);
     let firmness = if state.frozen { 0.0 } else { 1.0 };
@@ -323,8 +324,7 @@ fn add_stiffness<S: Simd>(
     motion: &[Panel],
     rotations: &[Rotations],
     memory: &mut KernelMemory,
-    scale: f32,
-    sum: &mut [Panel],
+    (scale, sum): (f32, &mut [Panel]),
 ) {
     memory.load(simd, motion);
     for (index, (rotation, volume_gradient)) in rotations.iter().zip(&memory.volume_gradients).enumerate() {

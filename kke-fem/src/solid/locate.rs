@@ -14,6 +14,8 @@ pub(crate) struct Site {
     len: u8,
 }
 
+kke_core::store!(Site { nodes, weights, len });
+
 impl Site {
     #[inline]
     pub fn new<const N: usize>(nodes: [u32; N], weights: [f32; N]) -> Self {

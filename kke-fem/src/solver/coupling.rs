@@ -38,6 +38,8 @@ pub(crate) struct Coupling {
     pub(super) surprise: f32,
 }
 
+kke_core::store!(Coupling { softness; links, touch_count, touches, surprise });
+
 impl Coupling {
     /// Solves the deformation for the impulses carried over from the last step.
     pub(super) fn start(&mut self, body: &mut SoftBody, links: &[impl AsRef<Link>], level: SimdLevel) {

@@ -81,6 +81,8 @@ struct Approach {
     squash: f32,
 }
 
+kke_core::store!(Approach { speed, squash });
+
 /// What an impact does as it ends.
 #[derive(Clone, Debug)]
 pub(super) struct Rebound {
@@ -102,6 +104,8 @@ pub(crate) struct Link {
     approach: Approach,
     pub(super) rebound: Option<Rebound>,
 }
+
+kke_core::store!(Link { contacts, impulse, approach; rows, frames, surfaces, moments, rebound });
 
 impl Link {
     /// Empties it for another pair, keeping its memory.

@@ -75,6 +75,10 @@ pub(super) enum End {
     World(Vec3),
 }
 
+kke_core::store!(enum End {
+    0 => Soft { body, tet, weights }, 1 => Frame { body, point }, 2 => Shape { shape, point }, 3 => World(a)
+});
+
 impl End {
     pub fn party(&self) -> Party {
         match *self {
@@ -106,6 +110,8 @@ pub(super) struct Attachment {
     /// What limits its turning, between the limbs of a ragdoll.
     pub joint: Option<Joint>,
 }
+
+kke_core::store!(Attachment { ends, strength, collide, force, joint });
 
 impl Attachment {
     pub fn key(&self, id: AttachmentId) -> PairKey {

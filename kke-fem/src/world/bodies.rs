@@ -28,6 +28,8 @@ pub(super) struct Entry {
     pub kin: Option<(SoftBodyId, f32)>,
 }
 
+kke_core::store!(Entry { id, body, coupling, attachments, island, still_for, crack, kin; needs_surface });
+
 impl AsRef<Coupling> for Entry {
     fn as_ref(&self) -> &Coupling {
         &self.coupling

@@ -42,6 +42,11 @@ pub enum SoftEvent {
     },
 }
 
+kke_core::store!(enum SoftEvent {
+
+    0 => Cracked { body }, 1 => Split { parent, piece }, 2 => AttachmentBroke { attachment }, 3 => RanAway { body, user_data }
+});
+
 impl SoftWorld {
     pub(super) fn remove_runaways(&mut self) {
         while let Some(body) =

@@ -25,6 +25,8 @@ pub(super) struct Joint {
     pub target: Option<Quat>,
 }
 
+kke_core::store!(Joint { frames, limit, lever, torque, target });
+
 /// One row of a joint, in world axes.
 #[derive(Clone, Copy)]
 pub(super) struct Turn {

@@ -11,6 +11,7 @@ mod ragdoll;
 mod shapes;
 mod sleep;
 mod step;
+mod stored;
 
 pub use attachments::{AttachmentDef, AttachmentId, Holder};
 pub use failures::SoftEvent;
@@ -34,6 +35,8 @@ pub struct SoftSettings {
     /// Default: the widest.
     pub simd: SimdLevel,
 }
+
+kke_core::store!(SoftSettings { gravity, sleep, cracks_per_step, simd });
 
 impl Default for SoftSettings {
     fn default() -> Self {
@@ -77,6 +80,12 @@ pub struct SoftWorld {
     solver: Scratch<Solver>,
     buffers: Scratch<Buffers>,
 }
+
+kke_core::store!(SoftWorld {
+    settings, entries, awake, slots, body_tree, shapes, shape_tree, moving_shapes, attachments, ragdolls, pairs,
+    islands, events, impulses, cracks_waiting, steps;
+    timer, solver, buffers
+} where Self::check_links);
 
 /// Lists that are refilled in every step.
 #[derive(Debug, Default)]

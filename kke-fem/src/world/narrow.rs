@@ -38,6 +38,8 @@ pub(super) struct Cache {
     nearest: Scratch<Vec<Option<SurfacePoint>>>,
 }
 
+kke_core::store!(Cache { place, margin, deformed; older, nearest });
+
 impl Cache {
     pub fn clear(&mut self) {
         self.margin = 0.0;

@@ -15,6 +15,8 @@ pub(super) enum Party {
     Ground,
 }
 
+kke_core::store!(enum Party { 0 => Body(a), 1 => Shape(a), 2 => Ground });
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Bond {
     Touch,
@@ -22,12 +24,16 @@ pub(super) enum Bond {
     Support,
 }
 
+kke_core::store!(enum Bond { 0 => Touch, 1 => Attachment(a), 2 => Support });
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct PairKey {
     /// In a touch the first is a body.
     pub parties: [Party; 2],
     pub bond: Bond,
 }
+
+kke_core::store!(PairKey { parties, bond });
 
 impl PairKey {
     fn touch(a: Party, b: Party) -> Self {
@@ -41,6 +47,8 @@ pub(super) struct Pair {
     /// Boxed, since pairs are moved about in every step.
     pub state: Box<(Link, Cache)>,
 }
+
+kke_core::store!(Pair { key, state });
 
 impl AsRef<Link> for Pair {
     fn as_ref(&self) -> &Link {

@@ -21,6 +21,8 @@ pub(super) struct Ragdoll {
     limbs: Vec<Limb>,
 }
 
+kke_core::store!(Ragdoll { bodies, limbs } where Self::check_parts);
+
 #[derive(Clone, Copy, Debug)]
 struct Limb {
     /// The child and the parent.
@@ -29,6 +31,17 @@ struct Limb {
     /// In N·m.
     friction: f32,
     muscle: f32,
+}
+
+kke_core::store!(Limb { parts, attachment, friction, muscle });
+
+impl Ragdoll {
+    fn check_parts(&self) -> Result<()> {
+        self.limbs
+            .iter()
+            .flat_map(|limb| limb.parts)
+            .try_for_each(|part| check::index("ragdoll part", part, self.bodies.len()))
+    }
 }
 
 fn body_of(def: &RagdollDef, part: &RagdollPart, place: Transform, velocity: Vec3) -> Result<SoftBody> {

@@ -43,6 +43,10 @@ pub struct ShapeDef {
     pub user_data: u64,
 }
 
+kke_core::store!(ShapeDef {
+    shape, transform, velocity, mass, gravity_scale, material, groups, user_data
+} where Self::validate);
+
 impl ShapeDef {
     /// Static, at the origin.
     pub fn new(shape: Shape) -> Self {
@@ -137,6 +141,8 @@ pub struct ShapeImpulse {
     pub angular: Vec3,
 }
 
+kke_core::store!(ShapeImpulse { shape, user_data, linear, angular });
+
 /// A [`Support`] in the frames of its two sides.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Prop {
@@ -145,6 +151,8 @@ pub(super) struct Prop {
     pub normal: Vec3,
     pub friction: f32,
 }
+
+kke_core::store!(Prop { other, points, normal, friction });
 
 #[derive(Clone, Debug)]
 pub(super) struct Obstacle {
@@ -157,6 +165,8 @@ pub(super) struct Obstacle {
     /// Its number in this step's solve, if it is dynamic and awake.
     pub member: Option<u32>,
 }
+
+kke_core::store!(Obstacle { def, props, attachments, island, still_for; member });
 
 impl Obstacle {
     pub fn bounds(&self) -> Aabb {

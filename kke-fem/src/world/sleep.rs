@@ -14,10 +14,12 @@ const NEAR: f32 = 0.02;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Island {
-    members: Vec<Party>,
+    pub members: Vec<Party>,
     /// Kept so that it wakes with the impulses that held it up.
-    pairs: Vec<Pair>,
+    pub pairs: Vec<Pair>,
 }
+
+kke_core::store!(Island { members, pairs });
 
 impl SoftWorld {
     pub(super) fn island_of(&self, party: Party) -> Option<IslandId> {

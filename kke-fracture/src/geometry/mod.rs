@@ -28,6 +28,8 @@ pub(crate) struct Plane {
     pub offset: f64,
 }
 
+kke_core::store!(Plane { normal, offset });
+
 impl Plane {
     pub fn through(point: DVec3, normal: DVec3) -> Self {
         Self { normal, offset: normal.dot(point) }

@@ -21,6 +21,8 @@ pub(crate) struct Paint {
     pub is_tiled: bool,
 }
 
+kke_core::store!(Paint { color, opacity, mottle, center, uv, uv_per_metre, is_tiled });
+
 impl Paint {
     /// Takes after the most typical spot of the part's own surface, so a crate's nails do not tint its wood.
     pub fn of(part: &Solid, mesh: &TriMesh, kind: Kind, options: &BakeOptions) -> Self {

@@ -19,6 +19,8 @@ pub struct Ball {
     pub(super) was_quiet: bool,
 }
 
+kke_core::store!(Ball { position, previous, velocity, radius, inverse_mass, was_quiet });
+
 impl Ball {
     /// At rest, with a radius from 0.001 to 1000 m and a mass in kg.
     pub fn new(position: impl Into<Vec3>, radius: f32, mass: f32) -> Result<Self> {

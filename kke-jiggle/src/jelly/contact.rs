@@ -26,6 +26,8 @@ pub(super) struct Contacts {
     load: usize,
 }
 
+kke_core::store!(Contacts { visitors, load; points, feet });
+
 /// A ball as one jelly sees it, relative to the jelly's origin. Jellies work on copies, so they can run in parallel.
 #[derive(Clone, Debug)]
 struct Visitor {
@@ -40,6 +42,8 @@ struct Visitor {
     /// The ground's normal, if it rests there and so cannot give way downwards.
     support: Vec3,
 }
+
+kke_core::store!(Visitor { ball, start, travel, push, radius, inverse_mass, was_quiet, is_touching, support });
 
 #[derive(Clone, Debug)]
 struct Contact {

@@ -27,6 +27,8 @@ pub struct JellyDef {
     pub groups: Groups,
 }
 
+kke_core::store!(JellyDef { size, transform, cells, mass, stiffness, damping, pinned, groups });
+
 impl JellyDef {
     /// A block of this size, in metres.
     pub fn new(size: impl Into<Vec3>) -> Self {
@@ -52,15 +54,17 @@ impl JellyDef {
         with_groups => groups: Groups,
     }
 
+    pub(super) fn particles(&self) -> usize {
+        self.cells.iter().fold(1_usize, |all, &count| all.saturating_mul((count as usize).saturating_add(1)))
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         for side in self.size.to_array() {
             check::that("the jelly's size", side, (1e-3..=1e3).contains(&side), "from 0.001 to 1000 m")?;
         }
         self.transform.validate()?;
         self.cells.iter().try_for_each(|&count| check::positive("the number of cells", count as f32))?;
-        let particles =
-            self.cells.iter().fold(1_usize, |all, &count| all.saturating_mul((count as usize).saturating_add(1)));
-        check::at_most("jelly particles", particles, MAX_PARTICLES)?;
+        check::at_most("jelly particles", self.particles(), MAX_PARTICLES)?;
         check_mass("the jelly's mass", self.mass)?;
         check::positive("the jelly's stiffness", self.stiffness)?;
         check::fraction("the jelly's stiffness", self.stiffness)?;
@@ -89,6 +93,8 @@ pub struct JellySettings {
     /// Whether what is still stops being stepped. Default: yes.
     pub sleep: bool,
 }
+
+kke_core::store!(JellySettings { gravity, ground, friction, bounce, iterations, sleep } where Self::validate);
 
 impl JellySettings {
     /// The defaults.

@@ -12,7 +12,13 @@ pub(super) struct Field {
     len: usize,
 }
 
+kke_core::store!(Field { values, len });
+
 impl Field {
+    pub fn has_len(&self, len: usize) -> bool {
+        self.len == len && self.values.len() == 3 * len
+    }
+
     pub fn zeroed(len: usize) -> Self {
         Self { values: vec![0.0; 3 * len], len }
     }

@@ -12,7 +12,7 @@ use kke_core::simd::{LANES, Lanes, Quatx8, Simd, SimdBase, Vec3x8};
 /// The rotation of each cell, and where the cells would like their corners.
 #[derive(Clone, Debug)]
 pub(super) struct Matching {
-    rotations: Vec<[Lanes; 4]>,
+    pub rotations: Vec<[Lanes; 4]>,
     /// For each corner, the goal that each cell has for it, stored under the particle's number. Zero with no cell.
     goals: [Field; 8],
 }

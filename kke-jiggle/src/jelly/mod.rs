@@ -10,6 +10,7 @@ mod mesh;
 mod rounded;
 mod solver;
 mod step;
+mod stored;
 mod surface;
 mod world;
 

@@ -27,6 +27,8 @@ pub struct JellySolver {
     sweep: Vec<(f32, usize)>,
 }
 
+kke_core::store!(JellySolver { settings, simd_level; sweep });
+
 impl JellySolver {
     /// Refuses settings that are out of range.
     pub fn new(settings: JellySettings) -> Result<Self> {

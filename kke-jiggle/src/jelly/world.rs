@@ -1,6 +1,7 @@
 //! The convenient owner of jellies and balls.
 
 use super::{Ball, JELLY_STEP, Jelly, JellyDef, JellySettings, JellySolver, MAX_SPEED, QUIET_STEPS_TO_SLEEP};
+use kke_core::codec::{Read, Reader, Store, Writer, ensure};
 use kke_core::handle::Handle;
 use kke_core::{
     Aabb, AnyBody, Arena, BallId, Blast, FixedClock, Groups, JellyId, PhaseTimer, PhysicsWorld, Ray, RayHit, Result,
@@ -38,6 +39,8 @@ pub struct JellyWorld {
     fell_behind: bool,
     timer: PhaseTimer,
 }
+
+kke_core::store!(JellyWorld { solver, jellies, balls, clock, quiet_steps, contacts, fell_behind; timer });
 
 impl JellyWorld {
     /// Empty, with default settings.
@@ -258,5 +261,21 @@ impl<H: Handle, T> Packed<H, T> {
 
     fn iter(&self) -> impl ExactSizeIterator<Item = (H, &T)> {
         self.handles.iter().copied().zip(&self.items)
+    }
+}
+
+impl<H: Handle + Store, T: Store> Store for Packed<H, T> {
+    fn write(&self, out: &mut Writer) {
+        self.items.write(out);
+        self.handles.write(out);
+        self.places.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let packed = Self { items: input.take()?, handles: input.take()?, places: input.take()? };
+        let is_placed = |(place, &handle): (usize, &H)| packed.places.get(handle) == Ok(&place);
+        let is_whole = [packed.handles.len(), packed.places.len()] == [packed.items.len(); 2];
+        ensure(is_whole && packed.handles.iter().enumerate().all(is_placed), "each item must have a handle")?;
+        Ok(packed)
     }
 }

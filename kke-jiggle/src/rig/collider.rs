@@ -16,6 +16,8 @@ pub struct Collider {
     pub(super) layers: u32,
 }
 
+kke_core::store!(Collider { vectors, radius, is_plane, bone, layers });
+
 impl Collider {
     /// A ball.
     pub fn sphere(center: impl Into<Vec3>, radius: f32) -> Self {

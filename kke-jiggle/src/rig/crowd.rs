@@ -3,8 +3,9 @@
 use super::layout::Layout;
 use super::solver::{self, Frame, Group, Scratch, Timeline};
 use super::{Character, Placement, RigDef, Surroundings, bake};
+use kke_core::codec::{Read, Reader, Store, Writer, ensure};
 use kke_core::simd::LANES;
-use kke_core::{BoneTransform, Result, SimdLevel, Skeleton, StateHash, check};
+use kke_core::{Asset, BoneTransform, Result, SimdLevel, Skeleton, StateHash, Stored, check};
 use std::sync::Arc;
 
 const MAX_CHARACTERS: usize = 1_000_000;
@@ -33,12 +34,21 @@ const BATCH: usize = 16 * LANES;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Crowd {
+    blueprint: Arc<Blueprint>,
     layout: Arc<Layout>,
     batches: Vec<Batch>,
     len: usize,
     timeline: Timeline,
     world_colliders_hash: u64,
     simd_level: SimdLevel,
+}
+
+/// What a crowd was made from. It is stored in place of the layout, which is free to change between releases.
+#[derive(Debug)]
+struct Blueprint {
+    skeleton: Skeleton,
+    def: RigDef,
+    layout: Arc<Layout>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,8 +70,13 @@ pub struct CrowdReport {
 impl Crowd {
     /// `count` characters, up to a million. Refuses a definition that is out of range or does not fit the skeleton.
     pub fn new(skeleton: &Skeleton, def: &RigDef, count: usize) -> Result<Self> {
+        Self::of(Arc::new(Blueprint::new(skeleton.clone(), def.clone())?), count)
+    }
+
+    fn of(blueprint: Arc<Blueprint>, count: usize) -> Result<Self> {
         let mut crowd = Self {
-            layout: Arc::new(bake::bake(skeleton, def)?),
+            layout: blueprint.layout.clone(),
+            blueprint,
             batches: Vec::new(),
             len: 0,
             timeline: Timeline::new()?,
@@ -201,5 +216,52 @@ impl Crowd {
             awake: report.awake + usize::from(!character.is_asleep()),
             refused: report.refused + usize::from(character.was_refused()),
         })
+    }
+}
+
+impl Blueprint {
+    fn new(skeleton: Skeleton, def: RigDef) -> Result<Self> {
+        Ok(Self { layout: Arc::new(bake::bake(&skeleton, &def)?), skeleton, def })
+    }
+}
+
+impl Store for Blueprint {
+    fn write(&self, out: &mut Writer) {
+        self.skeleton.write(out);
+        self.def.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        Ok(Self::new(input.take()?, input.take()?)?)
+    }
+}
+
+impl Store for Crowd {
+    fn write(&self, out: &mut Writer) {
+        self.blueprint.write(out);
+        self.len.write(out);
+        self.batches.iter().for_each(|batch| Group::write_all(&batch.groups, out));
+        (self.timeline, self.world_colliders_hash, self.simd_level).write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let (blueprint, len): (Arc<Blueprint>, usize) = input.take()?;
+        let groups = Group::read_all(len.div_ceil(LANES), input)?;
+        ensure(groups.iter().all(|group| group.fits(&blueprint.layout)), "a character must fit its rig")?;
+        let mut crowd = Self::of(blueprint, len)?;
+        crowd.batches.iter_mut().flat_map(|batch| &mut batch.groups).zip(groups).for_each(|(own, read)| *own = read);
+        (crowd.timeline, crowd.world_colliders_hash, crowd.simd_level) = input.take()?;
+        Ok(crowd)
+    }
+}
+
+impl Stored for Crowd {
+    const TAG: [u8; 4] = *b"CRWD";
+}
+
+/// Its skeleton and definition, which its clones share.
+impl Asset for Crowd {
+    fn write_shared(&self, out: &mut Writer) {
+        self.blueprint.write(out);
     }
 }

@@ -19,7 +19,8 @@ pub use input::{Placement, Surroundings};
 pub use settings::JiggleSettings;
 pub use zone::{ZoneOffset, apply_zones};
 
-use kke_core::{BoneTransform, Error, Result, SimdLevel, Skeleton};
+use kke_core::codec::{Read, Reader, Store, Writer};
+use kke_core::{Asset, BoneTransform, Error, Result, SimdLevel, Skeleton, Stored};
 
 /// The most zones, links or colliders of one rig.
 const MAX_PARTS: usize = 1024;
@@ -84,6 +85,29 @@ impl Rig {
     /// Chooses the instructions to use. The results stay the same.
     pub fn set_simd_level(&mut self, level: SimdLevel) {
         self.0.set_simd_level(level);
+    }
+}
+
+impl Store for Rig {
+    fn write(&self, out: &mut Writer) {
+        self.0.write(out);
+    }
+
+    fn read(input: &mut Reader) -> Read<Self> {
+        let crowd = Crowd::read(input)?;
+        kke_core::check::length("characters of a rig", crowd.len(), 1)?;
+        Ok(Self(crowd))
+    }
+}
+
+impl Stored for Rig {
+    const TAG: [u8; 4] = *b"JRIG";
+}
+
+/// Its skeleton and definition, which its clones share.
+impl Asset for Rig {
+    fn write_shared(&self, out: &mut Writer) {
+        self.0.write_shared(out);
     }
 }
 

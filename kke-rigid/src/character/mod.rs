@@ -22,6 +22,8 @@ pub struct Ground {
     pub normal: Vec3,
 }
 
+kke_core::store!(Ground { body, point, normal });
+
 /// A capsule that the game steers. It goes where it is told as far as the world allows, and never tips over.
 ///
 /// Call [`step`](Self::step) once before each step of the world. A kinematic body stands in for it there, so that
@@ -55,6 +57,8 @@ pub struct Character {
     hits: Vec<ShapeHit>,
     collider: Collider,
 }
+
+kke_core::store!(Character { def, body, position, velocity, momentum, ground, foothold, is_crouching, hits; collider });
 
 impl Character {
     /// Adds a character's body to `world`.
@@ -224,4 +228,8 @@ impl Character {
 fn capsule(def: &CharacterDef, height: f32, feet: Vec3) -> (Shape, Transform) {
     let shape = Shape::capsule(0.5 * height - def.radius, def.radius - def.skin());
     (shape, Transform::new(feet + def.up * (0.5 * height), math::arc(Vec3::Y, def.up)))
+}
+
+impl kke_core::Stored for Character {
+    const TAG: [u8; 4] = *b"CHAR";
 }

@@ -21,6 +21,8 @@ pub enum JointKind {
     Spring,
 }
 
+kke_core::store!(enum JointKind { 0 => Fixed, 1 => Ball, 2 => Hinge, 3 => Slider, 4 => Distance, 5 => Spring });
+
 /// What pulls a joint towards a position or a speed. Positions are metres or radians, as the joint moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -38,6 +40,8 @@ pub struct Motor {
     /// The most that it exerts, in N or N·m.
     pub max_force: f32,
 }
+
+kke_core::store!(Motor { position, rotation, speed, hertz, damping_ratio, max_force });
 
 impl Motor {
     /// Holds a speed with at most `max_force`. At a speed of zero it is friction.
@@ -119,6 +123,11 @@ pub struct JointDef {
     /// Whether the two bodies collide. Default: only across a distance joint or a spring.
     pub collides: bool,
 }
+
+kke_core::store!(JointDef {
+    kind, bodies, frames, frames_are_local, limit, swing_limit, motor, rest_length, stiffness, damping, break_force,
+    break_torque, collides
+} where Self::validate);
 
 impl JointDef {
     /// A joint whose frames both lie at `frame`, in world space.

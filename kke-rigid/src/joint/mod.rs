@@ -39,6 +39,8 @@ pub(crate) struct Impulses {
     pub rows: [f32; 4],
 }
 
+kke_core::store!(Impulses { point, turn, rows });
+
 #[derive(Clone, Debug)]
 pub(crate) struct Joint {
     /// With local frames.
@@ -47,6 +49,8 @@ pub(crate) struct Joint {
     pub force: Vec3,
     pub torque: Vec3,
 }
+
+kke_core::store!(Joint { def, impulses, force, torque });
 
 impl Joint {
     pub fn slots(&self) -> [Slot; 2] {
@@ -91,6 +95,8 @@ pub(crate) struct Joints {
     by_body: BTreeSet<(Slot, Slot, JointId)>,
     awake: Vec<JointId>,
 }
+
+kke_core::store!(Joints { arena; by_body, awake });
 
 impl Joints {
     pub fn link(&mut self, id: JointId, bodies: &mut [Body]) {

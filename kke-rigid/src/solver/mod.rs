@@ -45,12 +45,21 @@ impl Problem<'_> {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Solver {
     regions: Regions,
     /// The tree in order: leaves at even indices, and each inner node between its halves.
     nodes: Vec<Node>,
     rows: Rows,
+}
+
+kke_core::store!(Solver { regions; nodes, rows });
+
+/// Only the regions outlast a step.
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        Self { regions: self.regions.clone(), ..Self::default() }
+    }
 }
 
 impl Solver {

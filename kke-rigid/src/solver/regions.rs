@@ -59,7 +59,14 @@ pub(super) struct Regions {
     centers: Vec<Vec3>,
 }
 
+kke_core::store!(Regions { cuts, age; seats, centers } where Self::check_cuts);
+
 impl Regions {
+    fn check_cuts(&self) -> kke_core::Result<()> {
+        let is_sound = self.cuts.iter().all(|&(axis, _)| axis < 3) && self.age < STEPS_BETWEEN_CUTS;
+        kke_core::codec::ensure(is_sound, "regions must be cut along axes")
+    }
+
     pub fn node_count(&self) -> usize {
         2 * self.cuts.len() + 1
     }

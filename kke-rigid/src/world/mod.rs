@@ -11,6 +11,7 @@ mod ragdolls;
 mod report;
 mod sleep;
 mod step;
+mod stored;
 
 pub use debug::{DebugLine, DebugView};
 pub use query::{Filter, ShapeHit};
@@ -61,6 +62,12 @@ pub struct RigidWorld {
     solver: Solver,
     scratch: Scratch,
 }
+
+kke_core::store!(RigidWorld {
+    settings, ids, bodies, awake, joints, ragdolls, broad, pairs, ballast, planned_dt, steps, events, contacts, moved,
+    was_too_fast, was_not_finite, solver;
+    awake_has_changed, timer, narrow, scratch
+} where Self::restore);
 
 /// Lists that live for a phase, kept so that a steady step allocates nothing.
 #[derive(Clone, Debug, Default)]

@@ -69,6 +69,8 @@ pub struct ShapeHit {
     pub normal: Vec3,
 }
 
+kke_core::store!(ShapeHit { body, share, point, normal });
+
 impl RigidWorld {
     /// The nearest surface along a ray, from outside or inside. Sensors let it through.
     pub fn raycast(&self, ray: &Ray) -> Option<RayHit> {

@@ -18,6 +18,8 @@ pub(super) struct Ragdoll {
     muscles: Vec<Muscle>,
 }
 
+kke_core::store!(Ragdoll { bodies, muscles } where Self::check_parts);
+
 #[derive(Clone, Copy, Debug)]
 struct Muscle {
     joint: JointId,
@@ -26,6 +28,17 @@ struct Muscle {
     /// In N·m.
     friction: f32,
     strongest: f32,
+}
+
+kke_core::store!(Muscle { joint, parts, friction, strongest });
+
+impl Ragdoll {
+    fn check_parts(&self) -> Result<()> {
+        self.muscles
+            .iter()
+            .flat_map(|muscle| muscle.parts)
+            .try_for_each(|part| check::index("ragdoll part", part, self.bodies.len()))
+    }
 }
 
 impl Muscle {

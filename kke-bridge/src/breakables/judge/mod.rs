@@ -1,7 +1,7 @@
 //! Decides what a load breaks. It reads a fragment and changes nothing, so pieces are judged in parallel.
 
 mod commanded;
-mod dent;
+
 mod propagation;
 mod steady;
 mod strike;

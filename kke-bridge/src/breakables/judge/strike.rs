@@ -1,7 +1,8 @@
 //! Hits.
 
-use super::{Judge, Verdict, dent};
+use super::{Judge, Verdict};
 use crate::breakables::cracks::Cracks;
+use crate::breakables::dent;
 use crate::breakables::load::{self, Strike};
 use crate::stress::{Impact, Spring};
 use kke_core::Vec3;
@@ -43,7 +44,8 @@ impl Judge<'_> {
         let impact = first.unwrap_or_else(|| Impact::new(&strike.striker, &slab, 0.0));
 
         if slab.material.yield_stress < slab.material.strength {
-            dent::strike(self.continuum, self.fragment, chunk, strike, &mut verdict);
+            verdict.dent =
+                dent::strike(self.continuum, self.fragment, chunk, strike, &mut verdict.cracks).unwrap_or(0.0);
         } else if let Some(severity) = self.severity(chunk, strike, &impact, energy - verdict.absorbed) {
             let mut cracks = verdict.cracks.take().unwrap_or_else(|| Cracks::new(assembly));
             let fineness = if impact.chips || self.is_glass(chunk) { severity } else { severity.min(FINEST) };

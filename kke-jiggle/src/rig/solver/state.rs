@@ -17,6 +17,8 @@ pub(in crate::rig) struct Group {
     pub particles: Vec<Particle>,
 }
 
+kke_core::store!(Group { body, tracks, particles });
+
 /// What there is one of for each character.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -64,7 +66,13 @@ pub(in crate::rig) struct Particle {
     pub shown: VecLanes,
 }
 
+kke_core::store!(words Body, TrackState, Particle);
+
 impl Group {
+    pub fn fits(&self, layout: &Layout) -> bool {
+        (self.tracks.len(), self.particles.len()) == (layout.tracks.len(), layout.particle_count())
+    }
+
     pub fn new(layout: &Layout) -> Self {
         let (tracks, particles) = (zeroed(layout.tracks.len()), zeroed(layout.particle_count()));
         Self { body: Body::zeroed(), tracks, particles }

@@ -19,6 +19,8 @@ pub(in crate::rig) struct Timeline {
     last_dt: f32,
 }
 
+kke_core::store!(Timeline { clock, last_dt });
+
 #[derive(Clone, Copy, Debug)]
 pub(in crate::rig) struct Timing {
     /// The length of the frame; zero if no time passes.

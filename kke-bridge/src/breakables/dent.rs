@@ -1,10 +1,9 @@
 //! What a hit does to metal.
 
-use super::Verdict;
-use crate::breakables::continuum::Continuum;
-use crate::breakables::cracks::Cracks;
-use crate::breakables::fragment::Fragment;
-use crate::breakables::load::Strike;
+use super::continuum::Continuum;
+use super::cracks::{Cracks, Reshaping};
+use super::fragment::Fragment;
+use super::load::Strike;
 use kke_core::Vec3;
 use kke_fracture::Refine;
 use std::sync::Arc;
@@ -17,14 +16,14 @@ const FURTHEST_BEND: f32 = 0.4;
 /// Mesh edges across a bowl's radius.
 const EDGES_PER_RADIUS: f32 = 5.0;
 
-/// Adds a hit's bowl and bend to the verdict.
+/// Adds a hit's bowl and bend to the cracks, and returns the greater of the two, in metres.
 pub(super) fn strike(
     continuum: &Continuum,
     fragment: &Fragment,
     struck: usize,
     strike: &Strike,
-    verdict: &mut Verdict,
-) -> Option<()> {
+    cracks: &mut Option<Cracks>,
+) -> Option<f32> {
     let (model, chunk, size) = (continuum.stress_model()?, &fragment.assembly.chunks[struck], fragment.size());
     let dent = model.dent(&strike.on_solid(chunk)).ok()??;
     let room = chunk.bounds().size().dot(strike.direction.abs());
@@ -38,7 +37,8 @@ pub(super) fn strike(
     let bowl = Refine::new(strike.point, strike.direction, dent.radius(), dent.radius() / EDGES_PER_RADIUS);
     let whole = fragment.bend_refinement();
     let shift = |point: Vec3| model.dent_displacement(&dent, point) * scale;
-    let cracks = verdict.cracks.get_or_insert_with(|| Cracks::new(&fragment.assembly));
+    let cracks = cracks.get_or_insert_with(|| Cracks::new(&fragment.assembly));
+    cracks.reshapings.push(Reshaping::Dent { chunk: struck, strike: strike.clone() });
     for (_, chunk) in cracks.assembly.chunks.iter_mut().enumerate().filter(|&(index, _)| bends || index == struck) {
         // Finer edges under the bowl come first, and move nothing yet if a bend is to follow.
         let deformed = match (bends, depth > LEAST_VISIBLE * size) {
@@ -47,8 +47,6 @@ pub(super) fn strike(
             (false, _) => chunk.deformed(&bowl, &shift),
         };
         *chunk = Arc::new(deformed.ok()?);
-        cracks.reshaped = true;
     }
-    verdict.dent = depth.max(bend);
-    Some(())
+    Some(depth.max(bend))
 }
