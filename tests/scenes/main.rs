@@ -31,5 +31,6 @@ mod life;
 mod metal;
 mod models;
 mod recording;
+mod rollback;
 mod stage;
 mod structures;

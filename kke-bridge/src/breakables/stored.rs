@@ -19,10 +19,10 @@ impl Breakables {
         ensure(self.time >= 0.0 && self.time.is_finite(), "the time must be finite")?;
         check::at_most("roll call", self.roll_call, self.pieces.slot_count())?;
         self.props.iter_mut().for_each(|(_, prop)| prop.piece_count = 0);
-        for (piece, data) in self.pieces.iter() {
+        for (_, data) in self.pieces.iter() {
             self.props.get_mut(data.prop)?.piece_count += 1;
             self.census.count(data, 1);
-            ensure(data.body.is_none_or(|body| self.piece_of(body) == Some(piece)), "a piece must have its own body")?;
+            data.body.map_or(Ok(()), |body| check::index("body", body.index(), self.piece_of_body.len()))?;
         }
         let mut listed = self.structure.linked().chain(self.flexing.iter().map(|flexing| flexing.piece));
         listed.try_for_each(|piece| self.pieces.get(piece).map(drop))?;
