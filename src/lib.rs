@@ -50,8 +50,22 @@ pub mod prelude {
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../docs/baking.md")]
+    struct Baking;
     #[doc = include_str!("../docs/breakables.md")]
     struct Breakables;
     #[doc = include_str!("../docs/bridge.md")]
     struct Bridge;
+    #[doc = include_str!("../docs/deformables.md")]
+    struct Deformables;
+    #[doc = include_str!("../docs/determinism.md")]
+    struct Determinism;
+    #[doc = include_str!("../docs/drawing.md")]
+    struct Drawing;
+    #[doc = include_str!("../docs/formats.md")]
+    struct Formats;
+    #[doc = include_str!("../docs/jiggle.md")]
+    struct Jiggle;
+    #[doc = include_str!("../docs/rigid-bodies.md")]
+    struct RigidBodies;
 }

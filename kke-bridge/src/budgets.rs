@@ -1,5 +1,6 @@
 //! The limits that keep a frame's cost bounded.
 
+use kke_core::codec::within_limits;
 use kke_core::{Result, Vec3, check};
 
 /// How much a [`Bridge`](crate::Bridge) may do and hold. Whatever is over a budget is put off or
@@ -25,7 +26,7 @@ pub struct Budgets {
 
 kke_core::store!(Budgets {
     breaks_per_step, rubble, frozen, debris, debris_size, debris_lifetime, viewer
-} where Self::validate);
+} where Self::check_stored);
 
 impl Default for Budgets {
     fn default() -> Self {
@@ -61,6 +62,10 @@ impl Budgets {
         with_debris_size => debris_size: f32,
         with_debris_lifetime => debris_lifetime: f32,
         with_viewer => viewer: Vec3 as Some,
+    }
+
+    fn check_stored(&self) -> Result<()> {
+        Self { viewer: self.viewer.map(|viewer| within_limits(viewer.into()).position), ..*self }.validate()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

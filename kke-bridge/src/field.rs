@@ -1,5 +1,6 @@
 //! Acting on everything in a volume.
 
+use kke_core::codec::within_limits;
 use kke_core::{Aabb, Groups, PhysicsWorld, Result, Transform, Vec3, check};
 use kke_fem::SoftWorld;
 
@@ -69,7 +70,7 @@ pub struct Field {
     is_round: bool,
 }
 
-kke_core::store!(Field { transform, falloff, effects, groups, half_extents, is_round } where Self::validate);
+kke_core::store!(Field { transform, falloff, effects, groups, half_extents, is_round } where Self::check_stored);
 
 impl Field {
     /// A ball, with its radius in metres.
@@ -94,6 +95,10 @@ impl Field {
         with_falloff => falloff: Falloff,
         with_effects => effects: Vec<Effect> as into,
         with_groups => groups: Groups,
+    }
+
+    fn check_stored(&self) -> Result<()> {
+        Self { transform: within_limits(self.transform), ..self.clone() }.validate()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

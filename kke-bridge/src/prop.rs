@@ -1,5 +1,6 @@
 //! Placing a breakable in the world.
 
+use kke_core::codec::within_limits;
 use kke_core::{Aabb, Groups, Result, Transform, Velocity, check};
 use kke_fracture::Breakable;
 use std::sync::Arc;
@@ -36,7 +37,7 @@ pub struct PropDef {
 
 kke_core::store!(PropDef {
     asset, transform, velocity, arm_after, allow_toppling, anchors, invulnerable, groups, user_data
-} where Self::validate);
+} where Self::check_stored);
 
 impl PropDef {
     /// A prop at the origin.
@@ -63,6 +64,10 @@ impl PropDef {
         with_invulnerable => invulnerable: bool,
         with_groups => groups: Groups,
         with_user_data => user_data: u64,
+    }
+
+    fn check_stored(&self) -> Result<()> {
+        self.clone().with_transform(within_limits(self.transform)).validate()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

@@ -43,7 +43,7 @@ impl Heft {
 
     #[inline]
     pub fn is_lopsided_with(self, other: Self) -> bool {
-        (self.solved >= other.own + LOPSIDED) | (other.solved >= self.own + LOPSIDED)
+        (self.solved >= other.own.saturating_add(LOPSIDED)) | (other.solved >= self.own.saturating_add(LOPSIDED))
     }
 }
 

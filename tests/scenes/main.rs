@@ -28,6 +28,7 @@ mod fields;
 mod flexing;
 mod glass;
 mod life;
+mod limits;
 mod metal;
 mod models;
 mod recording;

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use kke::core::{Rng, StateHash, TetMesh, math};
+use kke::core::{Hull, Rng, StateHash, TetMesh, math};
 use kke::fem::{ShapeDef, SoftAsset, SoftBodyDef, SoftWorld, SolidDef};
 use kke::jiggle::{
     Ball, BoneTransform, ChainDef, JellyDef, JellyWorld, Placement, Rig, RigDef, Skeleton, Surroundings,
@@ -80,12 +80,16 @@ pub fn jelly() -> Hash {
     Ok(world.state_hash())
 }
 
-/// Every number of a baked asset.
+/// Every byte of two baked assets: one of several parts, and a round one that is made hollow.
 pub fn baked(kind: Kind) -> Hash {
-    Ok(of_text(&stool(kind)?))
+    let mut rng = Rng::new(6);
+    let hull = Hull::new(&Vec::from_iter((0..60).map(|_| rng.direction() * Vec3::new(0.2, 0.3, 0.2))))?;
+    let mesh = TriMesh::new(hull.vertices().iter().copied(), hull.triangles())?;
+    let jar = bake(&mesh, &BakeOptions::new(kind).with_name("jar"))?;
+    Ok(of_bytes(&[stool(kind)?.save()?, jar.save()?].concat()))
 }
 
-/// A ball thrown at a prop, with every event on the way.
+/// A ball thrown at a prop, with every event on the way and every byte of the world at the end.
 pub fn breaking(kind: Kind) -> Hash {
     let mut world = World::new();
     world.add_body(&ground())?;
@@ -98,7 +102,7 @@ pub fn breaking(kind: Kind) -> Hash {
         hash.bits(of_text(&world.events()));
     }
     assert!(world.pieces().count() > 1 || world.pieces().any(|piece| piece.dent() > 0.0), "the ball did no harm");
-    hash.bits(world.state_hash());
+    hash.bits(of_bytes(&world.save()?));
     Ok(hash.finish())
 }
 
@@ -138,7 +142,11 @@ fn run(world: &mut dyn PhysicsWorld, steps: usize) -> kke::core::Result<()> {
 
 /// Rust prints the shortest text that reads back as the same float, so the text holds every bit.
 fn of_text(value: &impl Debug) -> u64 {
+    of_bytes(format!("{value:?}").as_bytes())
+}
+
+fn of_bytes(bytes: &[u8]) -> u64 {
     let mut hash = StateHash::default();
-    format!("{value:?}").bytes().for_each(|byte| hash.word(byte.into()));
+    bytes.iter().for_each(|&byte| hash.word(byte.into()));
     hash.finish()
 }

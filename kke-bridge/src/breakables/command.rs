@@ -44,7 +44,7 @@ impl BreakCommand {
         check::not_empty("parts", self.parts.len())?;
         self.parts.iter().try_for_each(|(_, velocity)| velocity.validate())?;
         self.labels.iter().try_for_each(|&label| check::index("part", label as usize, self.parts.len()))?;
-        self.blow.map_or(Ok(()), |(point, energy)| check::point("a blow", point).and(check::finite("a blow", energy)))
+        self.blow.map_or(Ok(()), |(point, energy)| check::vector("a blow", point).and(check::finite("a blow", energy)))
     }
 
     fn islands(&self) -> Result<Islands> {

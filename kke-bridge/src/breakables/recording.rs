@@ -3,7 +3,7 @@
 use super::structure::LinkId;
 use super::{Breakables, Fragment, PieceData, PieceId, PiecePose, PieceState, Prop};
 use crate::PropId;
-use kke_core::codec::ensure;
+use kke_core::codec::{ensure, within_limits};
 use kke_core::{Result, RigidHost, Stored, Transform, TriMesh, Velocity, check, math};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -67,7 +67,7 @@ impl Recording {
                 "a track must have frames",
             )?;
             check::at_most("transforms", track.transforms.len(), track.frames.len())?;
-            track.transforms.iter().try_for_each(Transform::validate)
+            track.transforms.iter().try_for_each(|&transform| within_limits(transform).validate())
         })
     }
 

@@ -9,7 +9,7 @@ mod shared;
 
 pub use plain::{read_words, write_words};
 
-use crate::{Assets, Error, LoadError};
+use crate::{Assets, Error, LoadError, Transform, limits};
 use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::sync::Arc;
@@ -52,6 +52,12 @@ pub fn ensure(holds: bool, rule: &'static str) -> crate::Result<()> {
 /// The error for stored data that breaks `rule`.
 pub fn broken(rule: &'static str) -> Error {
     Error::Invalid { what: "the data", reason: rule }
+}
+
+/// The nearest place within the limits, for checks: what has drifted or been shifted past them must still load.
+pub fn within_limits(place: Transform) -> Transform {
+    let position = place.position.map(|along| along.clamp(-limits::COORDINATE, limits::COORDINATE));
+    Transform::new(position, place.rotation)
 }
 
 /// A payload in the making.

@@ -5,6 +5,7 @@ use super::attachments::AttachmentId;
 use super::pairs::Party;
 use super::sleep::{IslandId, STILL_SPEED};
 use crate::solver::Frame;
+use kke_core::codec::within_limits;
 use kke_core::{
     Aabb, Error, Groups, MassProperties, Mat3, Material, Result, Shape, Transform, Vec3, Velocity, check, math,
 };
@@ -45,7 +46,7 @@ pub struct ShapeDef {
 
 kke_core::store!(ShapeDef {
     shape, transform, velocity, mass, gravity_scale, material, groups, user_data
-} where Self::validate);
+} where Self::check_stored);
 
 impl ShapeDef {
     /// Static, at the origin.
@@ -77,6 +78,11 @@ impl ShapeDef {
     pub fn with_mass(self, mass: f32) -> Self {
         let unit = self.shape.mass_properties(1.0);
         self.with_mass_properties(unit.scaled(mass / unit.mass))
+    }
+
+    fn check_stored(&self) -> Result<()> {
+        self.velocity.validate()?;
+        self.clone().with_transform(within_limits(self.transform)).with_velocity(Velocity::ZERO).validate()
     }
 
     /// Refuses what cannot be simulated.

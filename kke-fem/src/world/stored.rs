@@ -14,7 +14,7 @@ impl Stored for SoftWorld {
 impl SoftWorld {
     /// Checks that every handle and index that a step follows leads somewhere.
     pub(super) fn check_links(&self) -> Result<()> {
-        check::point("gravity", self.settings.gravity)?;
+        check::vector("gravity", self.settings.gravity)?;
         self.check_bodies()?;
         self.check_shapes()?;
         for (id, island) in self.islands.iter() {

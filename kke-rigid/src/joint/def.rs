@@ -1,5 +1,6 @@
 //! Describing a joint.
 
+use kke_core::codec::within_limits;
 use kke_core::{BodyId, Error, Quat, Result, Transform, Vec3, check, math};
 use std::f32::consts::PI;
 
@@ -127,7 +128,7 @@ pub struct JointDef {
 kke_core::store!(JointDef {
     kind, bodies, frames, frames_are_local, limit, swing_limit, motor, rest_length, stiffness, damping, break_force,
     break_torque, collides
-} where Self::validate);
+} where Self::check_stored);
 
 impl JointDef {
     /// A joint whose frames both lie at `frame`, in world space.
@@ -197,6 +198,10 @@ impl JointDef {
         with_break_force => break_force: f32,
         with_break_torque => break_torque: f32,
         with_collides => collides: bool,
+    }
+
+    fn check_stored(&self) -> Result<()> {
+        Self { frames: self.frames.map(within_limits), ..*self }.validate()
     }
 
     /// Refuses what cannot be simulated.

@@ -17,6 +17,7 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "rubble-8000", about: "8,000 Voronoi cells dropped as a cloud", rows: rubble::rows_8000 },
     Scene { name: "rubble-sleep", about: "rubble-800 with sleep on, from three seeds", rows: rubble::rows_sleep },
     Scene { name: "rubble-memory", about: "what rubble-800 holds, shapes included", rows: rubble::rows_memory },
+    Scene { name: "rubble-save", about: "rubble-800 saved as bytes and loaded", rows: rubble::rows_snapshot },
     Scene { name: "shatter", about: "200 cells of a wall, spawned touching, no gravity", rows: shatter::rows },
     Scene { name: "ragdolls", about: "100 humanoid ragdolls dropped in a heap", rows: ragdolls::rows },
     Scene { name: "asleep", about: "800 and 80,000 cubes, all asleep", rows: asleep::rows },

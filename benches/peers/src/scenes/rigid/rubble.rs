@@ -65,6 +65,24 @@ pub fn rows_memory(settings: Settings) -> Vec<Row> {
     })
 }
 
+/// The first snapshot is not timed, since kke names its assets in it.
+pub fn rows_snapshot(settings: Settings) -> Vec<Row> {
+    let cloud = Rc::new(cloud(800, 2.2, 1));
+    let mut rows = engines::on_each(move |new| {
+        let (mut engine, mut watch) = (new(Setup::new(settings)), Stopwatch::default());
+        drop_into(&mut *engine, &cloud);
+        engine.run_awake(120, cloud.len())?;
+        let mut bytes = engine.save_and_load();
+        for _ in 0..30 {
+            engine.run_awake(1, cloud.len())?;
+            bytes = watch.time(|| engine.save_and_load());
+        }
+        Ok(watch.finish().with("kb", bytes.ok_or("it cannot be saved")? as f64 / 1e3))
+    });
+    rows.retain(|row| row.engine != engines::BOX3D.0);
+    rows
+}
+
 /// A pile that is still awake after `LONGEST_WAIT` steps reports that many.
 pub fn rows_sleep(settings: Settings) -> Vec<Row> {
     let clouds = Rc::new([1, 2, 3].map(|seed| cloud(800, 2.2, seed)));

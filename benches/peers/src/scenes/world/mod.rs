@@ -4,6 +4,7 @@ mod collapse;
 mod demolition;
 mod intact;
 mod pane;
+mod snapshot;
 mod soak;
 mod yard;
 
@@ -15,6 +16,7 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "demolition", about: "2,000 chunks lose their ground floor, no budgets", rows: demolition::rows },
     Scene { name: "collapse", about: "2,000 and 20,000 chunks within default budgets", rows: collapse::rows },
     Scene { name: "yard", about: "the demo's yard for 20 s", rows: yard::rows },
+    Scene { name: "yard-save", about: "the yard saved and restored in its busy second", rows: snapshot::rows },
     Scene { name: "pane", about: "a ball shatters a pane of glass, cut at the hit", rows: pane::rows },
     Scene { name: "soak", about: "an hour of spawning, smashing and clearing props", rows: soak::rows },
 ];

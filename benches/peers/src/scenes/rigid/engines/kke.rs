@@ -1,15 +1,20 @@
 use super::{Engine, Joint, Setup};
 use crate::harness::STEP;
+use kke_core::{Assets, Stored};
 use kke_rigid::{BodyDef, BodyId, JointDef, JointKind, PhysicsWorld, RigidSettings, RigidWorld, Transform, Vec3};
 
 struct Kke {
     world: RigidWorld,
     bodies: Vec<BodyId>,
+    /// The shapes, from the first snapshot on.
+    assets: Option<Assets>,
+    saved: Vec<u8>,
 }
 
 pub fn boxed(setup: Setup) -> Box<dyn Engine> {
     let settings = RigidSettings::new().with_gravity(setup.gravity).with_sleep(setup.sleep);
-    Box::new(Kke { world: RigidWorld::new(settings).expect("sound settings"), bodies: Vec::new() })
+    let world = RigidWorld::new(settings).expect("sound settings");
+    Box::new(Kke { world, bodies: Vec::new(), assets: None, saved: Vec::new() })
 }
 
 impl Engine for Kke {
@@ -27,6 +32,19 @@ impl Engine for Kke {
 
     fn step(&mut self) {
         self.world.step(STEP).expect("a sound step");
+    }
+
+    fn save_and_load(&mut self) -> Option<usize> {
+        let assets = self.assets.get_or_insert_with(|| {
+            let (mut assets, shape) = (Assets::new(), |body| self.world.shape(body).expect("a live body"));
+            for &body in &self.bodies {
+                assets.insert(&body.index().to_string(), shape(body)).expect("a new name");
+            }
+            assets
+        });
+        self.world.save_with(assets, &mut self.saved).ok()?;
+        self.world = RigidWorld::load_with(&self.saved, assets).ok()?;
+        Some(self.saved.len())
     }
 
     fn body_count(&self) -> usize {

@@ -42,6 +42,10 @@ pub trait Engine {
     fn awake_count(&self) -> usize;
     fn transform(&self, body: usize) -> Transform;
     fn velocity(&self, body: usize) -> Vec3;
+    /// Saves the world and goes on with what is loaded from that. Returns the bytes, if it can.
+    fn save_and_load(&mut self) -> Option<usize> {
+        None
+    }
     /// The bytes that it holds outside Rust's allocator.
     fn foreign_bytes(&self) -> usize {
         0

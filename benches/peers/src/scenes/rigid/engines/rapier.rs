@@ -10,12 +10,13 @@ struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
     sleep: bool,
+    saved: Vec<u8>,
 }
 
 pub fn boxed(setup: Setup) -> Box<dyn Engine> {
     let mut world = PhysicsWorld::new();
     (world.gravity, world.integration_parameters.dt) = (setup.gravity, STEP);
-    Box::new(Rapier { world, bodies: Vec::new(), sleep: setup.sleep })
+    Box::new(Rapier { world, bodies: Vec::new(), sleep: setup.sleep, saved: Vec::new() })
 }
 
 fn pose(transform: &Transform) -> Pose {
@@ -67,6 +68,13 @@ impl Engine for Rapier {
 
     fn step(&mut self) {
         self.world.step();
+    }
+
+    fn save_and_load(&mut self) -> Option<usize> {
+        self.saved.clear();
+        bincode::serialize_into(&mut self.saved, &self.world).ok()?;
+        self.world = bincode::deserialize(&self.saved).ok()?;
+        Some(self.saved.len())
     }
 
     fn body_count(&self) -> usize {
