@@ -23,7 +23,7 @@ fn breaking(criterion: &mut Criterion) {
     let pane = bake(&TriMesh::cuboid([0.5, 0.5, 0.003]).unwrap(), &Kind::Glass.into()).unwrap();
     let block = bake(&cube(), &Kind::Stone.into()).unwrap();
     for (name, chunk) in [("recut/pane", &pane.chunks()[0]), ("recut/stone", &block.chunks()[0])] {
-        let hit = Hit::new(chunk.mass().center, [0.0, 0.0, -1.0]).with_severity(4.0);
+        let hit = Hit::new(chunk.mass_properties().center, [0.0, 0.0, -1.0]).with_severity(4.0);
         criterion.bench_function(name, |bencher| bencher.iter(|| recut(chunk, &hit, &[]).unwrap()));
     }
     let mut islands = Islands::default();

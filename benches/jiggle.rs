@@ -68,7 +68,7 @@ fn rigs(criterion: &mut Criterion) -> Result<()> {
 }
 
 fn jellies(criterion: &mut Criterion) -> Result<()> {
-    let mut world = JellyWorld::new();
+    let mut world = JellyWorld::default();
     world.set_settings(JellySettings::new().with_sleep(false))?;
     let jelly = world.add_jelly(&JellyDef::new([0.7, 0.4, 0.7]).with_cells([7, 4, 7]))?;
     criterion.bench_function("jelly/alone", |bencher| bencher.iter(|| world.step(FRAME)));

@@ -2,8 +2,6 @@
 
 use kke::bridge::RapierHost;
 use kke::bridge::rapier3d::prelude as rapier;
-use kke::core::TetMesh;
-use kke::fem::{SoftAsset, SoftBodyDef, SolidDef};
 use kke::prelude::*;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -40,9 +40,11 @@ pub mod prelude {
     pub use kke_bridge::{Budgets, Damage, Event, PieceId, PropDef, PropId};
     pub use kke_core::{
         Aabb, Assets, Blast, BodyDef, BodyId, FixedClock, Groups, Material, Motion, PhysicsWorld, Quat, Ray, RigidHost,
-        Shape, Stored, Transform, TriMesh, Vec3, Velocity,
+        Shape, Stored, TetMesh, Transform, TriMesh, Vec3, Velocity,
     };
+    pub use kke_fem::{SoftAsset, SoftBodyDef, SolidDef};
     pub use kke_fracture::{BakeOptions, Breakable, Kind, bake};
+    pub use kke_rigid::{Character, CharacterDef, JointDef};
 }
 
 /// The code in the manual, compiled and run by `cargo test`.

@@ -21,7 +21,7 @@ fn try_bake(input: &mut Input) -> Result<(), Box<dyn std::error::Error>> {
     }
     split_props(&mesh);
     let asset = kke::fracture::bake(&mesh, &options(input, mesh.triangles().len())?)?;
-    assert!(asset.mass().mass > 0.0 && asset.mass().inertia.is_finite());
+    assert!(asset.mass_properties().mass > 0.0 && asset.mass_properties().inertia.is_finite());
     let asset = reloaded(&asset);
     let chunk = &asset.chunks()[input.below(asset.chunks().len())];
     let hit = Hit::new(input.vector(0.5), input.vector(1.0)).with_severity(input.number(1.0, 4.0));

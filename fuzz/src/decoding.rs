@@ -41,7 +41,7 @@ fn try_decode(input: &mut Input) -> Result<(), Box<dyn std::error::Error>> {
             let asset = Arc::new(edited::<SoftAsset>(golden!("soft-asset"), input)?);
             world.soft_mut().add_body(&SoftBodyDef::new(&asset))?;
         }
-        5 => _ = world.soft_mut().insert(edited::<SoftBody>(golden!("soft-body"), input)?)?,
+        5 => _ = world.soft_mut().insert_body(edited::<SoftBody>(golden!("soft-body"), input)?)?,
         6 => use_world(&mut edited::<SoftWorld>(golden!("soft-world"), input)?)?,
         7 => edited::<Rig>(golden!("rig"), input)?.update_in_place(&mut pose[..3], &placements[0], &around, STEP)?,
         8 => _ = edited::<Crowd>(golden!("crowd"), input)?.update_in_place(&mut pose, &placements, &around, STEP)?,

@@ -139,7 +139,7 @@ pub fn jiggle(bytes: &[u8]) {
             let colliders = [collider(input)];
             let around = Surroundings::new().with_wind(input.vector(20.0)).with_colliders(&colliders);
             crowd.update_in_place(&mut poses, &vec![placement; crowd.len()], &around, input.time_step())?;
-            apply_zones(crowd.character(0)?.zones(), &mut [input.point()]);
+            apply_zones(crowd.state(0)?.zones(), &mut [input.point()]);
             Ok(())
         }
     });
@@ -148,7 +148,7 @@ pub fn jiggle(bytes: &[u8]) {
 
 /// Adds, pokes and steps jellies and balls.
 pub fn jelly(bytes: &[u8]) {
-    let (mut world, mut jellies) = (JellyWorld::new(), Vec::new());
+    let (mut world, mut jellies) = (JellyWorld::default(), Vec::new());
     make_calls(bytes, |input| {
         let id = input.handle(&jellies);
         match input.below(16) {

@@ -69,7 +69,10 @@ impl Game {
             0 => world.remove_body(id).map(drop),
             1 => world.set_transform(id, input.transform()),
             2 => world.set_velocity(id, input.velocity()),
-            3 => world.apply_impulse(id, input.point(), input.vector(100.0)),
+            3 => {
+                let point = input.point();
+                world.apply_impulse_at(id, input.vector(100.0), point)
+            }
             4 => world.apply_vertex_force(id, input.count(9) as u32, input.vector(1e4)),
             5 => world.move_pin(id, input.count(9) as u32, input.point()),
             6 => world.set_positions(id, &Vec::from_iter(world.body(id)?.positions().map(|_| input.point()))),
@@ -84,7 +87,7 @@ impl Game {
             _ => {
                 let holders = [Holder::World, Holder::Body(other), Holder::Shape(input.handle(&self.shapes))];
                 let def = AttachmentDef::new(id, input.one_of(&holders), input.point());
-                world.attach(&def.with_strength(input.number(0.0, 1e4))).map(|id| self.attachments.push(id))
+                world.add_attachment(&def.with_strength(input.number(0.0, 1e4))).map(|id| self.attachments.push(id))
             }
         }
     }

@@ -54,6 +54,11 @@ impl Budgets {
         viewer: None,
     };
 
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     kke_core::setters! {
         with_breaks_per_step => breaks_per_step: usize,
         with_rubble => rubble: usize,

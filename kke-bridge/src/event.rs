@@ -39,8 +39,9 @@ pub enum Event {
 }
 
 kke_core::store!(enum Event {
-
-    0 => PieceAdded(a), 1 => PieceReshaped(a), 2 => PieceRetired(a), 3 => PieceRemoved(a), 4 => Broke(a), 5 => SoftBecameRubble { soft, body }, 6 => RubbleBecameSoft { body, soft }, 7 => SoftRubbleRemoved(a), 8 => PropLost(a)
+    0 => PieceAdded(a), 1 => PieceReshaped(a), 2 => PieceRetired(a), 3 => PieceRemoved(a), 4 => Broke(a),
+    5 => SoftBecameRubble { soft, body }, 6 => RubbleBecameSoft { body, soft },
+    7 => SoftRubbleRemoved(a), 8 => PropLost(a)
 });
 
 /// What a load did to a piece.

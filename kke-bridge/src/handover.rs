@@ -146,7 +146,7 @@ impl Handover {
         if striker_state.motion == kke_core::Motion::Dynamic {
             engines.host.set_velocity(striker, striker_state.velocity_before).ok();
         }
-        let soft = engines.soft.insert(frozen).ok()?;
+        let soft = engines.soft.insert_body(frozen).ok()?;
         self.fragments.push_back((soft, 0));
         engines.events.push(Event::RubbleBecameSoft { body, soft });
         Some(())

@@ -47,3 +47,6 @@ pub use field::{Effect, Falloff, Field};
 pub use prop::{JoinDef, PropDef, PropId};
 #[cfg(feature = "rapier-0_36")]
 pub use {rapier::RapierHost, rapier3d};
+
+#[doc(no_inline)]
+pub use {kke_core as core, kke_core::glam, kke_fem as fem, kke_fracture as fracture};

@@ -101,6 +101,11 @@ impl Default for JoinDef {
 impl JoinDef {
     pub(crate) const MORTAR_SHARE: f32 = 0.25;
 
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     kke_core::setters! {
         with_gap => gap: f32,
         with_strength => strength: f32 as Some,

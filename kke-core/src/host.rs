@@ -116,7 +116,7 @@ pub trait RigidHost: PhysicsWorld {
     fn state(&self, body: BodyId) -> Result<BodyState>;
 
     /// A body's mass, in its own frame. It means nothing unless the body is dynamic or inactive.
-    fn mass(&self, body: BodyId) -> Result<MassProperties>;
+    fn mass_properties(&self, body: BodyId) -> Result<MassProperties>;
 
     /// What collides, in the body's frame; `None` for a body that nothing can touch, such as a sensor.
     fn shape(&self, body: BodyId) -> Result<Option<Shape>>;
@@ -166,7 +166,7 @@ pub trait RigidHost: PhysicsWorld {
     /// The default gives all of the push at once, under which an engine with substeps never lets the body rest.
     fn apply_wrench(&mut self, body: BodyId, force: Vec3, torque: Vec3, dt: f32) -> Result<()> {
         let state = self.state(body)?;
-        let mass = self.mass(body)?.transformed(&state.transform);
+        let mass = self.mass_properties(body)?.transformed(&state.transform);
         self.set_velocity(body, mass.kicked(state.velocity, force * dt, torque * dt))
     }
 

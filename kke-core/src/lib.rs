@@ -49,7 +49,7 @@ pub use ragdoll::{
 pub use shape::{Compound, Hull, Plane, Shape, Surface};
 pub use simd::SimdLevel;
 pub use skeleton::{BodyPlan, BoneRoles, BoneTransform, Limb, Pose, Side, Skeleton};
-pub use stats::Stats;
+pub use stats::{Limit, Stats};
 pub use stored::{Asset, Assets, LoadError, Stored};
 pub use tet_mesh::TetMesh;
 pub use transform::{Transform, Velocity};

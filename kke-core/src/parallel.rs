@@ -24,6 +24,20 @@ pub fn for_each<T: Send>(items: &mut [T], grain: usize, work: impl Fn(usize, &mu
     items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
 }
 
+/// Calls `work` with each run of `size` items, and that run's own entry of `results`.
+pub fn for_each_chunk<T: Send, R: Send>(
+    items: &mut [T],
+    size: usize,
+    results: &mut [R],
+    work: impl Fn(&mut [T], &mut R) + Send + Sync,
+) {
+    if worth_splitting(items.len(), size) {
+        #[cfg(feature = "parallel")]
+        return items.par_chunks_mut(size).zip(results).for_each(|(chunk, result)| work(chunk, result));
+    }
+    items.chunks_mut(size).zip(results).for_each(|(chunk, result)| work(chunk, result));
+}
+
 /// Maps each item, keeping the order. `grain` is as in [`for_each`].
 pub fn map<T: Sync, R: Send>(items: &[T], grain: usize, work: impl Fn(&T) -> R + Send + Sync) -> Vec<R> {
     if worth_splitting(items.len(), grain) {

@@ -40,6 +40,18 @@ pub enum AnyBody {
 
 crate::store!(enum AnyBody { 0 => Rigid(a), 1 => Soft(a), 2 => Jelly(a), 3 => Ball(a) });
 
+impl From<BodyId> for AnyBody {
+    fn from(body: BodyId) -> Self {
+        Self::Rigid(body)
+    }
+}
+
+impl From<SoftBodyId> for AnyBody {
+    fn from(body: SoftBodyId) -> Self {
+        Self::Soft(body)
+    }
+}
+
 impl AnyBody {
     /// The handle, if this is a rigid body.
     pub fn rigid(self) -> Option<BodyId> {
@@ -108,7 +120,12 @@ impl Ray {
     crate::setters! {
         with_max_distance => max_distance: f32,
         with_groups => groups: Groups,
-        with_ignore => ignore: AnyBody as Some,
+    }
+
+    /// Sets [`ignore`](Self#structfield.ignore).
+    #[must_use]
+    pub fn with_ignore(self, body: impl Into<AnyBody>) -> Self {
+        Self { ignore: Some(body.into()), ..self }
     }
 
     /// The point `distance` metres along.

@@ -13,10 +13,34 @@ pub struct Stats {
     pub awake_bodies: usize,
     /// Pairs that touch.
     pub contacts: usize,
-    /// The name of each limit or budget that the last step ran into.
-    pub limits_reached: Vec<&'static str>,
-    /// The time of each phase of the last step. Empty unless timings are on.
+    /// Each limit or budget that the last step ran into.
+    pub limits_reached: Vec<Limit>,
+    /// The time of each phase of the last step. Empty unless timings are on. The names are for people, and may change.
     pub phases: Vec<(&'static str, Duration)>,
+}
+
+/// A limit or budget that held a step back. Most are named after the setting that raises them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// A rigid body was slowed to the greatest speed.
+    MaxSpeed,
+    /// A rigid body's motion overflowed, and it was stopped.
+    Overflow,
+    /// Loads on breakables had to wait.
+    BreaksPerStep,
+    /// There were too many loose pieces.
+    Rubble,
+    /// There were too many frozen pieces.
+    Frozen,
+    /// There were too many particles.
+    Debris,
+    /// A prop stayed rigid that would have flexed.
+    AwakeDeformables,
+    /// Cracks in deformables had to wait.
+    CracksPerStep,
+    /// The frame was too long for jellies to keep up with.
+    JellyStepsPerFrame,
 }
 
 impl std::ops::AddAssign for Stats {

@@ -1,7 +1,7 @@
 //! Where a rigid thing is and how it moves.
 
 use crate::{Error, Result, check, math};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat4, Quat, Vec3};
 
 /// A rotation followed by a translation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -111,6 +111,12 @@ impl From<[f32; 3]> for Transform {
 impl From<([f32; 3], [f32; 4])> for Transform {
     fn from((position, rotation): ([f32; 3], [f32; 4])) -> Self {
         Self::new(position, Quat::from_array(rotation))
+    }
+}
+
+impl From<Transform> for Mat4 {
+    fn from(transform: Transform) -> Self {
+        Self::from_rotation_translation(transform.rotation, transform.position)
     }
 }
 

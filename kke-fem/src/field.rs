@@ -1,6 +1,7 @@
 //! A vector for each node, stored for eight-wide kernels.
 
 use kke_core::simd::{self, LANES, Lanes, Simd, SimdBase, Vec3x8, f32x8};
+pub(crate) use kke_core::simd::{lane_of, set_lane};
 use kke_core::{Aabb, Vec3};
 use std::ops::{Deref, DerefMut};
 
@@ -8,17 +9,6 @@ use std::ops::{Deref, DerefMut};
 pub(crate) type Panel = [Lanes; 3];
 
 pub(crate) const ZERO_PANEL: Panel = [Lanes::ZERO; 3];
-
-/// One lane of a panel.
-#[inline(always)]
-pub(crate) fn lane_of(panel: &Panel, lane: usize) -> Vec3 {
-    Vec3::new(panel[0].0[lane], panel[1].0[lane], panel[2].0[lane])
-}
-
-#[inline(always)]
-pub(crate) fn set_lane(panel: &mut Panel, lane: usize, value: Vec3) {
-    [panel[0].0[lane], panel[1].0[lane], panel[2].0[lane]] = value.to_array();
-}
 
 /// The largest lane, or zero if all are below that.
 #[inline(always)]

@@ -1,8 +1,7 @@
 //! Tetrahedral deformables and stress models, from jelly to steel, with nothing to tune.
 //!
 //! ```
-//! use kke_core::{Material, PhysicsWorld, Shape, TetMesh};
-//! use kke_fem::{ShapeDef, SoftAsset, SoftBodyDef, SoftWorld, SolidDef};
+//! use kke_fem::{Material, PhysicsWorld, Shape, ShapeDef, SoftAsset, SoftBodyDef, SoftWorld, SolidDef, TetMesh};
 //!
 //! let mut world = SoftWorld::default();
 //! world.add_shape(&ShapeDef::new(Shape::half_space([0.0, 1.0, 0.0])))?;
@@ -49,4 +48,10 @@ pub use stress::Stress;
 pub use stress_model::{Dent, Impact, Load, PointForce, Response, StressModel, smooth_patch};
 pub use world::{
     AttachmentDef, AttachmentId, Holder, ShapeDef, ShapeId, ShapeImpulse, SoftEvent, SoftSettings, SoftWorld, Support,
+};
+
+#[doc(no_inline)]
+pub use kke_core::{
+    self as core, Error, Material, PhysicsWorld, Quat, Result, Shape, SoftBodyId, TetMesh, Transform, Vec3, Velocity,
+    glam,
 };

@@ -1,6 +1,7 @@
-//! Eight matrices at a time, and moving node data in and out of lanes.
+//! Eight symmetric matrices at a time, and moving node data in and out of lanes.
 
 use crate::field::Panel;
+pub(crate) use kke_core::simd::Mat3x8;
 use kke_core::simd::{LANES, Lanes, Quatx8, Simd, SimdBase, Vec3x8, f32x4, f32x8};
 
 /// One node's vector or quaternion, which an element loads in one piece.
@@ -68,79 +69,6 @@ pub(crate) fn pack<S: Simd>(simd: S, eight: &[Record; LANES]) -> Quatx8<S> {
     gather(simd, eight, &[0, 1, 2, 3, 4, 5, 6, 7])
 }
 
-/// Eight matrices, by columns.
-#[derive(Clone, Copy)]
-pub(crate) struct Mat3x8<S: Simd>(pub [Vec3x8<S>; 3]);
-
-impl<S: Simd> Mat3x8<S> {
-    /// `a bᵀ`.
-    #[inline(always)]
-    pub fn outer(a: Vec3x8<S>, b: Vec3x8<S>) -> Self {
-        Self([a * b.x, a * b.y, a * b.z])
-    }
-
-    /// `R - I`, straight from the quaternion, so that a small rotation keeps its digits.
-    #[inline(always)]
-    pub fn turn(Quatx8 { xyz: q, w }: Quatx8<S>) -> Self {
-        let twice = q + q;
-        let (xx, yy, zz) = (q.x * twice.x, q.y * twice.y, q.z * twice.z);
-        let (xy, yz, zx, spin) = (q.x * twice.y, q.y * twice.z, q.z * twice.x, twice * w);
-        Self([
-            Vec3x8::new(-(yy + zz), xy + spin.z, zx - spin.y),
-            Vec3x8::new(xy - spin.z, -(zz + xx), yz + spin.x),
-            Vec3x8::new(zx + spin.y, yz - spin.x, -(xx + yy)),
-        ])
-    }
-
-    #[inline(always)]
-    pub fn plus_identity(mut self) -> Self {
-        self.0[0].x += 1.0;
-        self.0[1].y += 1.0;
-        self.0[2].z += 1.0;
-        self
-    }
-
-    #[inline(always)]
-    pub fn plus(self, Self([a, b, c]): Self) -> Self {
-        Self([self.0[0] + a, self.0[1] + b, self.0[2] + c])
-    }
-
-    #[inline(always)]
-    pub fn transposed(self) -> Self {
-        let [a, b, c] = self.0;
-        Self([Vec3x8::new(a.x, b.x, c.x), Vec3x8::new(a.y, b.y, c.y), Vec3x8::new(a.z, b.z, c.z)])
-    }
-
-    #[inline(always)]
-    pub fn apply(self, vector: Vec3x8<S>) -> Vec3x8<S> {
-        self.0[0] * vector.x + self.0[1] * vector.y + self.0[2] * vector.z
-    }
-
-    #[inline(always)]
-    pub fn times(self, Self([a, b, c]): Self) -> Self {
-        Self([self.apply(a), self.apply(b), self.apply(c)])
-    }
-
-    /// The sum of the squared entries.
-    #[inline(always)]
-    pub fn square(self) -> f32x8<S> {
-        self.0[0].dot(self.0[0]) + self.0[1].dot(self.0[1]) + self.0[2].dot(self.0[2])
-    }
-
-    #[inline(always)]
-    pub fn symmetric(self) -> Sym3x8<S> {
-        let [a, b, c] = self.0;
-        Sym3x8 { normal: Vec3x8::new(a.x, b.y, c.z), shear: Vec3x8::new(b.z + c.y, c.x + a.z, a.y + b.x) * 0.5 }
-    }
-
-    /// Twice the rotation that a matrix near zero stands for.
-    #[inline(always)]
-    pub fn curl(self) -> Vec3x8<S> {
-        let [a, b, c] = self.0;
-        Vec3x8::new(b.z - c.y, c.x - a.z, a.y - b.x)
-    }
-}
-
 /// Eight symmetric matrices, laid out as [`Stress`](crate::Stress) is.
 #[derive(Clone, Copy)]
 pub(crate) struct Sym3x8<S: Simd> {
@@ -149,6 +77,12 @@ pub(crate) struct Sym3x8<S: Simd> {
 }
 
 impl<S: Simd> Sym3x8<S> {
+    /// The symmetric part.
+    #[inline(always)]
+    pub fn of(Mat3x8([a, b, c]): Mat3x8<S>) -> Self {
+        Self { normal: Vec3x8::new(a.x, b.y, c.z), shear: Vec3x8::new(b.z + c.y, c.x + a.z, a.y + b.x) * 0.5 }
+    }
+
     #[inline(always)]
     pub fn load(simd: S, [normal, shear]: &[[Lanes; 3]; 2]) -> Self {
         Self { normal: Vec3x8::load(simd, normal), shear: Vec3x8::load(simd, shear) }

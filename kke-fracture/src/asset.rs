@@ -39,7 +39,7 @@ impl Breakable {
     }
 
     /// The sum over its chunks.
-    pub fn mass(&self) -> MassProperties {
+    pub fn mass_properties(&self) -> MassProperties {
         self.mass
     }
 
@@ -149,7 +149,7 @@ impl Chunk {
     }
 
     /// Its mass, centre and inertia.
-    pub fn mass(&self) -> MassProperties {
+    pub fn mass_properties(&self) -> MassProperties {
         self.mass
     }
 

@@ -5,11 +5,10 @@
 //! moment of a hit, and [`Islands`] says what still hangs together. No physics engine is involved.
 //!
 //! ```
-//! use kke_core::TriMesh;
-//! use kke_fracture::{BakeOptions, Islands, Kind, bake};
+//! use kke_fracture::{BakeOptions, Islands, Kind, TriMesh, bake};
 //!
 //! let block = bake(&TriMesh::cuboid([0.5; 3])?, &BakeOptions::new(Kind::Stone))?;
-//! assert!((block.mass().mass - 2500.0).abs() < 1.0);
+//! assert!((block.mass_properties().mass - 2500.0).abs() < 1.0);
 //!
 //! // Break every bond in the upper half, and see what comes loose.
 //! let holding = block.bonds().iter().filter(|bond| bond.centroid.y < 0.0);
@@ -56,3 +55,6 @@ pub use names::guess_kind;
 pub use options::{BakeOptions, MAX_CELL_BUDGET, MAX_CHUNKS, MAX_SURFACES, PieceCollider, Slot};
 pub use recut::{Hit, InheritedBond, Recut, recut};
 pub use split::split_props;
+
+#[doc(no_inline)]
+pub use kke_core::{self as core, Material, TriMesh, Vec3, glam};

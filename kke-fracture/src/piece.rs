@@ -89,7 +89,7 @@ impl Piece {
     }
 
     /// A surface that crosses itself can have moments that no body has. Its hulls then say where the mass is.
-    fn mass(&self, least_spread: f64) -> MassProperties {
+    fn mass_properties(&self, least_spread: f64) -> MassProperties {
         let mass = self.moments.mass_properties(self.substance.material.density.into());
         let is_sound = least_spread > 0.0 && self.bounds.distance(self.moments.centroid()) == 0.0;
         if is_sound && !self.is_off_its_hull() {
@@ -122,7 +122,7 @@ impl Piece {
             bounds: kke_core::Aabb::new(self.bounds.min.as_vec3(), self.bounds.max.as_vec3()),
             mesh: Arc::new(mesh),
             hulls: self.hulls.iter().map(|hull| hull.shape.hull.clone()).collect(),
-            mass: self.mass(thin),
+            mass: self.mass_properties(thin),
             volume: self.volume() as f32,
             thickness: thickness as f32,
             is_plate: wide >= 4.0 * thickness,

@@ -15,7 +15,7 @@
 //!     let hop = Placement::new([0.0, 0.1 * (frame as f32 * 0.3).sin().abs(), 0.0]);
 //!     rig.update(skeleton.rest(), &mut jiggled, &hop, &Surroundings::new(), 1.0 / 60.0)?;
 //! }
-//! assert!(rig.character().points().any(|point| point.swing > 0.01));
+//! assert!(rig.state().points().any(|point| point.swing > 0.01));
 //! # Ok::<(), kke_jiggle::Error>(())
 //! ```
 
@@ -27,11 +27,13 @@ mod setup;
 mod wide;
 
 pub use jelly::{Ball, JELLY_STEP, Jelly, JellyDef, JellyMesh, JellySettings, JellySolver, JellyWorld};
+#[doc(no_inline)]
 pub use kke_core::{
-    BallId, BoneRoles, BoneTransform, Error, JellyId, PhysicsWorld, Pose, Quat, Result, Side, Skeleton, Transform, Vec3,
+    self as core, BallId, BoneRoles, BoneTransform, Error, JellyId, PhysicsWorld, Pose, Quat, Result, Side, Skeleton,
+    Transform, Vec3, glam,
 };
 pub use rig::{
-    ChainDef, Character, Collider, Crowd, CrowdReport, DebugPoint, JiggleSettings, LinkDef, Placement, Rig, RigDef,
+    ChainDef, Collider, Crowd, CrowdReport, DebugPoint, JiggleSettings, LinkDef, Placement, Rig, RigDef, RigState,
     Surroundings, ZoneDef, ZoneOffset, apply_zones,
 };
 pub use setup::{

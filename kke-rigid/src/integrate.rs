@@ -23,13 +23,13 @@ pub(crate) struct Moved {
 
 /// `tan(θ/2) / (θ/2)` from θ², to 0.01% up to one radian.
 #[inline]
-pub(crate) fn tangent_ratio(angle_squared: f32) -> f32 {
+fn tangent_ratio(angle_squared: f32) -> f32 {
     1.0 + angle_squared * (1.0 / 12.0 + angle_squared * (1.0 / 120.0 + angle_squared * (17.0 / 20160.0)))
 }
 
 /// `vector` turned by the rotation whose axis times the tangent of half its angle is `gibbs`.
 #[inline]
-pub(crate) fn turned(vector: Vec3, gibbs: Vec3) -> Vec3 {
+fn turned(vector: Vec3, gibbs: Vec3) -> Vec3 {
     let across = gibbs.cross(vector);
     vector + (across + gibbs.cross(across)) * (2.0 / (1.0 + gibbs.length_squared()))
 }

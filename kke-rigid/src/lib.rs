@@ -32,7 +32,6 @@ mod inertia;
 mod integrate;
 mod islands;
 mod joint;
-
 mod manifold;
 mod narrow;
 mod pairs;
@@ -51,7 +50,7 @@ pub use world::{DebugLine, DebugView, Filter, RigidWorld, ShapeHit};
 
 #[doc(no_inline)]
 pub use kke_core::{
-    Aabb, Blast, BodyDef, BodyId, BodyState, Contact, Error, Groups, LockedAxes, MassProperties, Material, Motion,
-    PhysicsWorld, Quat, RagdollDef, RagdollFit, RagdollId, RagdollPhysics, Ray, RayHit, Result, RigidHost, Shape,
-    Transform, Vec3, Velocity,
+    self as core, Aabb, Blast, BodyDef, BodyId, BodyState, Contact, Error, Groups, LockedAxes, MassProperties,
+    Material, Motion, PhysicsWorld, Quat, RagdollDef, RagdollFit, RagdollId, RagdollPhysics, Ray, RayHit, Result,
+    RigidHost, Shape, Transform, Vec3, Velocity, glam,
 };

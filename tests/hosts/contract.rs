@@ -52,7 +52,8 @@ pub fn a_body_reads_back_as_it_was_given(mut host: impl RigidHost) {
         .with_material(Material::GLASS)
         .with_groups(Groups { member: 2, accepts: 6 });
     let body = host.add_body(&def).unwrap();
-    let (state, mass, expected) = (host.state(body).unwrap(), host.mass(body).unwrap(), def.mass_properties());
+    let (state, mass, expected) =
+        (host.state(body).unwrap(), host.mass_properties(body).unwrap(), def.mass_properties());
     assert_eq!((state.motion, state.velocity, state.awake), (Motion::Dynamic, def.velocity, true));
     assert_near(state.transform.point(Vec3::X), def.transform.point(Vec3::X), 1e-5);
     assert!((mass.mass / expected.mass - 1.0).abs() < 1e-5);
@@ -74,7 +75,7 @@ pub fn stale_handles_are_refused(mut host: impl RigidHost) {
     for body in [stale, BodyId::from_bits(u64::MAX), BodyId::from_bits(1 << 20)] {
         let results = [
             host.state(body).map(drop),
-            host.mass(body).map(drop),
+            host.mass_properties(body).map(drop),
             host.shape(body).map(drop),
             host.material(body).map(drop),
             host.groups(body).map(drop),
@@ -173,7 +174,7 @@ pub fn a_new_shape_keeps_the_frame_and_brings_its_mass(mut host: impl RigidHost)
         Shape::from(Compound::new([(Transform::at([0.0, 0.25, 0.0]), Shape::cuboid([0.5, 0.25, 0.5]))]).unwrap());
     host.set_shape(body, top_half.clone(), top_half.mass_properties(1000.0)).unwrap();
     assert_near(position(&host, body), frame, 1e-6);
-    let mass = host.mass(body).unwrap();
+    let mass = host.mass_properties(body).unwrap();
     assert_near(mass.center * mass.mass, [0.0, 125.0, 0.0], 0.01);
     assert_eq!(host.shape(body), Ok(Some(top_half)));
     run(&mut host, 90);
@@ -205,7 +206,7 @@ pub fn an_inactive_body_waits_to_be_activated(mut host: impl RigidHost) {
         (host.state(body).unwrap().motion, position(&host, body).y, moved(&host)),
         (Motion::Inactive, 0.5, vec![])
     );
-    assert!((host.mass(body).unwrap().mass - 1000.0).abs() < 0.01);
+    assert!((host.mass_properties(body).unwrap().mass - 1000.0).abs() < 0.01);
     host.set_motion(body, Motion::Dynamic).unwrap();
     host.set_velocity(body, Vec3::X.into()).unwrap();
     run(&mut host, 60);

@@ -106,7 +106,7 @@ fn breaking_keeps_momentum_and_adds_no_energy<H: Host>() {
             let (mut momentum, mut energy) = (Vec3::ZERO, 0.0);
             for body in stage.pieces().filter_map(|piece| piece.body()).chain([ball]) {
                 let state = stage.host().state(body).unwrap();
-                let mass = stage.host().mass(body).unwrap().transformed(&state.transform);
+                let mass = stage.host().mass_properties(body).unwrap().transformed(&state.transform);
                 momentum += state.velocity.linear * mass.mass;
                 energy += mass.kinetic_energy(&Velocity::new(state.velocity.linear - fall, state.velocity.angular));
             }
@@ -123,7 +123,11 @@ fn a_bullet_chips_a_block_and_the_rest_stands<H: Host>() {
     assert!(stage.shoot([-3.0, 0.95, 0.45], Vec3::X, 500.0));
     stage.run(2.0);
     let rest = stage.heaviest(prop);
-    assert!(stage.count(prop) > 1 && rest.mass().mass > 0.97 * 2500.0, "{} kg are left", rest.mass().mass);
+    assert!(
+        stage.count(prop) > 1 && rest.mass_properties().mass > 0.97 * 2500.0,
+        "{} kg are left",
+        rest.mass_properties().mass
+    );
     assert!(rest.transform().position.length() < 0.01);
 }
 
@@ -132,7 +136,7 @@ fn pieces_break_again<H: Host>() {
     let prop = stage.place(&block(Kind::Stone, [0.8; 3]), Vec3::ZERO);
     stage.shatter(prop).unwrap();
     let (count, piece) = (stage.count(prop), stage.heaviest(prop));
-    assert_eq!(piece.chunks(), 1);
+    assert_eq!(piece.chunk_count(), 1);
     let (id, sledgehammer) =
         (piece.id(), Damage::new(center(&piece), Vec3::NEG_Y, 2e4).with_speed(30.0).with_radius(0.05));
     assert!(stage.damage(id, &sledgehammer).unwrap());
@@ -168,7 +172,7 @@ fn a_blast_cracks_a_wall<H: Host>() {
     stage.run(1.0);
     assert!(stage.pieces().filter(|piece| center(piece).z > 1.0).count() > 3);
     let rest = stage.heaviest(prop);
-    assert!(rest.state() == PieceState::Held && rest.mass().mass > 0.4 * stage.total_mass());
+    assert!(rest.state() == PieceState::Held && rest.mass_properties().mass > 0.4 * stage.total_mass());
 }
 
 fn a_tall_pillar_snaps_above_its_foot_unless_it_may_topple<H: Host>() {

@@ -3,6 +3,7 @@
 use crate::models::{block, vase};
 use crate::stage::{Host, Stage, assert_near, center};
 use kke::bridge::PieceState;
+use kke::core::Limit;
 use kke::prelude::*;
 
 on_every_host!(
@@ -25,7 +26,7 @@ fn breaks_past_the_budget_wait_and_are_reported<H: Host>() {
     for _ in 0..90 {
         stage.tick();
         assert!(stage.events().iter().filter(|event| matches!(event, Event::Broke(_))).count() <= 2);
-        was_reported |= stage.stats().limits_reached.contains(&"breaks per step");
+        was_reported |= stage.stats().limits_reached.contains(&Limit::BreaksPerStep);
     }
     assert!(was_reported && props.iter().all(|&prop| stage.count(prop) > 1));
 }
@@ -47,7 +48,8 @@ fn rubble_past_the_budget_freezes_into_a_heap_that_keeps_its_mass<H: Host>() {
     let stage = heap::<H>();
     assert!(count(&stage, PieceState::Free) <= 60 && count(&stage, PieceState::Frozen) > 30);
     assert_near(stage.total_mass(), 6.0 * 0.729 * 2500.0, 0.01);
-    let solid: f32 = stage.pieces().filter(|piece| piece.body().is_some()).map(|piece| piece.mass().mass).sum();
+    let solid: f32 =
+        stage.pieces().filter(|piece| piece.body().is_some()).map(|piece| piece.mass_properties().mass).sum();
     assert!(solid > 0.9 * stage.total_mass());
 }
 

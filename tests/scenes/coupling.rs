@@ -193,7 +193,7 @@ fn fragments_of_a_deformable_become_rubble_without_a_jump<H: Host>() {
             );
             let jump = was.positions().zip(now.positions()).map(|(a, b)| a.distance(b)).fold(0.0, f32::max);
             assert!(jump < 1.5 * reach, "{jump} m");
-            assert_near(stage.host().mass(body).unwrap().mass, was.mass(), 1e-4);
+            assert_near(stage.host().mass_properties(body).unwrap().mass, was.mass(), 1e-4);
             assert_eq!(stage.host().state(body).unwrap().velocity, now.velocity());
             handed_over.push(body);
         }
@@ -201,7 +201,7 @@ fn fragments_of_a_deformable_become_rubble_without_a_jump<H: Host>() {
     handed_over.retain(|&body| stage.soft_rubble(body).is_some());
     let mass = handed_over
         .iter()
-        .map(|&body| stage.host().mass(body).unwrap().mass)
+        .map(|&body| stage.host().mass_properties(body).unwrap().mass)
         .chain(stage.soft().bodies().map(|(_, body)| body.mass()));
     assert!(handed_over.len() >= 2);
     assert_near(mass.sum(), 27.0, 1e-3);

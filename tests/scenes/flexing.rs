@@ -77,5 +77,5 @@ fn a_joint_stays_with_the_piece_that_it_was_on() {
     stage.shatter(prop).unwrap();
     stage.run(2.0);
     let hanging: Vec<_> = stage.pieces().filter(|piece| crate::stage::center(piece).y > 2.0).collect();
-    assert!(hanging.len() == 1 && hanging[0].mass().center.x > 0.7);
+    assert!(hanging.len() == 1 && hanging[0].mass_properties().center.x > 0.7);
 }

@@ -59,9 +59,9 @@ fn a_steel_ball_goes_through_and_cracks_radiate_from_the_hit<H: Host>() {
         assert!(stage.velocity(ball).y < -2.0, "the ball goes on at {}", stage.velocity(ball));
 
         // Radial shards grow with their distance from the hit.
-        let distance = |piece: &kke::bridge::Piece| piece.mass().center.distance(Vec3::new(x, 0.0, z));
+        let distance = |piece: &kke::bridge::Piece| piece.mass_properties().center.distance(Vec3::new(x, 0.0, z));
         let mut shards: Vec<_> =
-            stage.pieces().filter(|p| p.chunks() == 1).map(|p| (distance(&p), p.mass().mass)).collect();
+            stage.pieces().filter(|p| p.chunk_count() == 1).map(|p| (distance(&p), p.mass_properties().mass)).collect();
         shards.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mass = |shards: &[(f32, f32)]| shards.iter().map(|shard| shard.1).sum::<f32>();
         assert!(shards.len() >= 10 && shards[4].0 < 0.12, "{shards:?}");
@@ -69,7 +69,7 @@ fn a_steel_ball_goes_through_and_cracks_radiate_from_the_hit<H: Host>() {
 
         stage.run(1.0);
         assert!(stage.position(ball).y < 0.5, "at {rate} Hz and {x}, {z}");
-        assert_near(stage.pieces_of(prop).map(|piece| piece.mass().mass).sum(), 15.0, 0.01);
+        assert_near(stage.pieces_of(prop).map(|piece| piece.mass_properties().mass).sum(), 15.0, 0.01);
     }
 }
 
@@ -78,7 +78,11 @@ fn a_bullet_holes_a_pane_and_the_rest_stands<H: Host>() {
     assert!(stage.shoot([0.2, 3.0, 0.1], Vec3::NEG_Y, 500.0));
     stage.run(2.0);
     let rest = stage.heaviest(prop);
-    assert!(rest.state() == PieceState::Held && rest.mass().mass > 0.85 * 15.0, "{} kg are left", rest.mass().mass);
+    assert!(
+        rest.state() == PieceState::Held && rest.mass_properties().mass > 0.85 * 15.0,
+        "{} kg are left",
+        rest.mass_properties().mass
+    );
     assert!(stage.raycast(&Ray::new([0.2, 3.0, 0.1], Vec3::NEG_Y)).unwrap().point.y < 0.5);
 }
 
@@ -121,5 +125,5 @@ fn slivers_do_not_explode() {
     stage.shatter(prop).unwrap();
     stage.run(1.0);
     assert!(stage.count(prop) > 10);
-    assert!(stage.pieces().all(|piece| center(&piece).distance(piece.mass().center) < 0.01));
+    assert!(stage.pieces().all(|piece| center(&piece).distance(piece.mass_properties().center) < 0.01));
 }

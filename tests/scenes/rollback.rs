@@ -155,8 +155,9 @@ fn a_command_gives_the_parts_their_speeds_and_is_refused_by_another_asset() {
     assert_eq!((client.apply_break(twin, command), client.count(stranger)), (Ok(true), 1));
 
     let momentum = |stage: &Stage<RigidWorld>, prop| {
-        let sizes =
-            stage.pieces_of(prop).map(|piece| stage.velocity(piece.body().unwrap()).length() * piece.mass().mass);
+        let sizes = stage
+            .pieces_of(prop)
+            .map(|piece| stage.velocity(piece.body().unwrap()).length() * piece.mass_properties().mass);
         sizes.sum::<f32>()
     };
     assert!(client.count(twin) == server.count(prop) && client.count(twin) > 3);

@@ -75,11 +75,11 @@ impl<H: Host> Stage<H> {
     }
 
     pub fn heaviest(&self, prop: PropId) -> Piece<'_> {
-        self.pieces_of(prop).max_by(|a, b| a.mass().mass.total_cmp(&b.mass().mass)).unwrap()
+        self.pieces_of(prop).max_by(|a, b| a.mass_properties().mass.total_cmp(&b.mass_properties().mass)).unwrap()
     }
 
     pub fn total_mass(&self) -> f32 {
-        self.pieces().map(|piece| piece.mass().mass).sum()
+        self.pieces().map(|piece| piece.mass_properties().mass).sum()
     }
 
     pub fn position(&self, body: BodyId) -> Vec3 {
@@ -118,7 +118,7 @@ pub fn ball_radius(mass: f32) -> f32 {
 
 /// A piece's centre of mass in the world.
 pub fn center(piece: &Piece) -> Vec3 {
-    piece.transform().point(piece.mass().center)
+    piece.transform().point(piece.mass_properties().center)
 }
 
 #[track_caller]

@@ -82,7 +82,7 @@ impl Sample for Breakable {
     }
 
     fn facts(&self) -> Vec<f32> {
-        vec![self.mass().mass, self.chunks().len() as f32, self.bonds().len() as f32]
+        vec![self.mass_properties().mass, self.chunks().len() as f32, self.bonds().len() as f32]
     }
 }
 
@@ -154,7 +154,7 @@ impl Sample for SoftWorld {
         world.add_shape(&ShapeDef::new(Shape::half_space(Vec3::Y))).unwrap();
         let def = SoftBodyDef::new(&soft_asset(Material::JELLY));
         let [low, high] = [0.1, 0.33].map(|y| world.add_body(&def.clone().with_transform([y, y, 0.0])).unwrap());
-        world.attach(&AttachmentDef::new(high, Holder::Body(low), [0.2, 0.21, 0.0])).unwrap();
+        world.add_attachment(&AttachmentDef::new(high, Holder::Body(low), [0.2, 0.21, 0.0])).unwrap();
         after(10, world)
     }
 
@@ -197,7 +197,7 @@ impl Sample for Rig {
     }
 
     fn facts(&self) -> Vec<f32> {
-        flat(self.character().points().map(|point| point.position))
+        flat(self.state().points().map(|point| point.position))
     }
 
     fn go_on(&mut self) {
@@ -213,7 +213,7 @@ impl Sample for Crowd {
     }
 
     fn facts(&self) -> Vec<f32> {
-        flat(self.characters().flat_map(|character| character.points()).map(|point| point.position))
+        flat(self.states().flat_map(|character| character.points()).map(|point| point.position))
     }
 
     fn go_on(&mut self) {
@@ -225,7 +225,7 @@ impl Sample for JellyWorld {
     const NAME: &str = "jelly-world";
 
     fn new() -> Self {
-        let mut world = Self::new();
+        let mut world = Self::default();
         world.add_jelly(&JellyDef::new([0.4; 3]).with_cells([2; 3])).unwrap();
         world.add_ball(Ball::new([0.05, 0.5, 0.0], 0.06, 0.3).unwrap());
         after(10, world)
@@ -281,7 +281,7 @@ impl Sample for World {
     }
 
     fn facts(&self) -> Vec<f32> {
-        flat(self.pieces().map(|piece| piece.transform().point(piece.mass().center)))
+        flat(self.pieces().map(|piece| piece.transform().point(piece.mass_properties().center)))
     }
 
     fn go_on(&mut self) {

@@ -71,7 +71,7 @@ pub fn jiggle() -> Hash {
 
 /// Balls raining on a jelly.
 pub fn jelly() -> Hash {
-    let (mut world, mut rng) = (JellyWorld::new(), Rng::new(4));
+    let (mut world, mut rng) = (JellyWorld::default(), Rng::new(4));
     world.add_jelly(&JellyDef::new([0.6, 0.4, 0.6]))?;
     for height in 4..10_u8 {
         world.add_ball(Ball::new((rng.in_cube() * 0.2).with_y(0.2 * f32::from(height)), 0.06, 0.2)?);

@@ -102,7 +102,7 @@ impl Measurement {
     }
 
     /// Noise only ever adds time, so the least of each time is the best estimate.
-    fn best(self, other: Self) -> Self {
+    pub fn best(self, other: Self) -> Self {
         let worst_us = self.worst_us.min(other.worst_us);
         Self { worst_us, ..if other.mean_us < self.mean_us { other } else { self } }
     }

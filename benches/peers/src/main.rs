@@ -6,6 +6,7 @@
 mod harness;
 mod memory;
 mod report;
+mod scaling;
 mod scenes;
 
 use std::process::ExitCode;
@@ -31,6 +32,9 @@ struct Cli {
     /// Worker threads for every engine
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     threads: u16,
+    /// Race each row on one thread against itself on --threads, and work out its serial share
+    #[arg(long, requires = "threads")]
+    scaling: bool,
     /// Run only the rows whose engine's name holds this text; may be repeated
     #[arg(long, value_name = "TEXT")]
     engine: Vec<String>,
@@ -50,17 +54,23 @@ fn main() -> ExitCode {
         scenes.iter().for_each(|scene| println!("{:14}{}", scene.name, scene.about));
         return ExitCode::SUCCESS;
     }
+    if cli.scaling && cli.threads < 2 {
+        Cli::command().error(ErrorKind::InvalidValue, "--scaling needs two threads or more").exit();
+    }
     warn_of_an_unfair_build();
     let settings = Settings { quick: cli.quick, threads: cli.threads.into(), rounds: cli.rounds };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build().expect("threads can be started");
     let is_wanted = |engine: &str| cli.engine.is_empty() || cli.engine.iter().any(|text| engine.contains(text));
     let mut all_passed = true;
     for scene in scenes {
-        let outcomes = pool.install(|| {
-            let mut rows = (scene.rows)(settings);
-            rows.retain(|row| is_wanted(&row.engine));
-            harness::race(&rows, settings)
-        });
+        let race = |settings: Settings| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build();
+            pool.expect("threads can be started").install(|| {
+                let mut rows = (scene.rows)(settings);
+                rows.retain(|row| is_wanted(&row.engine));
+                harness::race(&rows, settings)
+            })
+        };
+        let outcomes = if cli.scaling { scaling::compare(settings, race) } else { race(settings) };
         print!("{}", if cli.json { report::json_lines(scene, &outcomes) } else { report::table(scene, &outcomes) });
         all_passed &= outcomes.iter().all(|outcome| outcome.result.is_ok());
     }

@@ -22,7 +22,7 @@ impl Tie {
     fn anchor(index: usize, chunk: &Chunk) -> Self {
         let area = chunk.bounds().size().length_squared();
         let face = Face {
-            centroid: chunk.mass().center,
+            centroid: chunk.mass_properties().center,
             normal: Vec3::NEG_Y,
             area,
             spread: Mat3::IDENTITY * area,
@@ -88,7 +88,7 @@ impl Assembly {
     pub fn slab(&self, chunk: usize) -> Slab {
         let chunk = &self.chunks[chunk];
         // A box's inertia gives its diagonal whichever way it lies, which its bounds do not.
-        let mass = chunk.mass();
+        let mass = chunk.mass_properties();
         let diagonal = (6.0 * kke_core::math::trace(mass.inertia) / mass.mass).sqrt();
         let length = diagonal.min(chunk.bounds().size().max_element()).max(chunk.thickness());
         Slab { material: *chunk.material(), thickness: chunk.thickness(), length, volume: chunk.volume() }
@@ -142,7 +142,7 @@ pub(crate) fn nearest_chunk(chunks: &[Arc<Chunk>], point: Vec3) -> usize {
     let to_bounds = |chunk: &Chunk| chunk.bounds().nearest(point).distance(point);
     let to_hulls = |chunk: &Chunk| chunk.hulls().iter().map(|hull| outside(hull, point)).fold(f32::MAX, f32::min);
     // Starting from the nearest centre lets the bounds rule out most of the others.
-    let to_center = |index: usize| chunks[index].mass().center.distance_squared(point);
+    let to_center = |index: usize| chunks[index].mass_properties().center.distance_squared(point);
     let first = (0..chunks.len()).min_by(|&a, &b| to_center(a).total_cmp(&to_center(b))).unwrap_or(0);
     let distance = |chunk: &Chunk| to_hulls(chunk).max(to_bounds(chunk));
     let mut nearest = (first, if chunks.len() > 1 { distance(&chunks[first]) } else { 0.0 });

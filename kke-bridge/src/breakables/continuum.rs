@@ -44,7 +44,7 @@ impl Continuum {
     fn solid(&self) -> SolidDef {
         let (tets, chunks) = (self.asset.tets(), self.asset.chunks());
         let filled: f32 = tets.volumes().zip(self.asset.tet_fill()).map(|(volume, fill)| volume * fill).sum();
-        let density = self.asset.mass().mass / filled;
+        let density = self.asset.mass_properties().mass / filled;
         let of_cell = |cell: &[[u32; 4]]| {
             let bounds = Aabb::of_points(cell.as_flattened().iter().map(|&vertex| tets.positions()[vertex as usize]));
             vec![chunks[nearest_chunk(chunks, bounds.center())].material().with_density(density); cell.len()]

@@ -97,7 +97,7 @@ impl Cracks {
     pub fn knock_out(&mut self, chunks: &[usize], point: Vec3, radius: f32) {
         let mut loose = vec![false; self.assembly.chunks.len()];
         for &chunk in chunks {
-            loose[chunk] = self.assembly.chunks[chunk].mass().center.distance(point) < radius;
+            loose[chunk] = self.assembly.chunks[chunk].mass_properties().center.distance(point) < radius;
         }
         loose[self.assembly.chunk_at(point)] = true;
         self.break_bonds(|bond| bond.chunks.iter().any(|&chunk| loose[chunk as usize]));

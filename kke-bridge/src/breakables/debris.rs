@@ -3,7 +3,7 @@
 use super::{Breakables, PieceId, PieceState};
 use crate::Event;
 use kke_core::codec::ensure;
-use kke_core::{Blast, Motion, Quat, Ray, Result, RigidHost, Transform, Vec3, Velocity, check, math};
+use kke_core::{Blast, Limit, Motion, Quat, Ray, Result, RigidHost, Transform, Vec3, Velocity, check, math};
 use std::mem::take;
 
 /// The share of its speed that a particle keeps in a bounce, off and along the surface.
@@ -211,7 +211,7 @@ impl Breakables {
             flights.iter().zip(particles).map(|(f, p)| (p.life, self.pieces[f.piece].born, f.piece)).collect();
         by_age.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         if excess > expired {
-            self.reach_limit("debris");
+            self.reach_limit(Limit::Debris);
         }
         for (.., piece) in by_age.into_iter().take(excess.max(expired)) {
             self.forget_piece(piece);

@@ -33,7 +33,7 @@ impl Breakables {
         let (local, stress) = (field.seen_from(&frame), if def.invulnerable { 0.0 } else { field.stress() });
         if field.has(Effect::Anchor) {
             self.hold(host, piece, |assembly| {
-                assembly.anchor_where(|_, chunk| local.weight(chunk.mass().center).is_some())
+                assembly.anchor_where(|_, chunk| local.weight(chunk.mass_properties().center).is_some())
             });
         }
         if stress > 0.0 || field.has(Effect::Activate) {
@@ -42,7 +42,7 @@ impl Breakables {
     }
 
     fn affect(&mut self, host: &mut dyn RigidHost, body: BodyId, field: &Field, dt: f32) -> kke_core::Result<()> {
-        let (state, mass, piece) = (host.state(body)?, host.mass(body)?, self.piece_of(body));
+        let (state, mass, piece) = (host.state(body)?, host.mass_properties(body)?, self.piece_of(body));
         let center = state.transform.point(piece.map_or(mass.center, |piece| self.pieces[piece].fragment.mass.center));
         if field.weight(center).is_none() || !field.groups.meets(host.groups(body)?) {
             return Ok(());
@@ -61,7 +61,7 @@ impl Breakables {
             _ => {}
         }
         if host.state(body)?.motion == Motion::Dynamic {
-            if let Some(kick) = field.kick(center, host.mass(body)?.mass, dt) {
+            if let Some(kick) = field.kick(center, host.mass_properties(body)?.mass, dt) {
                 host.set_velocity(body, Velocity::new(state.velocity.linear + kick, state.velocity.angular))?;
             }
             if field.has(Effect::Sleep) {
@@ -72,7 +72,12 @@ impl Breakables {
     }
 
     fn lies_within(&self, piece: PieceId, local: &Field) -> bool {
-        self.pieces[piece].fragment.assembly.chunks.iter().all(|chunk| local.weight(chunk.mass().center).is_some())
+        self.pieces[piece]
+            .fragment
+            .assembly
+            .chunks
+            .iter()
+            .all(|chunk| local.weight(chunk.mass_properties().center).is_some())
     }
 
     fn affect_debris(&mut self, field: &Field, dt: f32) {

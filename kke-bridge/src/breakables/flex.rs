@@ -7,7 +7,7 @@ use super::load::Load;
 use super::trial::Case;
 use super::{Breakables, Fragment, PieceData, PieceId, PieceState};
 use crate::Event;
-use kke_core::{Error, Groups, Motion, Result, RigidHost, SoftBodyId, Vec3, Velocity};
+use kke_core::{Error, Groups, Limit, Motion, Result, RigidHost, SoftBodyId, Vec3, Velocity};
 use kke_fem::{Embedding, SoftBody, SoftBodyDef, SoftWorld};
 use std::sync::Arc;
 
@@ -64,7 +64,7 @@ impl Breakables {
                 // One that cannot flex stays rigid.
                 self.start_flexing(host, soft, piece).ok();
             } else if most_awake > 0 {
-                self.reach_limit("awake deformables");
+                self.reach_limit(Limit::AwakeDeformables);
             }
         }
         self.drop_stiffened(soft);

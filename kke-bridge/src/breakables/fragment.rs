@@ -41,7 +41,7 @@ impl Store for Fragment {
 
 impl Fragment {
     pub fn new(assembly: Assembly) -> Self {
-        let mass = MassProperties::combined(assembly.chunks.iter().map(|chunk| chunk.mass()));
+        let mass = MassProperties::combined(assembly.chunks.iter().map(|chunk| chunk.mass_properties()));
         let bounds = assembly.chunks.iter().fold(Aabb::EMPTY, |bounds, chunk| bounds.union(&chunk.bounds()));
         Self {
             assembly,
@@ -108,7 +108,7 @@ impl Fragment {
     /// `None` if there is no bond or link to break.
     pub fn network(&self) -> Option<&Network> {
         let build = || {
-            let nodes = self.assembly.chunks.iter().map(|chunk| chunk.mass());
+            let nodes = self.assembly.chunks.iter().map(|chunk| chunk.mass_properties());
             self.has_joints().then(|| Network::new(nodes.collect(), self.assembly.springs().collect()))
         };
         self.network.get_or_init(build).as_ref()
@@ -120,7 +120,8 @@ impl Fragment {
 
     /// The chunk that speaks for it where one material has to.
     pub fn main_chunk(&self) -> &Chunk {
-        let heavier = |a: &'_ &Arc<Chunk>, b: &'_ &Arc<Chunk>| a.mass().mass.total_cmp(&b.mass().mass);
+        let heavier =
+            |a: &'_ &Arc<Chunk>, b: &'_ &Arc<Chunk>| a.mass_properties().mass.total_cmp(&b.mass_properties().mass);
         self.assembly.chunks.iter().max_by(heavier).expect("a fragment has a chunk")
     }
 

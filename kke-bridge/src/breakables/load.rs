@@ -84,7 +84,7 @@ impl Push {
         let share = 1.0 / bearings.len() as f32;
         let middle = bearings.iter().map(|&(_, point)| point).sum::<Vec3>() * share;
         for (chunk, point) in bearings {
-            let lever = point - assembly.chunks[chunk].mass().center + (self.point - middle);
+            let lever = point - assembly.chunks[chunk].mass_properties().center + (self.point - middle);
             loads.add(chunk, self.force * share, lever.cross(self.force * share));
         }
     }

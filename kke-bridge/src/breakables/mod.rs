@@ -37,7 +37,9 @@ use crate::{Budgets, Event, PropDef, PropId};
 use continuum::Continuum;
 use debris::DebrisField;
 use fragment::Fragment;
-use kke_core::{Aabb, Arena, BodyId, Contact, PhaseTimer, Result, RigidHost, SoftBodyId, StateHash, Transform, Vec3};
+use kke_core::{
+    Aabb, Arena, BodyId, Contact, Limit, PhaseTimer, Result, RigidHost, SoftBodyId, StateHash, Transform, Vec3,
+};
 use kke_fem::SoftWorld;
 use piece::PieceData;
 use sense::Senses;
@@ -77,7 +79,7 @@ pub(crate) struct Breakables {
     pub commands: Vec<BreakCommand>,
     /// Whether only commands break things.
     pub is_commanded: bool,
-    pub limits_reached: Vec<&'static str>,
+    pub limits_reached: Vec<Limit>,
     pub lost: Vec<PropId>,
     /// Whether there is room for one more prop to flex.
     pub may_flex: bool,
@@ -228,7 +230,7 @@ impl Breakables {
         pieces
     }
 
-    fn reach_limit(&mut self, limit: &'static str) {
+    fn reach_limit(&mut self, limit: Limit) {
         if !self.limits_reached.contains(&limit) {
             self.limits_reached.push(limit);
         }

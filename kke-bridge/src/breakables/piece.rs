@@ -108,6 +108,11 @@ impl<'a> Piece<'a> {
         self.transform
     }
 
+    /// The same, ready to upload.
+    pub fn pose(&self) -> PiecePose {
+        PiecePose::new(self.id.index() as u32, &self.transform)
+    }
+
     /// The state that it is in.
     pub fn state(&self) -> PieceState {
         self.data.state
@@ -119,7 +124,7 @@ impl<'a> Piece<'a> {
     }
 
     /// Its mass, in the prop's own space.
-    pub fn mass(&self) -> MassProperties {
+    pub fn mass_properties(&self) -> MassProperties {
         self.data.fragment.mass
     }
 
@@ -134,7 +139,7 @@ impl<'a> Piece<'a> {
     }
 
     /// How many chunks it has.
-    pub fn chunks(&self) -> usize {
+    pub fn chunk_count(&self) -> usize {
         self.data.fragment.assembly.chunks.len()
     }
 

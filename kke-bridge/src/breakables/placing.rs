@@ -43,7 +43,7 @@ fn depth_below_level(host: &dyn RigidHost, ray: Ray, length: f32) -> Option<f32>
 /// The lowest point of the prop, and the lowest towards each side.
 fn lowest_corners(asset: &Breakable, down: Vec3) -> [Vec3; 5] {
     let (x, y) = down.any_orthonormal_pair();
-    let center = asset.mass().center;
+    let center = asset.mass_properties().center;
     [Vec3::ZERO, x, -x, y, -y].map(|side| {
         let corner = asset.collider().support(down + side * 0.3);
         // A little inwards, so that a neighbour which only touches the prop is not taken for its floor.

@@ -61,7 +61,7 @@ impl Surroundings<'_> {
 }
 
 pub(super) fn mobility(host: &dyn RigidHost, body: BodyId, state: &BodyState, point: Vec3, normal: Vec3) -> f32 {
-    let Some(mass) = host.mass(body).ok().filter(|_| state.motion == Motion::Dynamic) else { return 0.0 };
+    let Some(mass) = host.mass_properties(body).ok().filter(|_| state.motion == Motion::Dynamic) else { return 0.0 };
     let arm = (state.transform.local_point(point) - mass.center).cross(state.transform.local_vector(normal));
     1.0 / mass.mass + arm.dot(math::inverse_or_zero(mass.inertia) * arm)
 }

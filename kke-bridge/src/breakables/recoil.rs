@@ -107,7 +107,7 @@ impl Breakables {
         redone: &[[BodyId; 2]],
     ) -> Option<Replay> {
         let state = host.state(body).ok().filter(|state| state.motion == Motion::Dynamic)?;
-        let mass = host.mass(body).ok()?.transformed(&state.transform);
+        let mass = host.mass_properties(body).ok()?.transformed(&state.transform);
         let (mut velocity, mut is_free) = (mass.pushed(state.velocity_before, impulse, point), true);
         let own = self.senses.contacts.iter().filter(|contact| contact.bodies.contains(&body));
         for contact in own.map(|contact| contact.onto(body)).filter(|contact| Some(contact.bodies[0]) != partner) {

@@ -1,7 +1,7 @@
 //! Keeping the number of loose bodies within the budget, without losing the heap.
 
 use super::{Breakables, PieceData, PieceId, PieceState};
-use kke_core::{Aabb, Motion, Ray, RigidHost, Velocity};
+use kke_core::{Aabb, Limit, Motion, Ray, RigidHost, Velocity};
 
 /// Settled pieces from this size up are frozen and not made debris, in metres.
 const SOLID_SIZE: f32 = 0.15;
@@ -67,11 +67,11 @@ impl Breakables {
             }
         }
         if self.census.loose > self.budgets.rubble {
-            self.reach_limit("rubble");
+            self.reach_limit(Limit::Rubble);
             self.thin_out(host);
         }
         if self.census.frozen > self.budgets.frozen {
-            self.reach_limit("frozen");
+            self.reach_limit(Limit::Frozen);
             let frozen = self.pieces.iter().filter(|(_, data)| data.state == PieceState::Frozen);
             let mut frozen: Vec<_> = frozen.map(|(piece, data)| (data.fragment.mass.mass.to_bits(), piece)).collect();
             frozen.sort_unstable();

@@ -5,7 +5,7 @@ use super::load::Load;
 use super::recoil::Recoil;
 use super::split::Parting;
 use super::{Breakables, PieceId, PieceState};
-use kke_core::{BodyId, RigidHost, parallel};
+use kke_core::{BodyId, Limit, RigidHost, parallel};
 
 /// How many pieces may be judged for each that may break. Most hold.
 const TRIALS_PER_BREAK: usize = 8;
@@ -42,7 +42,7 @@ impl Breakables {
         let mut docket = std::mem::take(&mut self.docket);
         docket.retain(|case| self.pieces.get(case.piece).is_ok_and(|data| data.body.is_some()));
         if self.is_rubble_full() && docket.iter().any(|case| self.is_among_rubble(case)) {
-            self.reach_limit("rubble");
+            self.reach_limit(Limit::Rubble);
             docket.retain(|case| !self.is_among_rubble(case));
         }
         let urgency = |case: &Case| self.urgency(case);
@@ -62,7 +62,7 @@ impl Breakables {
 
         docket.drain(..tried);
         if !docket.is_empty() {
-            self.reach_limit("breaks per step");
+            self.reach_limit(Limit::BreaksPerStep);
         }
         docket.retain_mut(|case| {
             (case.recoil, case.steps_waited) = (None, case.steps_waited + 1);

@@ -69,6 +69,11 @@ impl<H: RigidHost> Bridge<H> {
         self.host.add_body(def)
     }
 
+    /// Removes a plain rigid body from the host.
+    pub fn remove_body(&mut self, body: BodyId) -> Result<()> {
+        self.host_mut().remove_body(body)
+    }
+
     /// The limits in force.
     pub fn budgets(&self) -> Budgets {
         self.breakables.budgets

@@ -86,7 +86,7 @@ impl<H: RigidHost> Bridge<H> {
         let mut pushed = 0;
         for body in exposed.into_iter().filter_map(AnyBody::rigid) {
             let state = self.host.state(body)?;
-            let center = state.transform.point(self.host.mass(body)?.center);
+            let center = state.transform.point(self.host.mass_properties(body)?.center);
             if let Some(kick) = blast.kick(center, self.host.gravity()).filter(|_| state.motion == Motion::Dynamic) {
                 self.host.set_velocity(body, Velocity::new(state.velocity.linear + kick, state.velocity.angular))?;
                 pushed += 1;

@@ -37,7 +37,8 @@ impl<H: RigidHost> Bridge<H> {
     }
 
     /// The piece that a body stands for, if it is one.
-    pub fn piece_of(&self, body: AnyBody) -> Option<PieceId> {
+    pub fn piece_of(&self, body: impl Into<AnyBody>) -> Option<PieceId> {
+        let body = body.into();
         body.rigid().map_or_else(|| self.breakables.piece_of_soft(body.soft()?), |body| self.breakables.piece_of(body))
     }
 
@@ -56,7 +57,7 @@ impl<H: RigidHost> Bridge<H> {
         });
         let pieces = self.breakables.moved_pieces().chain(added).filter_map(|piece| self.piece(piece).ok());
         poses.clear();
-        poses.extend(pieces.map(|piece| PiecePose::new(piece.id().index() as u32, &piece.transform())));
+        poses.extend(pieces.map(|piece| piece.pose()));
         poses.sort_unstable_by_key(|pose| pose.piece);
         poses.dedup_by_key(|pose| pose.piece);
     }

@@ -58,6 +58,7 @@ impl<'a> VertexStep<'a> {
 
 /// What a shape received from a deformable in one step, in world axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct MeasuredImpulse {
     /// In N·s.
     pub linear: Vec3,

@@ -110,11 +110,11 @@ impl Coupling {
 /// Makes or refreshes a body's mirror. `None` for a body that nothing can touch.
 fn reflect(host: &dyn RigidHost, soft: &mut SoftWorld, body: BodyId, old: Option<Mirror>) -> Result<Option<Mirror>> {
     let state = host.state(body)?;
-    let mass = (state.motion == Motion::Dynamic).then(|| host.mass(body)).transpose()?;
+    let mass = (state.motion == Motion::Dynamic).then(|| host.mass_properties(body)).transpose()?;
     let velocity = match state.motion {
         Motion::Dynamic => state.velocity,
         // A mirror without mass takes the velocity of its origin.
-        Motion::Kinematic => at_origin(&state.velocity, &state.transform, host.mass(body)?.center),
+        Motion::Kinematic => at_origin(&state.velocity, &state.transform, host.mass_properties(body)?.center),
         _ => Velocity::ZERO,
     };
     if let Some(old) = old {

@@ -39,6 +39,11 @@ impl Default for CouplingSettings {
 }
 
 impl CouplingSettings {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     kke_core::setters! {
         with_enabled => enabled: bool,
         with_push_scale => push_scale: f32,

@@ -58,7 +58,7 @@ impl RigidHost for RapierHost {
             .with_awake(is_awake(body)))
     }
 
-    fn mass(&self, body: BodyId) -> Result<MassProperties> {
+    fn mass_properties(&self, body: BodyId) -> Result<MassProperties> {
         Ok(match self.find(body)? {
             Found::Body(body) => from_rapier::mass(&body.mass_properties().local_mprops),
             Found::LoneCollider(..) => MassProperties::ZERO,
@@ -115,7 +115,7 @@ impl RigidHost for RapierHost {
             return Ok(());
         }
         if matches!(motion, Motion::Dynamic | Motion::Inactive) {
-            self.mass(body)?.validate()?;
+            self.mass_properties(body)?.validate()?;
         }
         self.edit_body(body)?.set_body_type(to_rapier::body_type(motion), true);
         self.extras.entry(body).inactive = motion == Motion::Inactive;

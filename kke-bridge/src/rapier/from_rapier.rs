@@ -112,7 +112,7 @@ impl Parts {
     }
 
     fn add_hull(&mut self, place: Transform, points: &[Vec3]) {
-        self.solids.extend(Hull::simplified(points, Hull::MOST_VERTICES).map(|hull| (place, hull.into())));
+        self.solids.extend(Hull::simplified(points, Hull::MAX_VERTICES).map(|hull| (place, hull.into())));
     }
 
     fn add_triangles(&mut self, place: Transform, triangles: impl IntoIterator<Item = rapier::Triangle>) {

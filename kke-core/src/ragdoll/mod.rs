@@ -137,7 +137,7 @@ pub struct RagdollDef {
 
 impl RagdollDef {
     /// The most parts that a ragdoll has.
-    pub const MOST_PARTS: usize = 256;
+    pub const MAX_PARTS: usize = 256;
 
     /// From parts of the game's own making.
     pub fn new(parts: Vec<RagdollPart>) -> Self {
@@ -180,7 +180,7 @@ impl RagdollDef {
     /// Refuses what cannot be simulated.
     pub fn validate(&self) -> Result<()> {
         check::not_empty("the ragdoll", self.parts.len())?;
-        check::at_most("ragdoll parts", self.parts.len(), Self::MOST_PARTS)?;
+        check::at_most("ragdoll parts", self.parts.len(), Self::MAX_PARTS)?;
         check::positive("scale", self.scale)?;
         self.material.validate()?;
         check::non_negative("joint friction", self.joint_friction)?;

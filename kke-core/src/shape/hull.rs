@@ -48,14 +48,14 @@ crate::store!(Hull { vertices, planes, edges, loops, unit_mass, bounds; blocks }
 
 impl Hull {
     /// The most corners that a hull has.
-    pub const MOST_VERTICES: usize = 1024;
+    pub const MAX_VERTICES: usize = 1024;
 
     /// The smallest convex polyhedron around the points. Refuses points that lie in one plane.
     ///
-    /// Faces that are flat to 1/50,000 of its size become one. Past [`MOST_VERTICES`](Self::MOST_VERTICES)
+    /// Faces that are flat to 1/50,000 of its size become one. Past [`MAX_VERTICES`](Self::MAX_VERTICES)
     /// it is [simplified](Self::simplified).
     pub fn new(points: &[Vec3]) -> Result<Self> {
-        Self::simplified(points, Self::MOST_VERTICES)
+        Self::simplified(points, Self::MAX_VERTICES)
     }
 
     /// A hull of at most `most_vertices` of the points (4 at least), those that stick out furthest.
@@ -69,7 +69,7 @@ impl Hull {
         let rounding = 2.0 * f32::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
         let tolerance = (2e-5 * bounds.size().max_element()).max(rounding);
         let triangles =
-            Quickhull::new(points, &bounds, tolerance, most_vertices.min(Self::MOST_VERTICES)).ok_or(FLAT)?;
+            Quickhull::new(points, &bounds, tolerance, most_vertices.min(Self::MAX_VERTICES)).ok_or(FLAT)?;
         let faces::Faces { vertices, normals, edges, loops } = faces::merge(&triangles, points, tolerance);
         let reach = |normal: Vec3| {
             vertices.iter().map(|&vertex| normal.dot(vertex)).fold(f32::MIN, |a, b| if b > a { b } else { a })
@@ -133,7 +133,7 @@ impl Hull {
     /// Checks that every index of a stored hull is in range, and fills in what was left out.
     fn restore(&mut self) -> Result<()> {
         let Self { vertices, planes, edges, loops, .. } = &*self;
-        ensure((4..=Self::MOST_VERTICES).contains(&vertices.len()) && planes.len() >= 4, "a hull must be a solid")?;
+        ensure((4..=Self::MAX_VERTICES).contains(&vertices.len()) && planes.len() >= 4, "a hull must be a solid")?;
         check::points("a hull point", vertices)?;
         check::points("a hull's bounds", &[self.bounds.min, self.bounds.max, self.unit_mass.center])?;
         let is_sound = |plane: &Plane| plane.normal.is_normalized() && plane.offset.is_finite();

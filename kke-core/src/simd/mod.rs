@@ -7,13 +7,15 @@
 //! Leave alone fearless_simd's `mul_add`, `min`, `max` and `reduce_*`: their bits differ between targets.
 
 mod level;
+mod matrix;
 mod transpose;
 mod wide;
 
 pub use fearless_simd::{self, f32x4, f32x8, mask32x8, prelude::*};
 pub use level::SimdLevel;
+pub use matrix::Mat3x8;
 pub use transpose::{gather, transpose};
-pub use wide::{Quatx8, Vec3x8};
+pub use wide::{Quatx8, Vec3x8, lane_of, set_lane};
 
 /// The lane count. It is the same at every level, so that sums keep their order.
 pub const LANES: usize = 8;

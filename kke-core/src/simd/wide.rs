@@ -4,6 +4,18 @@ use super::{Lanes, Select, Simd, SimdBase, SimdFloat, f32x8, mask32x8};
 use glam::{Quat, Vec3};
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
+/// One of eight vectors in memory.
+#[inline(always)]
+pub fn lane_of([x, y, z]: &[Lanes; 3], lane: usize) -> Vec3 {
+    Vec3::new(x.0[lane], y.0[lane], z.0[lane])
+}
+
+/// Writes one of eight vectors in memory.
+#[inline(always)]
+pub fn set_lane([x, y, z]: &mut [Lanes; 3], lane: usize, value: Vec3) {
+    (x.0[lane], y.0[lane], z.0[lane]) = value.into();
+}
+
 /// Eight vectors.
 #[derive(Clone, Copy)]
 #[expect(missing_docs)]
@@ -50,6 +62,12 @@ impl<S: Simd> Vec3x8<S> {
     #[inline(always)]
     pub fn select(mask: mask32x8<S>, yes: Self, no: Self) -> Self {
         Self::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
+    }
+
+    /// The product, component by component.
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        Self::new(self.x * other.x, self.y * other.y, self.z * other.z)
     }
 
     /// The dot product in each lane.

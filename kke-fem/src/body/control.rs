@@ -36,7 +36,7 @@ impl SoftBody {
     }
 
     /// Strikes the material nearest to a point of the world with an impulse in N·s.
-    pub fn apply_impulse(&mut self, point: impl Into<Vec3>, impulse: impl Into<Vec3>) -> Result<()> {
+    pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec3>, point: impl Into<Vec3>) -> Result<()> {
         let impulse = impulse.into();
         check::vector("impulse", impulse)?;
         self.site_at(point.into())?.terms().for_each(|(node, weight)| self.kick(node, impulse * weight));
@@ -44,7 +44,7 @@ impl SoftBody {
     }
 
     /// Pushes on the material nearest to a point of the world with a force in N, during the next step.
-    pub fn apply_force(&mut self, point: impl Into<Vec3>, force: impl Into<Vec3>) -> Result<()> {
+    pub fn apply_force_at(&mut self, force: impl Into<Vec3>, point: impl Into<Vec3>) -> Result<()> {
         let force = force.into();
         check::vector("force", force)?;
         let site = self.site_at(point.into())?;

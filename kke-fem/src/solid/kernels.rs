@@ -236,7 +236,7 @@ fn survey<S: Simd>(simd: S, batches: &Batches, nodes: usize, field: &[Panel], me
     for index in 0..batches.count() {
         let batch = batches.batch(index, nodes);
         let (gradient, modes) = measure(simd, batch, &memory.inputs);
-        let (strain, moduli) = (gradient.symmetric(), Vec3x8::load(simd, batch.moduli));
+        let (strain, moduli) = (Sym3x8::of(gradient), Vec3x8::load(simd, batch.moduli));
         let (squared, mode_work) = (strain.contract(strain), mode_forces(simd, batch, &modes).1);
         let energy = moduli.x * squared + (moduli.y * strain.trace() * strain.trace() + mode_work) * 0.5;
         tally.add(batch, energy, gradient.curl(), squared);
@@ -260,7 +260,7 @@ fn fit_rotation<S: Simd>(
     loop {
         let turn = Mat3x8::turn(rotation);
         let unturned = turn.transposed().plus(gradient).plus(turn.transposed().times(gradient));
-        let (strain, curl) = (unturned.symmetric(), unturned.curl());
+        let (strain, curl) = (Sym3x8::of(unturned), unturned.curl());
         // A misfit shows in the strain as its square.
         let misfit = curl.dot(curl);
         if updates == MOST_ROTATION_UPDATES
@@ -331,7 +331,7 @@ fn add_stiffness<S: Simd>(
         let batch = batches.batch(index, nodes);
         let (gradient, modes) = measure(simd, batch, &memory.inputs);
         let rotation = Mat3x8::turn(Quatx8::load(simd, rotation)).plus_identity();
-        let strain = rotation.transposed().times(gradient).symmetric();
+        let strain = Sym3x8::of(rotation.transposed().times(gradient));
         let forces = mode_forces(simd, batch, &turn_modes(batch, rotation.transposed(), modes)).0;
         let (volume_gradient, moduli) = (Sym3x8::load(simd, volume_gradient), Vec3x8::load(simd, batch.moduli));
         let pressure = moduli.y * volume_gradient.contract(strain);

@@ -5,7 +5,7 @@ use super::sweep::{Group, RowBatch, System, packed, unpacked};
 use super::{Frame, Link, Row, ballast};
 use crate::field::set_lane;
 use kke_core::simd::{LANES, Lanes};
-use kke_core::{SimdLevel, Vec3, Velocity, dispatch};
+use kke_core::{SimdLevel, Vec3, Velocity, dispatch, parallel};
 
 /// Sweeps stop at changes below this, in m/s, plus a share of the first.
 const SWEEP_TOLERANCE: (f32, f32) = (3e-4, 0.01);
@@ -16,6 +16,7 @@ const BATCH_BUDGET: usize = 3000;
 const SWEEPS: (usize, usize) = (12, 200);
 /// How many groups back a link looks for a free lane.
 const OPEN_GROUPS: usize = 8;
+const BATCHES_FOR_THREADS: usize = 96;
 
 /// Where a link is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +41,22 @@ impl Seat {
             let coupling = bodies[body as usize].as_ref();
             Some((side, coupling, &coupling.touches[start as usize..][..self.rows]))
         })
+    }
+
+    /// Tells its lane of a group's batches how its bodies have deformed.
+    fn take_in(&self, link: &Link, bodies: &[impl AsRef<Coupling>], batches: &mut [RowBatch]) {
+        let (mut sides, lane) = (self.sides(bodies), self.lane % LANES);
+        let sides = [sides.next(), sides.next()];
+        for (index, (row, batch)) in link.rows.iter().zip(batches).enumerate() {
+            let (mut bias, mut total_give) = (row.normal * row.allowance, 0.0);
+            for &(side, coupling, touches) in sides.iter().flatten() {
+                let give = coupling.softness * row.node_lightness[side];
+                bias += (touches[index].velocity - touches[index].felt * give) * sign(side);
+                total_give += give;
+            }
+            set_lane(&mut batch.bias, lane, bias);
+            batch.give.0[lane] = total_give;
+        }
     }
 }
 
@@ -67,29 +84,29 @@ impl Set {
     }
 
     /// Fills the groups, with links of like length together, and applies the last step's impulses.
-    pub fn pack(&mut self, links: &[impl AsRef<Link>], dt: f32, level: SimdLevel) {
+    pub fn pack(&mut self, links: &[impl AsRef<Link> + Sync], dt: f32, level: SimdLevel) {
         self.laden.clone_from(&self.frames);
         ballast::add(&mut self.laden, &mut self.loads, &self.seats, links, dt);
         let System { groups, batches, velocities, .. } = &mut self.system;
         groups.clear();
-        batches.clear();
         velocities.clear();
         velocities.extend(self.laden.iter().map(|frame| packed(frame.velocity)));
         self.seats.sort_unstable_by_key(|seat| (std::cmp::Reverse(seat.rows), seat.link));
-        for seat in &mut self.seats {
+        let mut batch_count = 0;
+        for (seat, number) in self.seats.iter_mut().zip(0..) {
             let is_free = |group: &Group| {
                 group.frames[0][LANES - 1] == 0
                     && !group.frames.as_flattened().iter().any(|frame| seat.frames.contains(frame))
             };
             let open = (groups.len().saturating_sub(OPEN_GROUPS)..groups.len()).find(|&at| is_free(&groups[at]));
             let open = open.unwrap_or_else(|| {
-                groups.push(Group { batches: batches.len()..batches.len() + seat.rows, ..Group::default() });
-                batches.resize(batches.len() + seat.rows, RowBatch::default());
+                groups.push(Group { batches: batch_count..batch_count + seat.rows, ..Group::default() });
+                batch_count += seat.rows;
                 groups.len() - 1
             });
             let group = &mut groups[open];
-            (seat.batch, seat.lane) =
-                (group.batches.start, group.frames[0].iter().take_while(|&&frame| frame != 0).count());
+            (seat.batch, seat.lane) = (group.batches.start, group.len());
+            group.seats[seat.lane] = number;
             for (side, &index) in seat.frames.iter().enumerate() {
                 let frame = &self.laden[index as usize];
                 (group.frames[side][seat.lane], group.inverse_masses[side].0[seat.lane]) = (index, frame.inverse_mass);
@@ -97,37 +114,30 @@ impl Set {
                     set_lane(&mut group.inverse_inertias[side][at], seat.lane, frame.inverse_inertia.col(at))
                 });
             }
-            let (link, lane) = (links[seat.link as usize].as_ref(), seat.lane % LANES);
-            for (row, batch) in link.rows.iter().zip(&mut batches[seat.batch..]) {
-                set_lane(&mut batch.arms[0], lane, row.arms[0]);
-                set_lane(&mut batch.arms[1], lane, row.arms[1]);
-                set_lane(&mut batch.normal, lane, row.normal);
-                set_lane(&mut batch.impulse, lane, link.contacts[row.contact as usize].impulse);
-                batch.friction.0[lane] = row.friction;
-                [batch.range[0].0[lane], batch.range[1].0[lane]] = row.range;
-            }
         }
+        batches.resize(batch_count, RowBatch::default());
+        for_each_group(groups, batches, &|group, batches| {
+            batches.fill(RowBatch::default());
+            for (lane, &seat) in group.seats[..group.len()].iter().enumerate() {
+                lay_rows(links[self.seats[seat as usize].link as usize].as_ref(), lane, batches);
+            }
+        });
         dispatch!(level, simd => self.system.warm_start(simd));
         (self.running, self.tolerance) = (true, 0.0);
     }
 
     /// Takes in how the bodies have deformed, and sweeps.
-    pub fn round(&mut self, links: &[impl AsRef<Link>], bodies: &[impl AsRef<Coupling>], level: SimdLevel) {
-        for seat in &self.seats {
-            let (rows, lane) = (&links[seat.link as usize].as_ref().rows, seat.lane % LANES);
-            let mut sides = seat.sides(bodies);
-            let sides = [sides.next(), sides.next()];
-            for (index, (row, batch)) in rows.iter().zip(&mut self.system.batches[seat.batch..]).enumerate() {
-                let (mut bias, mut total_give) = (row.normal * row.allowance, 0.0);
-                for &(side, coupling, touches) in sides.iter().flatten() {
-                    let give = coupling.softness * row.node_lightness[side];
-                    bias += (touches[index].velocity - touches[index].felt * give) * sign(side);
-                    total_give += give;
-                }
-                set_lane(&mut batch.bias, lane, bias);
-                batch.give.0[lane] = total_give;
+    pub fn round(
+        &mut self,
+        links: &[impl AsRef<Link> + Sync],
+        bodies: &[impl AsRef<Coupling> + Sync],
+        level: SimdLevel,
+    ) {
+        for_each_group(&self.system.groups, &mut self.system.batches, &|group, batches| {
+            for seat in group.seats[..group.len()].iter().map(|&seat| &self.seats[seat as usize]) {
+                seat.take_in(links[seat.link as usize].as_ref(), bodies, batches);
             }
-        }
+        });
         let first_change = self.sweep(level);
         if self.tolerance == 0.0 {
             self.tolerance = ROUND_TOLERANCE.0 + ROUND_TOLERANCE.1 * first_change;
@@ -160,5 +170,33 @@ impl Set {
             }
         }
         dispatch!(level, simd => self.system.solve(simd, 4, |first| 0.1 * first));
+    }
+}
+
+fn lay_rows(link: &Link, lane: usize, batches: &mut [RowBatch]) {
+    for (row, batch) in link.rows.iter().zip(batches) {
+        set_lane(&mut batch.arms[0], lane, row.arms[0]);
+        set_lane(&mut batch.arms[1], lane, row.arms[1]);
+        set_lane(&mut batch.normal, lane, row.normal);
+        set_lane(&mut batch.impulse, lane, link.contacts[row.contact as usize].impulse);
+        batch.friction.0[lane] = row.friction;
+        [batch.range[0].0[lane], batch.range[1].0[lane]] = row.range;
+    }
+}
+
+/// Calls `work` with each group and its own batches.
+fn for_each_group(groups: &[Group], batches: &mut [RowBatch], work: &(impl Fn(&Group, &mut [RowBatch]) + Sync)) {
+    match groups {
+        [] => {}
+        [group] => work(group, batches),
+        [first, ..] => {
+            let ((low, high), is_large) = (groups.split_at(groups.len() / 2), batches.len() >= BATCHES_FOR_THREADS);
+            let (low_batches, high_batches) = batches.split_at_mut(high[0].batches.start - first.batches.start);
+            parallel::join(
+                is_large,
+                || for_each_group(low, low_batches, work),
+                || for_each_group(high, high_batches, work),
+            );
+        }
     }
 }

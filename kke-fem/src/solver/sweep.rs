@@ -4,7 +4,7 @@
 //! 2015). That is what lets a heavy body rest on a light one.
 
 use crate::field::{Panel, largest_lane};
-use crate::wide::Mat3x8;
+use crate::wide::{Mat3x8, Sym3x8};
 use kke_core::simd::{self, LANES, Lanes, Simd, SimdBase, Vec3x8, f32x8, transpose};
 use kke_core::{Vec3, Velocity};
 use std::ops::Range;
@@ -39,6 +39,15 @@ pub(super) struct Group {
     pub inverse_masses: [Lanes; 2],
     pub inverse_inertias: [[Panel; 3]; 2],
     pub batches: Range<usize>,
+    /// The seat in each lane that has a link.
+    pub seats: [u32; LANES],
+}
+
+impl Group {
+    /// How many lanes have a link.
+    pub fn len(&self) -> usize {
+        self.frames[0].iter().take_while(|&&frame| frame != 0).count()
+    }
 }
 
 /// A frame's linear and angular velocity, in one register.
@@ -104,7 +113,7 @@ impl<S: Simd> Side<S> {
     /// The trace of that response.
     #[inline(always)]
     fn lightness(&self, arm: Vec3x8<S>) -> f32x8<S> {
-        let trace = self.inverse_inertia.symmetric().trace();
+        let trace = Sym3x8::of(self.inverse_inertia).trace();
         self.inverse_mass * 3.0 + trace * arm.dot(arm) - arm.dot(self.inverse_inertia.apply(arm))
     }
 }

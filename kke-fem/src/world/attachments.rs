@@ -39,18 +39,18 @@ pub struct AttachmentDef {
     /// The force at which it lets go, in N. Default: it never does.
     pub strength: f32,
     /// Whether the two still collide. Default: no.
-    pub collide: bool,
+    pub collides: bool,
 }
 
 impl AttachmentDef {
     /// Joins the two where they are now.
     pub fn new(body: SoftBodyId, holder: Holder, point: impl Into<Vec3>) -> Self {
-        Self { body, holder, point: point.into(), strength: f32::INFINITY, collide: false }
+        Self { body, holder, point: point.into(), strength: f32::INFINITY, collides: false }
     }
 
     kke_core::setters! {
         with_strength => strength: f32,
-        with_collide => collide: bool,
+        with_collides => collides: bool,
     }
 }
 
@@ -104,14 +104,14 @@ impl End {
 pub(super) struct Attachment {
     pub ends: [End; 2],
     pub strength: f32,
-    pub collide: bool,
+    pub collides: bool,
     /// On the first end, in the last step that it was awake.
     pub force: Vec3,
     /// What limits its turning, between the limbs of a ragdoll.
     pub joint: Option<Joint>,
 }
 
-kke_core::store!(Attachment { ends, strength, collide, force, joint });
+kke_core::store!(Attachment { ends, strength, collides, force, joint });
 
 impl Attachment {
     pub fn key(&self, id: AttachmentId) -> PairKey {
@@ -121,7 +121,7 @@ impl Attachment {
 
 impl SoftWorld {
     /// Adds an attachment, and wakes both sides.
-    pub fn attach(&mut self, def: &AttachmentDef) -> Result<AttachmentId> {
+    pub fn add_attachment(&mut self, def: &AttachmentDef) -> Result<AttachmentId> {
         if def.strength != f32::INFINITY {
             check::positive("an attachment's strength", def.strength)?;
         }
@@ -137,7 +137,7 @@ impl SoftWorld {
         let attachment = Attachment {
             ends: [held, holder],
             strength: def.strength,
-            collide: def.collide,
+            collides: def.collides,
             force: Vec3::ZERO,
             joint: None,
         };

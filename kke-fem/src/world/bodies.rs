@@ -45,16 +45,16 @@ impl Member for Entry {
 impl SoftWorld {
     /// Adds a body, awake and in its rest shape.
     pub fn add_body(&mut self, def: &SoftBodyDef) -> Result<SoftBodyId> {
-        Ok(self.insert_body(SoftBody::new(def)?))
+        Ok(self.enter(SoftBody::new(def)?))
     }
 
     /// Adds a body as it is, awake: one that was taken out, or that was stepped alone.
-    pub fn insert(&mut self, body: SoftBody) -> Result<SoftBodyId> {
+    pub fn insert_body(&mut self, body: SoftBody) -> Result<SoftBodyId> {
         body.check_sound()?;
-        Ok(self.insert_body(body))
+        Ok(self.enter(body))
     }
 
-    pub(super) fn insert_body(&mut self, body: SoftBody) -> SoftBodyId {
+    pub(super) fn enter(&mut self, body: SoftBody) -> SoftBodyId {
         let id = self.slots.insert(self.entries.len() as u32);
         self.body_tree.insert(id.index() as u32, body.bounds());
         let (coupling, attachments) = (Coupling::default(), Vec::new());
@@ -150,14 +150,14 @@ impl SoftWorld {
         Ok(())
     }
 
-    /// See [`SoftBody::apply_impulse`].
-    pub fn apply_impulse(&mut self, id: SoftBodyId, point: impl Into<Vec3>, impulse: impl Into<Vec3>) -> Result<()> {
-        self.change_body(id, |body| body.apply_impulse(point, impulse))
+    /// See [`SoftBody::apply_impulse_at`].
+    pub fn apply_impulse_at(&mut self, id: SoftBodyId, impulse: impl Into<Vec3>, point: impl Into<Vec3>) -> Result<()> {
+        self.change_body(id, |body| body.apply_impulse_at(impulse, point))
     }
 
-    /// See [`SoftBody::apply_force`].
-    pub fn apply_force(&mut self, id: SoftBodyId, point: impl Into<Vec3>, force: impl Into<Vec3>) -> Result<()> {
-        self.change_body(id, |body| body.apply_force(point, force))
+    /// See [`SoftBody::apply_force_at`].
+    pub fn apply_force_at(&mut self, id: SoftBodyId, force: impl Into<Vec3>, point: impl Into<Vec3>) -> Result<()> {
+        self.change_body(id, |body| body.apply_force_at(force, point))
     }
 
     /// See [`SoftBody::apply_vertex_force`].

@@ -99,7 +99,7 @@ impl SoftWorld {
         self.events.push(SoftEvent::Cracked { body: parent });
         let mut ids = vec![parent];
         for piece in pieces {
-            let piece = self.insert_body(piece);
+            let piece = self.enter(piece);
             self.events.push(SoftEvent::Split { parent, piece });
             ids.push(piece);
         }

@@ -45,6 +45,11 @@ impl Default for SoftSettings {
 }
 
 impl SoftSettings {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     kke_core::setters! {
         with_gravity => gravity: Vec3 as into,
         with_sleep => sleep: bool,

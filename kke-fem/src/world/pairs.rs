@@ -104,7 +104,7 @@ impl SoftWorld {
         }
         let mut touch = |other: Party| {
             let mut ties = entry.attachments.iter().map(|&id| &self.attachments[id]);
-            if !ties.any(|tie| !tie.collide && tie.ends.iter().any(|end| end.party() == other)) {
+            if !ties.any(|tie| !tie.collides && tie.ends.iter().any(|end| end.party() == other)) {
                 keys.push(PairKey::touch(own, other));
             }
         };

@@ -1,7 +1,7 @@
 //! The questions that every world answers. They see the bodies only: shapes are their own engine's to answer for.
 
 use super::SoftWorld;
-use kke_core::{Aabb, AnyBody, Blast, PhysicsWorld, Ray, RayHit, Result, SoftBodyId, Stats, Vec3, check};
+use kke_core::{Aabb, AnyBody, Blast, Limit, PhysicsWorld, Ray, RayHit, Result, SoftBodyId, Stats, Vec3, check};
 
 impl SoftWorld {
     /// The bodies whose bounds touch `bounds`, in the order of their handles.
@@ -21,7 +21,8 @@ impl PhysicsWorld for SoftWorld {
     fn step(&mut self, dt: f32) -> Result<()> {
         check::time_step(dt)?;
         if dt >= crate::body::SHORTEST_STEP {
-            self.advance(dt);
+            // Entering the pool once keeps each phase from having to wake it.
+            kke_core::parallel::join(self.awake >= 2 * self.grain(), || self.advance(dt), || {});
         }
         Ok(())
     }
@@ -61,7 +62,7 @@ impl PhysicsWorld for SoftWorld {
             pair.key.bond == super::pairs::Bond::Touch && pair.as_ref().impulse != Vec3::ZERO
         };
         stats.contacts = self.pairs.iter().filter(touching).count();
-        stats.limits_reached.extend(self.cracks_waiting.then_some("cracks per step"));
+        stats.limits_reached.extend(self.cracks_waiting.then_some(Limit::CracksPerStep));
         stats.phases.extend(self.timer.phases());
         stats
     }

@@ -89,7 +89,7 @@ impl RagdollPhysics for SoftWorld {
         def.validate()?;
         def.validate_parts(parts)?;
         let bodies = def.parts.iter().zip(parts).map(|(part, &place)| body_of(def, part, place, velocity));
-        let bodies = Vec::from_iter(bodies.collect::<Result<Vec<_>>>()?.into_iter().map(|body| self.insert_body(body)));
+        let bodies = Vec::from_iter(bodies.collect::<Result<Vec<_>>>()?.into_iter().map(|body| self.enter(body)));
         let mut limbs = Vec::new();
         for (child, part) in def.parts.iter().enumerate() {
             let Some(joint) = part.joint else { continue };
@@ -101,7 +101,7 @@ impl RagdollPhysics for SoftWorld {
             let attachment = self.insert_attachment(Attachment {
                 ends: [0, 1].map(|side| End::Frame { body: bodies[parts[side]], point: frames[side].position }),
                 strength: f32::INFINITY,
-                collide: false,
+                collides: false,
                 force: Vec3::ZERO,
                 joint: Some(Joint { frames: rotations, limit: joint.limit, lever, torque: friction, target: None }),
             });
@@ -139,7 +139,7 @@ impl RagdollPhysics for SoftWorld {
     fn push_ragdoll(&mut self, ragdoll: RagdollId, part: usize, impulse: Vec3, point: Vec3) -> Result<()> {
         let bodies = self.ragdoll_bodies(ragdoll)?;
         check::index("ragdoll part", part, bodies.len())?;
-        self.apply_impulse(bodies[part], point, impulse)
+        self.apply_impulse_at(bodies[part], impulse, point)
     }
 
     fn drive_ragdoll(&mut self, ragdoll: RagdollId, targets: &[Transform], strength: f32) -> Result<()> {

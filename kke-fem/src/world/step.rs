@@ -102,7 +102,7 @@ impl SoftWorld {
     }
 
     /// The fewest bodies that are worth a thread's while.
-    fn grain(&self) -> usize {
+    pub(super) fn grain(&self) -> usize {
         let nodes_of = |entry: &super::bodies::Entry| entry.body.asset.mesh().tets().len();
         let elements: usize = self.entries[..self.awake].iter().map(nodes_of).sum();
         (ELEMENTS_PER_TASK * self.awake / elements.max(1)).max(1)

@@ -9,7 +9,7 @@ fn a_steel_rod_swings_with_the_period_of_a_pendulum() {
     let (mut world, tilt) = (SoftWorld::default(), Quat::from_rotation_z(0.1));
     let rod = asset(block_def([0.04, 1.0, 0.04], [1, 20, 1], Material::STEEL));
     let id = add(&mut world, &rod, Transform::new(tilt * Vec3::NEG_Y * 0.5, tilt));
-    world.attach(&AttachmentDef::new(id, Holder::World, Vec3::ZERO)).unwrap();
+    world.add_attachment(&AttachmentDef::new(id, Holder::World, Vec3::ZERO)).unwrap();
     let swing = Vec::from_iter((0..600).map(|_| (run(&mut world, 1), center(world.body(id).unwrap()).x).1));
     let passes = Vec::from_iter((1..600).filter(|&at| swing[at - 1] > 0.0 && swing[at] <= 0.0));
     let period = (passes[passes.len() - 1] - passes[0]) as f32 * DT / (passes.len() - 1) as f32;
@@ -24,7 +24,7 @@ fn a_chain_hangs_from_a_shape_with_its_whole_weight() {
     let (link, mut holder, mut ties) = (cube(0.2, 2, elastic(1e8)), Holder::Shape(hook), Vec::new());
     for level in 0..5 {
         let id = add(&mut world, &link, Vec3::NEG_Y * (0.1 + 0.2 * level as f32));
-        ties.push(world.attach(&AttachmentDef::new(id, holder, Vec3::NEG_Y * 0.2 * level as f32)).unwrap());
+        ties.push(world.add_attachment(&AttachmentDef::new(id, holder, Vec3::NEG_Y * 0.2 * level as f32)).unwrap());
         holder = Holder::Body(id);
     }
     run(&mut world, 25);
@@ -40,7 +40,7 @@ fn an_attachment_lets_go_past_its_strength() {
         let mut world = SoftWorld::default();
         let id = add(&mut world, &cube(0.2, 2, elastic(1e9)), Vec3::NEG_Y * 0.1);
         let attachment =
-            world.attach(&AttachmentDef::new(id, Holder::World, Vec3::ZERO).with_strength(strength)).unwrap();
+            world.add_attachment(&AttachmentDef::new(id, Holder::World, Vec3::ZERO).with_strength(strength)).unwrap();
         world.step(DT).unwrap();
         assert_eq!(world.events(), Vec::from_iter((!holds).then_some(SoftEvent::AttachmentBroke { attachment })));
         run(&mut world, 30);
@@ -57,7 +57,7 @@ fn an_attachment_stays_with_its_piece() {
         &asset(rod.with_crack_groups(Vec::from_iter((0..60).map(|tet| u32::from(tet >= 48))))),
         Vec3::NEG_Y * 0.5,
     );
-    let tie = world.attach(&AttachmentDef::new(id, Holder::World, Vec3::ZERO)).unwrap();
+    let tie = world.add_attachment(&AttachmentDef::new(id, Holder::World, Vec3::ZERO)).unwrap();
     run(&mut world, 60);
     assert_near("the stub's weight", world.attachment_force(tie).unwrap().y, 2.0 * G, 0.01);
     assert!(highest(world.body(id).unwrap()) < -2.0);

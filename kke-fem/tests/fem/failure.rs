@@ -21,7 +21,10 @@ fn set_after(def: impl Fn(SolidDef) -> SolidDef, strain: f32, held: usize) -> f3
     let mut grips = Vec::new();
     for rest in world.body(id).unwrap().asset().mesh().positions().to_vec().into_iter().filter(|at| at.x.abs() > 0.499)
     {
-        grips.push((rest, world.attach(&kke_fem::AttachmentDef::new(id, kke_fem::Holder::World, rest)).unwrap()));
+        grips.push((
+            rest,
+            world.add_attachment(&kke_fem::AttachmentDef::new(id, kke_fem::Holder::World, rest)).unwrap(),
+        ));
     }
     for step in 1..=20 + held {
         let stretch = 1.0 + strain * (step as f32 / 20.0).min(1.0);

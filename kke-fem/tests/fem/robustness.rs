@@ -138,7 +138,7 @@ fn a_refused_call_changes_nothing() {
         world.set_gravity(Vec3::NAN),
         world.set_transform(id, Vec3::INFINITY),
         world.set_velocity(id, Vec3::NAN),
-        world.apply_impulse(id, Vec3::NAN, Vec3::X),
+        world.apply_impulse_at(id, Vec3::X, Vec3::NAN),
         world.apply_vertex_force(id, 8, Vec3::X),
         world.move_pin(id, 0, Vec3::ZERO),
         world.set_positions(id, &[Vec3::ZERO; 7]),
@@ -158,8 +158,8 @@ fn a_runaway_is_taken_out_and_harms_no_other() {
         run(&mut world, 10);
         match ruin {
             0 => world.set_velocity(body, Vec3::NEG_Y * 3e38),
-            1 => world.apply_impulse(body, Vec3::ZERO, Vec3::splat(3e38)),
-            2 => world.apply_force(body, Vec3::ZERO, Vec3::splat(-1e30)),
+            1 => world.apply_impulse_at(body, Vec3::splat(3e38), Vec3::ZERO),
+            2 => world.apply_force_at(body, Vec3::splat(-1e30), Vec3::ZERO),
             _ => world.apply_vertex_force(body, 0, Vec3::X * 1e30).and(world.apply_vertex_force(
                 body,
                 1,

@@ -1,7 +1,6 @@
 //! Cuts a solid by planes, closing each cut with a new face.
 
 use super::{DVec3, Edge, NONE, Plane, Solid, Surface};
-use smallvec::SmallVec;
 
 /// Whittles a copy of a solid down, plane by plane. Its buffers serve one solid after another.
 #[derive(Default)]
@@ -121,6 +120,9 @@ struct Slicer {
     renamed: Vec<u32>,
     first_crossing: Vec<u32>,
     crossings: Vec<Crossing>,
+    /// Where the edges of one face leave the kept side, and come back.
+    exits: Vec<u32>,
+    entries: Vec<u32>,
     cap: Vec<Edge>,
 }
 
@@ -128,13 +130,15 @@ impl Slicer {
     fn slice(&mut self, source: &Solid, plane: &Plane, surface: Surface, kept: &mut Solid) {
         kept.clear();
         self.renamed.clear();
+        kept.points.extend(&source.points);
+        // Without a branch, which would be mispredicted half the time.
+        let (points, mut count) = (&mut kept.points[..], 0);
         self.renamed.extend(source.points.iter().map(|&point| {
-            if plane.distance(point) > 0.0 {
-                return NONE;
-            }
-            kept.points.push(point);
-            kept.points.len() as u32 - 1
+            let (name, is_lost) = (count, u32::from(plane.distance(point) > 0.0));
+            (points[name as usize], count) = (point, name + 1 - is_lost);
+            name | is_lost.wrapping_neg()
         }));
+        kept.points.truncate(count as usize);
         if kept.points.is_empty() {
             return;
         }
@@ -142,36 +146,50 @@ impl Slicer {
         self.first_crossing.resize(kept.points.len(), NONE);
         self.crossings.clear();
 
-        let (mut exits, mut entries) = (SmallVec::<[u32; 8]>::new(), SmallVec::<[u32; 8]>::new());
         let mut shell = NONE;
         for face in &source.faces {
             if face.shell != shell {
                 self.close(surface, shell, kept);
                 shell = face.shell;
             }
-            for edge in source.edges_of(face) {
-                let (mut from, mut to) = (self.renamed[edge.from as usize], self.renamed[edge.to as usize]);
-                if from & to == NONE {
-                    continue;
-                } else if to == NONE {
-                    to = self.crossing(source, plane, from, edge.to, kept);
-                    exits.push(to);
-                } else if from == NONE {
-                    from = self.crossing(source, plane, to, edge.from, kept);
-                    entries.push(from);
-                }
-                kept.edges.push(Edge { from, to, label: edge.label });
-            }
-            if exits.len() > 1 {
-                sort_along_line(&kept.points, &mut exits, &mut entries);
-            }
-            while let (Some(exit), Some(entry)) = (exits.pop(), entries.pop()) {
-                kept.edges.push(Edge::new(exit, entry));
-                self.cap.push(Edge::new(entry, exit));
+            let (edges, renamed) = (source.edges_of(face), &self.renamed[..]);
+            let names = edges.iter().map(|edge| renamed[edge.from as usize]);
+            match names.fold((NONE, 0), |(all, any), name| (all & name, any | name)) {
+                (NONE, _) => continue,
+                (_, NONE) => self.cut_face(source, plane, edges, kept),
+                _ => kept.edges.extend(edges.iter().map(|edge| Edge {
+                    from: renamed[edge.from as usize],
+                    to: renamed[edge.to as usize],
+                    label: edge.label,
+                })),
             }
             kept.end_face(face.surface, shell);
         }
         self.close(surface, shell, kept);
+    }
+
+    #[inline]
+    fn cut_face(&mut self, source: &Solid, plane: &Plane, edges: &[Edge], kept: &mut Solid) {
+        for edge in edges {
+            let (mut from, mut to) = (self.renamed[edge.from as usize], self.renamed[edge.to as usize]);
+            if from & to == NONE {
+                continue;
+            } else if to == NONE {
+                to = self.crossing(source, plane, from, edge.to, kept);
+                self.exits.push(to);
+            } else if from == NONE {
+                from = self.crossing(source, plane, to, edge.from, kept);
+                self.entries.push(from);
+            }
+            kept.edges.push(Edge { from, to, label: edge.label });
+        }
+        if self.exits.len() > 1 {
+            sort_along_line(&kept.points, &mut self.exits, &mut self.entries);
+        }
+        while let (Some(exit), Some(entry)) = (self.exits.pop(), self.entries.pop()) {
+            kept.edges.push(Edge::new(exit, entry));
+            self.cap.push(Edge::new(entry, exit));
+        }
     }
 
     fn close(&mut self, surface: Surface, shell: u32, kept: &mut Solid) {

@@ -118,7 +118,7 @@ fn boards_that_lie_in_each_other_keep_hulls_of_their_own_length() {
         for chunk in prop.chunks() {
             let hulls = chunk.hulls().iter().fold(kke_core::Aabb::EMPTY, |all, hull| all.union(&hull.bounds()));
             assert!(hulls.grown(0.15).contains(&chunk.bounds()), "{hulls:?} for {:?}", chunk.bounds());
-            assert_eq!(hulls.nearest(chunk.mass().center), chunk.mass().center);
+            assert_eq!(hulls.nearest(chunk.mass_properties().center), chunk.mass_properties().center);
         }
     }
 }

@@ -32,7 +32,7 @@ fn a_bent_pole_is_followed_along_its_length() {
     let bend = |point: Vec3| Vec3::X * (0.06 * point.y * point.y);
     let pole = baked(&block([0.0, 2.0, 0.0], [0.1, 4.0, 0.1]), Kind::Metal);
     let bent = pole.chunks()[0].deformed(&Refine::new(Vec3::Y * 3.0, Vec3::X, 8.0, 0.33), &bend).unwrap();
-    assert!(is_closed(bent.mesh()) && (bent.mass().center.x - 0.32).abs() < 0.02);
+    assert!(is_closed(bent.mesh()) && (bent.mass_properties().center.x - 0.32).abs() < 0.02);
     for height in [0.3, 1.1, 2.2, 3.7] {
         let (from, expected) = (Vec3::new(-1.05, height, 0.01), 1.0 + 0.06 * height * height);
         assert!((first_faces(bent.mesh(), from, Vec3::X)[0] - expected).abs() < 0.005);

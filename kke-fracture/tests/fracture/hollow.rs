@@ -13,7 +13,7 @@ fn named(name: &str) -> BakeOptions {
 fn a_wine_bottle_weighs_about_half_a_kilogram() {
     for options in [named("wine_bottle"), Kind::Glass.into()] {
         let prop = baked(&bottle(), options);
-        assert!((0.4..0.65).contains(&prop.mass().mass), "{} kg", prop.mass().mass);
+        assert!((0.4..0.65).contains(&prop.mass_properties().mass), "{} kg", prop.mass_properties().mass);
         assert!((0.003..0.0045).contains(&prop.chunks()[0].thickness()) && prop.chunks()[0].is_plate());
         let neck = depth(&prop, Vec3::new(0.0, 0.27, 0.001), Vec3::X);
         assert!((0.009..0.012).contains(&neck), "the neck is hollow too: {neck}");
@@ -23,7 +23,11 @@ fn a_wine_bottle_weighs_about_half_a_kilogram() {
 #[test]
 fn a_crate_breaks_into_thin_boards_of_six_walls() {
     let prop = baked(&cube(), named("SM_Crate"));
-    assert!((prop.mass().mass / (600.0 * (1.0 - 0.95f32.powi(3))) - 1.0).abs() < 0.01, "{} kg", prop.mass().mass);
+    assert!(
+        (prop.mass_properties().mass / (600.0 * (1.0 - 0.95f32.powi(3))) - 1.0).abs() < 0.01,
+        "{} kg",
+        prop.mass_properties().mass
+    );
     assert!(prop.chunks().iter().all(|chunk| chunk.bounds().size().min_element() < 0.05));
     assert!(see_through(&prop) == 0.0 && changed(&prop, &cube(), 1e-4) == 0.0);
 }
@@ -34,9 +38,10 @@ fn a_barrel_has_upright_staves_and_no_bulkhead_behind_its_solid_hoops() {
     let hoop = |y: f32| lathe(&[[0.0, y], [0.34, y], [0.34, y + 0.04], [0.0, y + 0.04]], 14);
     let barrel = merged(&[body, hoop(0.25), hoop(0.61)]);
     let prop = baked(&barrel, named("barrel"));
-    assert!((25.0..45.0).contains(&prop.mass().mass), "{} kg", prop.mass().mass);
+    assert!((25.0..45.0).contains(&prop.mass_properties().mass), "{} kg", prop.mass_properties().mass);
     assert!(depth(&prop, Vec3::new(0.05, 0.1, 0.02), Vec3::Y) > 0.75);
-    let mut staves = prop.chunks().iter().filter(|chunk| (0.1..0.8).contains(&chunk.mass().center.y)).peekable();
+    let mut staves =
+        prop.chunks().iter().filter(|chunk| (0.1..0.8).contains(&chunk.mass_properties().center.y)).peekable();
     assert!(staves.peek().is_some() && staves.all(|stave| stave.grain().unwrap().y.abs() > 0.99));
     assert!(see_through(&prop) < 0.005 && changed(&prop, &barrel, 1e-3) < 0.01);
 }
@@ -44,7 +49,7 @@ fn a_barrel_has_upright_staves_and_no_bulkhead_behind_its_solid_hoops() {
 #[test]
 fn the_wall_thickness_is_an_option() {
     for kind in [Kind::Wood, Kind::Stone, Kind::Glass, Kind::Ceramic] {
-        let share = |options: BakeOptions| baked(&cube(), options).mass().mass / kind.material().density;
+        let share = |options: BakeOptions| baked(&cube(), options).mass_properties().mass / kind.material().density;
         assert!((share(BakeOptions::new(kind).with_wall_thickness(0.1)) - 0.488).abs() < 0.002, "{kind}");
         assert!((share(BakeOptions::new(kind).with_name("box").solid()) - 1.0).abs() < 1e-4, "{kind}");
     }
@@ -55,7 +60,7 @@ fn what_is_hollow_already_or_flat_or_solid_by_name_is_left_alone() {
     let slab = block([0.0; 3], [1.0, 0.06, 1.0]);
     for (mesh, options) in [(vase(), named("vase")), (slab, Kind::Glass.into()), (cube(), named("clay_brick"))] {
         let solid = crate::invariants::volume(&mesh) as f32 * options.kind.material().density;
-        assert!((baked(&mesh, options).mass().mass / solid - 1.0).abs() < 1e-4);
+        assert!((baked(&mesh, options).mass_properties().mass / solid - 1.0).abs() < 1e-4);
     }
 }
 
@@ -63,10 +68,10 @@ fn what_is_hollow_already_or_flat_or_solid_by_name_is_left_alone() {
 fn metal_is_a_shell_unless_it_is_an_anvil() {
     let drum = baked(&cube(), BakeOptions::new(Kind::Metal).with_wall_thickness(0.002));
     let mass = 6.0 * 0.002 * 7870.0;
-    assert!((drum.mass().mass / mass - 1.0).abs() < 1e-5 && drum.chunks()[0].thickness() == 0.002);
-    assert!((drum.mass().inertia.x_axis.x / (mass * 5.0 / 18.0) - 1.0).abs() < 1e-5);
+    assert!((drum.mass_properties().mass / mass - 1.0).abs() < 1e-5 && drum.chunks()[0].thickness() == 0.002);
+    assert!((drum.mass_properties().inertia.x_axis.x / (mass * 5.0 / 18.0) - 1.0).abs() < 1e-5);
     let in_tets: f32 = drum.tets().volumes().zip(drum.tet_fill()).map(|(volume, fill)| volume * fill).sum();
     assert!((in_tets / 0.012 - 1.0).abs() < 0.01);
-    assert!(baked(&cube(), Kind::Metal).mass().mass < 100.0);
-    assert!((baked(&cube(), named("anvil")).mass().mass - 7870.0).abs() < 0.1);
+    assert!(baked(&cube(), Kind::Metal).mass_properties().mass < 100.0);
+    assert!((baked(&cube(), named("anvil")).mass_properties().mass - 7870.0).abs() < 0.1);
 }

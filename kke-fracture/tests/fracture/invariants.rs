@@ -60,13 +60,15 @@ pub fn check_pieces(chunks: &[Arc<Chunk>], bonds: &[Bond], mass: f32) -> Result<
     let ensure = |holds: bool, fault: &dyn Fn() -> String| if holds { Ok(()) } else { Err(fault()) };
     for (index, chunk) in chunks.iter().enumerate() {
         ensure(is_closed(chunk.mesh()), &|| format!("chunk {index} is open"))?;
-        ensure(chunk.mass().validate().is_ok() && chunk.thickness() > 0.0, &|| format!("chunk {index} has no mass"))?;
+        ensure(chunk.mass_properties().validate().is_ok() && chunk.thickness() > 0.0, &|| {
+            format!("chunk {index} has no mass")
+        })?;
         ensure(!chunk.hulls().is_empty(), &|| format!("chunk {index} has no hull"))?;
         for (other, neighbour) in chunks[..index].iter().enumerate() {
             ensure(!collide(chunk, neighbour), &|| format!("the hulls of chunks {other} and {index} overlap"))?;
         }
     }
-    let sum: f32 = chunks.iter().map(|chunk| chunk.mass().mass).sum();
+    let sum: f32 = chunks.iter().map(|chunk| chunk.mass_properties().mass).sum();
     ensure((sum / mass - 1.0).abs() < 1e-3, &|| format!("the pieces weigh {sum} kg, not {mass} kg"))?;
     for bond in bonds {
         let is_sound = bond.area > 0.0 && bond.strength > 0.0 && bond.normal.is_normalized() && bond.spread.is_finite();
@@ -78,5 +80,5 @@ pub fn check_pieces(chunks: &[Arc<Chunk>], bonds: &[Bond], mass: f32) -> Result<
 }
 
 pub fn check(prop: &Breakable) -> Result<(), String> {
-    check_pieces(prop.chunks(), prop.bonds(), prop.mass().mass)
+    check_pieces(prop.chunks(), prop.bonds(), prop.mass_properties().mass)
 }

@@ -20,7 +20,7 @@ fn roughness(prop: &Breakable) -> f64 {
 fn wood_comes_apart_into_planks_each_with_its_own_grain() {
     let prop = baked(&table(), Kind::Wood);
     for chunk in prop.chunks() {
-        let is_leg = chunk.mass().center.y < 0.7;
+        let is_leg = chunk.mass_properties().center.y < 0.7;
         assert!(
             if is_leg { chunk.bounds().size().x < 0.061 } else { chunk.bounds().min.y > 0.709 },
             "a piece spans two planks"
@@ -67,7 +67,7 @@ fn the_bonds_of_flat_shards_are_their_true_faces() {
     assert!((roughness(&prop) - 1.0).abs() < 1e-4);
     for bond in prop.bonds() {
         let [a, b] = bond.chunks.map(|chunk| &prop.chunks()[chunk as usize]);
-        assert!((b.mass().center - a.mass().center).dot(bond.normal) > 0.0);
+        assert!((b.mass_properties().center - a.mass_properties().center).dot(bond.normal) > 0.0);
         // The integral of the squared distance from the centroid, over the first chunk's triangles in the bond's plane.
         let arms = a.mesh().corners().map(|corners| corners.map(|corner| corner - bond.centroid));
         let polar: f32 = arms
@@ -89,7 +89,7 @@ fn glass_and_metal_stay_whole_and_a_cup_still_breaks() {
 
 #[test]
 fn a_solid_has_the_inertia_of_the_closed_form() {
-    let mass = baked(&block([1.0, 2.0, 3.0], [1.0, 2.0, 0.5]), Kind::Stone).mass();
+    let mass = baked(&block([1.0, 2.0, 3.0], [1.0, 2.0, 0.5]), Kind::Stone).mass_properties();
     assert!(mass.center.distance(Vec3::new(1.0, 2.0, 3.0)) < 1e-5);
     let expected = kke_core::Mat3::from_diagonal(Vec3::new(4.25, 1.25, 5.0) * (2500.0 / 12.0));
     assert!(mass.inertia.abs_diff_eq(expected, 0.05), "{}", mass.inertia);

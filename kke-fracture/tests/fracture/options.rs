@@ -20,13 +20,17 @@ fn assert_glazed(prop: &Breakable, mass: f32) {
         (0..).zip(prop.chunks()).filter(|(_, chunk)| chunk.kind() == Kind::Glass).map(|(at, _)| at).collect();
     let [pane] = panes[..] else { panic!("{} panes", panes.len()) };
     let chunk = &prop.chunks()[pane as usize];
-    assert!((chunk.mass().mass / mass - 1.0).abs() < 0.05, "{} kg", chunk.mass().mass);
+    assert!((chunk.mass_properties().mass / mass - 1.0).abs() < 0.05, "{} kg", chunk.mass_properties().mass);
     assert!((chunk.thickness() - 0.006).abs() < 3e-4 && chunk.pattern() == Pattern::Radial);
     for side in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
         assert!(prop.bonds().iter().any(|bond| bond.chunks.contains(&pane) && bond.centroid.dot(side) > 0.3), "{side}");
     }
     assert!(
-        prop.chunks().iter().filter(|chunk| chunk.kind() == Kind::Wood).all(|bar| bar.mass().center.length() > 0.3)
+        prop.chunks().iter().filter(|chunk| chunk.kind() == Kind::Wood).all(|bar| bar
+            .mass_properties()
+            .center
+            .length()
+            > 0.3)
     );
 }
 
@@ -71,9 +75,13 @@ fn a_scaled_or_mirrored_prop_gives_pieces_of_the_right_size_once() {
     for scale in [Vec3::splat(1.1), Vec3::new(2.0, 0.5, 1.0), Vec3::new(-1.0, 1.0, 1.5)] {
         let prop = baked(&block([1.0, 0.0, 0.0], [1.0; 3]), stone().with_scale(scale));
         let expected = scale.element_product().abs();
-        assert!(prop.bounds().size().abs_diff_eq(scale.abs(), 1e-6) && (prop.mass().center.x - scale.x).abs() < 1e-5);
         assert!(
-            (volume(prop.mesh()) as f32 - expected).abs() < 1e-5 && (prop.mass().mass - 2500.0 * expected).abs() < 0.1
+            prop.bounds().size().abs_diff_eq(scale.abs(), 1e-6)
+                && (prop.mass_properties().center.x - scale.x).abs() < 1e-5
+        );
+        assert!(
+            (volume(prop.mesh()) as f32 - expected).abs() < 1e-5
+                && (prop.mass_properties().mass - 2500.0 * expected).abs() < 0.1
         );
         assert!((0.28..0.33).contains(&libm::cbrtf(expected / prop.chunks().len() as f32)));
         assert!(
@@ -81,7 +89,7 @@ fn a_scaled_or_mirrored_prop_gives_pieces_of_the_right_size_once() {
                 .positions()
                 .iter()
                 .zip(prop.mesh().normals())
-                .all(|(&at, &normal)| normal.dot(at - prop.mass().center) > 0.0)
+                .all(|(&at, &normal)| normal.dot(at - prop.mass_properties().center) > 0.0)
         );
     }
 }
@@ -99,15 +107,15 @@ fn the_chunk_scale_and_a_users_own_cells_set_the_piece_size() {
 fn toughness_material_and_mass_reach_chunks_and_bonds() {
     let ice = Material::STONE.with_density(917.0).with_strength(1e6);
     let prop = baked(&cube(), stone().with_material(ice).with_toughness(2.0));
-    assert!((prop.mass().mass - 917.0).abs() < 0.1 && prop.chunks()[0].material().strength == 2e6);
+    assert!((prop.mass_properties().mass - 917.0).abs() < 0.1 && prop.chunks()[0].material().strength == 2e6);
     assert!(prop.bonds().iter().all(|bond| (1.99e6..6.01e6).contains(&bond.strength) && bond.fracture_energy == 200.0));
     let light = baked(&table(), BakeOptions::new(Kind::Wood).with_mass(5.0));
-    assert!((light.mass().mass - 5.0).abs() < 1e-4);
+    assert!((light.mass_properties().mass - 5.0).abs() < 1e-4);
     assert!(
         light
             .chunks()
             .iter()
-            .all(|chunk| (chunk.volume() * chunk.material().density / chunk.mass().mass - 1.0).abs() < 1e-5)
+            .all(|chunk| (chunk.volume() * chunk.material().density / chunk.mass_properties().mass - 1.0).abs() < 1e-5)
     );
 }
 

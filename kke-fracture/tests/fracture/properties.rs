@@ -73,7 +73,7 @@ proptest! {
         prop_assert_eq!(check(&prop), Ok(()));
         let mut chunk = prop.chunks()[0].clone();
         while let Some(pieces) = recut(&chunk, &Hit::new(chunk.bounds().max, Vec3::NEG_Y).with_seed(seed), &[]) {
-            prop_assert_eq!(check_pieces(&pieces.chunks, &pieces.bonds, chunk.mass().mass), Ok(()));
+            prop_assert_eq!(check_pieces(&pieces.chunks, &pieces.bonds, chunk.mass_properties().mass), Ok(()));
             chunk = pieces.chunks[0].clone();
         }
     }

@@ -8,14 +8,16 @@ use kke_fracture::{Bond, Chunk, Hit, Kind, Recut, recut};
 #[track_caller]
 fn broken(chunk: &Chunk, hit: Hit, bonds: &[Bond]) -> Recut {
     let pieces = recut(chunk, &hit, bonds).unwrap();
-    check_pieces(&pieces.chunks, &pieces.bonds, chunk.mass().mass).unwrap();
+    check_pieces(&pieces.chunks, &pieces.bonds, chunk.mass_properties().mass).unwrap();
     pieces
 }
 
 /// The mean volume of the nearer half of the pieces, over that of the farther half.
 fn near_over_far(pieces: &Recut, point: Vec3) -> f32 {
     let mut chunks = pieces.chunks.clone();
-    chunks.sort_by(|a, b| a.mass().center.distance(point).total_cmp(&b.mass().center.distance(point)));
+    chunks.sort_by(|a, b| {
+        a.mass_properties().center.distance(point).total_cmp(&b.mass_properties().center.distance(point))
+    });
     let (near, far) = chunks.split_at(chunks.len() / 2);
     let [near, far] = [near, far].map(|half| half.iter().map(|chunk| chunk.volume()).sum::<f32>() / half.len() as f32);
     near / far

@@ -89,7 +89,7 @@ fn extreme_options_give_a_prop_or_an_error() {
             assert!(
                 prop.chunks()
                     .iter()
-                    .all(|chunk| chunk.mass().validate().is_ok() && chunk.material().validate().is_ok())
+                    .all(|chunk| chunk.mass_properties().validate().is_ok() && chunk.material().validate().is_ok())
             );
         }
     }

@@ -1,6 +1,6 @@
 //! What a jelly is made of, and what all the jellies of a scene have in common.
 
-use kke_core::{Groups, Plane, Result, Transform, Vec3, check};
+use kke_core::{Groups, Plane, Result, SimdLevel, Transform, Vec3, check};
 
 /// The most particles in one jelly.
 const MAX_PARTICLES: usize = 1_000_000;
@@ -92,15 +92,25 @@ pub struct JellySettings {
     pub iterations: u32,
     /// Whether what is still stops being stepped. Default: yes.
     pub sleep: bool,
+    /// Which instructions to use. The results are the same. Default: the widest.
+    pub simd: SimdLevel,
 }
 
-kke_core::store!(JellySettings { gravity, ground, friction, bounce, iterations, sleep } where Self::validate);
+kke_core::store!(JellySettings { gravity, ground, friction, bounce, iterations, sleep, simd } where Self::validate);
 
 impl JellySettings {
     /// The defaults.
     pub fn new() -> Self {
         let ground = Some(Plane { normal: Vec3::Y, offset: 0.0 });
-        Self { gravity: Vec3::new(0.0, -9.81, 0.0), ground, friction: 0.3, bounce: 0.4, iterations: 3, sleep: true }
+        Self {
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            ground,
+            friction: 0.3,
+            bounce: 0.4,
+            iterations: 3,
+            sleep: true,
+            simd: SimdLevel::Widest,
+        }
     }
 
     kke_core::setters! {
@@ -110,6 +120,7 @@ impl JellySettings {
         with_bounce => bounce: f32,
         with_iterations => iterations: u32,
         with_sleep => sleep: bool,
+        with_simd => simd: SimdLevel,
     }
 
     pub(super) fn validate(&self) -> Result<()> {

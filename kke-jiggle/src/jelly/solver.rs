@@ -1,7 +1,7 @@
 //! One fixed step of jellies and balls that the caller owns.
 
 use super::{Ball, Jelly, JellySettings, ball};
-use kke_core::{Result, SimdLevel, parallel};
+use kke_core::{Result, parallel};
 
 /// Jellies that one thread takes at a time.
 const GRAIN: usize = 4;
@@ -23,11 +23,10 @@ const GRAIN: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub struct JellySolver {
     settings: JellySettings,
-    simd_level: SimdLevel,
     sweep: Vec<(f32, usize)>,
 }
 
-kke_core::store!(JellySolver { settings, simd_level; sweep });
+kke_core::store!(JellySolver { settings; sweep });
 
 impl JellySolver {
     /// Refuses settings that are out of range.
@@ -41,16 +40,11 @@ impl JellySolver {
         &self.settings
     }
 
-    /// Chooses the instructions to use. The results stay the same.
-    pub fn set_simd_level(&mut self, level: SimdLevel) {
-        self.simd_level = level;
-    }
-
     /// Advances by [`JELLY_STEP`](crate::JELLY_STEP), and returns how many contacts the balls had.
     ///
     /// Balls meet jellies, each other and the ground. Jellies do not meet each other.
     pub fn step(&mut self, jellies: &mut [Jelly], balls: &mut [Ball]) -> usize {
-        let (settings, level) = (&self.settings, self.simd_level);
+        let (settings, level) = (&self.settings, self.settings.simd);
         balls.iter_mut().for_each(|ball| ball.coast(settings.gravity));
         let mut contacts = ball::collide(balls, &mut self.sweep, settings.friction);
         parallel::for_each(

@@ -4,8 +4,8 @@ use super::{Ball, JELLY_STEP, Jelly, JellyDef, JellySettings, JellySolver, MAX_S
 use kke_core::codec::{Read, Reader, Store, Writer, ensure};
 use kke_core::handle::Handle;
 use kke_core::{
-    Aabb, AnyBody, Arena, BallId, Blast, FixedClock, Groups, JellyId, PhaseTimer, PhysicsWorld, Ray, RayHit, Result,
-    SimdLevel, StateHash, Stats, check,
+    Aabb, AnyBody, Arena, BallId, Blast, FixedClock, Groups, JellyId, Limit, PhaseTimer, PhysicsWorld, Ray, RayHit,
+    Result, StateHash, Stats, check,
 };
 
 /// A frame of 15 fps or longer runs in slow motion.
@@ -16,7 +16,7 @@ const MAX_STEPS: u32 = 8;
 /// ```
 /// use kke_jiggle::{Ball, JellyDef, JellyMesh, JellyWorld, PhysicsWorld};
 ///
-/// let mut world = JellyWorld::new();
+/// let mut world = JellyWorld::default();
 /// let jelly = world.add_jelly(&JellyDef::new([0.6, 0.4, 0.6]))?;
 /// world.add_ball(Ball::new([0.0, 1.0, 0.0], 0.06, 0.2)?);
 /// let mut mesh = JellyMesh::rounded(world.jelly(jelly)?, 0.05, 2)?;
@@ -42,9 +42,8 @@ pub struct JellyWorld {
 
 kke_core::store!(JellyWorld { solver, jellies, balls, clock, quiet_steps, contacts, fell_behind; timer });
 
-impl JellyWorld {
-    /// Empty, with default settings.
-    pub fn new() -> Self {
+impl Default for JellyWorld {
+    fn default() -> Self {
         Self {
             solver: JellySolver::default(),
             jellies: Packed::new(),
@@ -55,6 +54,13 @@ impl JellyWorld {
             fell_behind: false,
             timer: PhaseTimer::default(),
         }
+    }
+}
+
+impl JellyWorld {
+    /// An empty world.
+    pub fn new(settings: JellySettings) -> Result<Self> {
+        Ok(Self { solver: JellySolver::new(settings)?, ..Self::default() })
     }
 
     /// What acts on everything.
@@ -141,19 +147,8 @@ impl JellyWorld {
         hash.finish()
     }
 
-    /// Chooses the instructions to use. The results stay the same.
-    pub fn set_simd_level(&mut self, level: SimdLevel) {
-        self.solver.set_simd_level(level);
-    }
-
     fn balls_are_asleep(&self) -> bool {
         self.balls.items.is_empty() && self.quiet_steps > 0 || self.quiet_steps >= QUIET_STEPS_TO_SLEEP
-    }
-}
-
-impl Default for JellyWorld {
-    fn default() -> Self {
-        Self::new()
     }
 }
 
@@ -212,7 +207,7 @@ impl PhysicsWorld for JellyWorld {
         stats.bodies = self.jellies.items.len() + self.balls.items.len();
         stats.awake_bodies = self.jellies.items.iter().filter(|jelly| !jelly.is_asleep()).count() + awake_balls;
         stats.contacts = self.contacts;
-        stats.limits_reached.extend(self.fell_behind.then_some("jelly steps per frame"));
+        stats.limits_reached.extend(self.fell_behind.then_some(Limit::JellyStepsPerFrame));
         stats.phases.extend(self.timer.phases());
         stats
     }

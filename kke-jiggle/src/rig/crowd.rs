@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::solver::{self, Frame, Group, Scratch, Timeline};
-use super::{Character, Placement, RigDef, Surroundings, bake};
+use super::{Placement, RigDef, RigState, Surroundings, bake};
 use kke_core::codec::{Read, Reader, Store, Writer, ensure};
 use kke_core::simd::LANES;
 use kke_core::{Asset, BoneTransform, Result, SimdLevel, Skeleton, StateHash, Stored, check};
@@ -63,7 +63,7 @@ struct Batch {
 pub struct CrowdReport {
     /// Characters that are not asleep.
     pub awake: usize,
-    /// Characters left as animated because their pose or placement was not usable. See [`Character::was_refused`].
+    /// Characters left as animated because their pose or placement was not usable. See [`RigState::was_refused`].
     pub refused: usize,
 }
 
@@ -146,31 +146,31 @@ impl Crowd {
     }
 
     /// One character's zones, points and sleep.
-    pub fn character(&self, index: usize) -> Result<Character<'_>> {
-        check::index("character", index, self.len)?;
-        Ok(self.view(index))
+    pub fn state(&self, character: usize) -> Result<RigState<'_>> {
+        check::index("character", character, self.len)?;
+        Ok(self.view(character))
     }
 
     /// Each character in turn.
-    pub fn characters(&self) -> impl ExactSizeIterator<Item = Character<'_>> {
+    pub fn states(&self) -> impl ExactSizeIterator<Item = RigState<'_>> {
         (0..self.len).map(|index| self.view(index))
     }
 
     /// A fingerprint of the state, which is the same on every machine, thread count and SIMD level.
     pub fn state_hash(&self) -> u64 {
         let mut hash = StateHash::default();
-        self.characters().for_each(|character| character.group.hash(character.lane, &mut hash));
+        self.states().for_each(|character| character.group.hash(character.lane, &mut hash));
         hash.finish()
     }
 
     /// Chooses the instructions to use. The results stay the same.
-    pub fn set_simd_level(&mut self, level: SimdLevel) {
+    pub fn set_simd(&mut self, level: SimdLevel) {
         self.simd_level = level;
     }
 
-    pub(super) fn view(&self, index: usize) -> Character<'_> {
+    pub(super) fn view(&self, index: usize) -> RigState<'_> {
         let group = &self.batches[index / BATCH].groups[index % BATCH / LANES];
-        Character { layout: &self.layout, group, lane: index % LANES }
+        RigState { layout: &self.layout, group, lane: index % LANES }
     }
 
     fn advance(
@@ -212,7 +212,7 @@ impl Crowd {
     }
 
     fn report(&self) -> CrowdReport {
-        self.characters().fold(CrowdReport::default(), |report, character| CrowdReport {
+        self.states().fold(CrowdReport::default(), |report, character| CrowdReport {
             awake: report.awake + usize::from(!character.is_asleep()),
             refused: report.refused + usize::from(character.was_refused()),
         })

@@ -1,7 +1,6 @@
 //! Bone chains and skin zones that lag, overshoot and settle on top of animation.
 
 mod bake;
-mod character;
 mod collider;
 mod crowd;
 mod def;
@@ -9,14 +8,15 @@ mod input;
 mod layout;
 mod settings;
 mod solver;
+mod state;
 mod zone;
 
-pub use character::{Character, DebugPoint};
 pub use collider::Collider;
 pub use crowd::{Crowd, CrowdReport};
 pub use def::{ChainDef, LinkDef, RigDef, ZoneDef};
 pub use input::{Placement, Surroundings};
 pub use settings::JiggleSettings;
+pub use state::{DebugPoint, RigState};
 pub use zone::{ZoneOffset, apply_zones};
 
 use kke_core::codec::{Read, Reader, Store, Writer};
@@ -73,7 +73,7 @@ impl Rig {
     }
 
     /// Its zones, points and sleep.
-    pub fn character(&self) -> Character<'_> {
+    pub fn state(&self) -> RigState<'_> {
         self.0.view(0)
     }
 
@@ -83,8 +83,8 @@ impl Rig {
     }
 
     /// Chooses the instructions to use. The results stay the same.
-    pub fn set_simd_level(&mut self, level: SimdLevel) {
-        self.0.set_simd_level(level);
+    pub fn set_simd(&mut self, level: SimdLevel) {
+        self.0.set_simd(level);
     }
 }
 

@@ -21,7 +21,7 @@ fn points_rest_on_each_kind_of_collider_on_the_body_and_in_the_world() {
         for mut actor in [on_body, in_world] {
             actor.stand(Vec3::ZERO, 6.0);
             assert_near(actor.points().into_iter().map(distance).fold(f32::MAX, f32::min), 0.04, 0.01);
-            assert!(actor.rig.character().is_asleep());
+            assert!(actor.rig.state().is_asleep());
         }
     }
 }
@@ -45,7 +45,7 @@ fn hair_that_starts_inside_the_torso_leaves_by_the_back() {
         actor.frame_at(Vec3::ZERO, FRAME);
         assert!(actor.points().iter().all(|point| point.z < 0.1), "{:?}", actor.points());
     }
-    assert!(actor.points()[4].z < -0.03 && actor.rig.character().is_asleep());
+    assert!(actor.points()[4].z < -0.03 && actor.rig.state().is_asleep());
 }
 
 /// Eight strands around a thigh, which is bone 1.

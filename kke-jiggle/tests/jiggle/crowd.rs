@@ -36,7 +36,7 @@ fn each_character_gets_what_a_rig_of_its_own_would() {
         let mut actor = Actor::new(tail(), &def());
         (0..190).for_each(|frame| actor.try_frame(placement(character, frame), FRAME).unwrap());
         assert_eq!(poses[5 * character..][..5], *actor.jiggled);
-        assert!(crowd.character(character).unwrap().zones().eq(actor.rig.character().zones()));
+        assert!(crowd.state(character).unwrap().zones().eq(actor.rig.state().zones()));
     }
 }
 
@@ -44,7 +44,7 @@ fn each_character_gets_what_a_rig_of_its_own_would() {
 fn threads_simd_levels_and_snapshots_do_not_change_the_result() {
     let hash = |threads: usize, level: SimdLevel, restore: bool| {
         let mut crowd = Crowd::new(&tail(), &def(), COUNT).unwrap();
-        crowd.set_simd_level(level);
+        crowd.set_simd(level);
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             advance(&mut crowd, 0..30);
             let mut crowd = if restore { crowd.clone() } else { crowd };
@@ -64,7 +64,7 @@ fn one_bad_character_leaves_the_others_alone() {
     poses[5].translation = Vec3::NAN;
     let placements: Vec<Placement> = (0..8).map(|character| placement(character, 60)).collect();
     let report = crowd.update_in_place(&mut poses, &placements, &Surroundings::new(), FRAME).unwrap();
-    assert!(report.refused == 1 && crowd.character(1).unwrap().was_refused());
+    assert!(report.refused == 1 && crowd.state(1).unwrap().was_refused());
     assert!(poses[..5] == expected[..5] && poses[10..] == expected[10..] && poses[6..10] == tail().rest()[1..]);
 }
 
@@ -94,7 +94,7 @@ fn a_steady_frame_allocates_nothing() {
         crowd
             .update(&animated, &mut jiggled, &placements, &Surroundings::new().with_colliders(&ground), FRAME)
             .unwrap();
-        apply_zones(crowd.character(1).unwrap().zones(), &mut skin);
+        apply_zones(crowd.state(1).unwrap().zones(), &mut skin);
         world.step(FRAME).unwrap();
         mesh.update(world.jelly(jelly).unwrap(), world.alpha()).unwrap();
     };

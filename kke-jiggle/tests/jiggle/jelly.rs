@@ -167,8 +167,7 @@ fn it_answers_rays_blasts_and_bounds() {
 #[test]
 fn frame_rate_threads_simd_levels_and_snapshots_do_not_change_the_result() {
     let hash = |fps: usize, threads: usize, level: SimdLevel| {
-        let mut world = JellyWorld::new();
-        world.set_simd_level(level);
+        let mut world = JellyWorld::new(kke_jiggle::JellySettings::new().with_simd(level)).unwrap();
         for at in 0..9 {
             let x = 0.7 * at as f32;
             world

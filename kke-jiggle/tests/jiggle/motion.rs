@@ -12,7 +12,7 @@ fn zone_actor(settings: JiggleSettings) -> Actor {
 }
 
 fn zone_of(actor: &Actor) -> ZoneOffset {
-    actor.rig.character().zones().next().unwrap()
+    actor.rig.state().zones().next().unwrap()
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn after_a_dead_stop_a_tail_overshoots_swings_back_and_settles_on_the_very_pose(
     assert!(actor.points()[3].x < -0.005, "it trails in the air");
     let sideways: Vec<f32> = (0..300).map(|_| (actor.frame_at(Vec3::X * 5.95, FRAME), actor.points()[3].x).1).collect();
     assert!(sideways[..10].iter().any(|&x| x > 0.05) && sideways[5..30].iter().any(|&x| x < -0.01));
-    assert!(actor.rig.character().is_asleep());
+    assert!(actor.rig.state().is_asleep());
     assert_eq!(actor.jiggled, actor.animated);
 }
 
@@ -44,7 +44,7 @@ fn standing_still_it_sleeps_without_a_twitch_and_wakes_for_any_change() {
     let mut actor = Actor::new(tail(), &def);
     actor.colliders.push(Collider::plane([0.0, 0.9, 0.0], Vec3::Y));
     actor.stand(Vec3::ZERO, 5.0);
-    assert!(actor.rig.character().is_asleep() && actor.swing() > 2.0);
+    assert!(actor.rig.state().is_asleep() && actor.swing() > 2.0);
     let resting = actor.points();
     for dt in [0.003, 0.011, 0.04, FRAME] {
         actor.frame_at(Vec3::ZERO, dt);
@@ -59,7 +59,7 @@ fn standing_still_it_sleeps_without_a_twitch_and_wakes_for_any_change() {
         let mut changed = actor.clone();
         change(&mut changed);
         changed.frame_at(Vec3::ZERO, FRAME);
-        assert!(!changed.rig.character().is_asleep());
+        assert!(!changed.rig.state().is_asleep());
     }
 }
 
@@ -142,7 +142,7 @@ fn settings_vary_along_a_chain() {
     let chain = ChainDef::new(1).with_settings(limited(0.0)).with_settings_at(1.0, limited(30.0));
     let mut actor = Actor::new(tail(), &RigDef::new().with_chain(chain));
     actor.stand(Vec3::ZERO, 3.0);
-    for (point, limit) in actor.rig.character().points().zip([0.0, 10.0, 20.0, 30.0]) {
+    for (point, limit) in actor.rig.state().points().zip([0.0, 10.0, 20.0, 30.0]) {
         assert!((point.swing.to_degrees() - limit).abs() < 0.05, "{point:?}");
     }
 }
@@ -166,7 +166,7 @@ fn a_zone_moves_only_the_skin_near_it_and_no_further_than_its_limit() {
         let zone = zone_of(&actor);
         let rest = [[0.0, 1.0, 0.1], [0.1, 1.0, 0.1], [0.0, 1.21, 0.1]];
         let mut skin = rest;
-        apply_zones(actor.rig.character().zones(), &mut skin);
+        apply_zones(actor.rig.state().zones(), &mut skin);
         for (vertex, share) in [1.0, 0.5625, 0.0].into_iter().enumerate() {
             assert!((Vec3::from(skin[vertex]) - Vec3::from(rest[vertex])).abs_diff_eq(zone.offset * share, 1e-5));
         }

@@ -73,7 +73,7 @@ proptest! {
         let mut actor = with_weather_and_colliders(&mut rng, chain_with(settings).with_zone(zone));
         shake(&mut actor, &mut rng, |actor| {
             assert!(actor.jiggled.iter().all(|bone| bone.validate().is_ok()));
-            assert!(actor.rig.character().zones().all(|zone| zone.offset.length() <= 0.02501));
+            assert!(actor.rig.state().zones().all(|zone| zone.offset.length() <= 0.02501));
             for (swing, stretch) in actor.swings_and_stretches() {
                 assert!(swing <= settings.angle_limit.to_degrees() + 0.1, "swing {swing}: {settings:?}");
                 assert!(stretch.max(1.0 / stretch) <= settings.max_stretch * 1.002, "stretch {stretch}: {settings:?}");
@@ -91,11 +91,11 @@ proptest! {
         let placement = shake(&mut actor, &mut rng, |_| ());
         for frame in 0..9000 {
             actor.try_frame(placement, 1.0 / 30.0).unwrap();
-            if frame > 2 && actor.rig.character().is_asleep() {
+            if frame > 2 && actor.rig.state().is_asleep() {
                 break;
             }
         }
-        assert!(actor.rig.character().is_asleep(), "{settings:?}");
+        assert!(actor.rig.state().is_asleep(), "{settings:?}");
         let apart = furthest_apart(&actor.joints(&actor.jiggled), &actor.joints(&actor.animated));
 assert!(apart < 1e-3, "{apart}: {settings:?}");
     }

@@ -129,7 +129,7 @@ fn a_humanoid_gets_tissue_in_the_right_places_and_no_more_the_second_time() {
     actor.frame_at(Vec3::ZERO, FRAME);
     let tips = [[0.085, 1.31, 0.1], [-0.085, 1.31, 0.1], [0.07, 0.92, -0.11], [-0.07, 0.92, -0.11]].map(Vec3::from);
     assert!(furthest_apart(&actor.points(), &tips) < 0.03, "{:?}", actor.points());
-    let centers: Vec<Vec3> = actor.rig.character().zones().map(|zone| zone.center).collect();
+    let centers: Vec<Vec3> = actor.rig.state().zones().map(|zone| zone.center).collect();
     assert!(
         furthest_apart(&centers, &[[0.0, 1.08, 0.12], [0.08, 0.75, -0.03], [-0.08, 0.75, -0.03]].map(Vec3::from))
             < 0.02

@@ -87,11 +87,11 @@ impl Actor {
 
     /// The largest swing of any point, virtual tips included, in degrees.
     pub fn swing(&self) -> f32 {
-        self.rig.character().points().map(|point| point.swing.to_degrees()).fold(0.0, f32::max)
+        self.rig.state().points().map(|point| point.swing.to_degrees()).fold(0.0, f32::max)
     }
 
     pub fn points(&self) -> Vec<Vec3> {
-        self.rig.character().points().map(|point| point.position).collect()
+        self.rig.state().points().map(|point| point.position).collect()
     }
 }
 
@@ -107,7 +107,7 @@ pub fn assert_near(found: f32, expected: f32, share: f32) {
 
 /// A world with the default jelly, 0.6 m wide and 0.4 m high.
 pub fn jelly_world(change: impl Fn(JellyDef) -> JellyDef) -> (JellyWorld, JellyId) {
-    let mut world = JellyWorld::new();
+    let mut world = JellyWorld::default();
     let jelly = world.add_jelly(&change(JellyDef::new([0.6, 0.4, 0.6]))).unwrap();
     (world, jelly)
 }

@@ -129,7 +129,7 @@ impl Character {
 
     /// Crouches or stands up, and tells whether it now is as asked: it stays down while there is no headroom.
     pub fn set_crouching(&mut self, world: &mut RigidWorld, crouching: bool) -> Result<bool> {
-        let mass = world.mass(self.body)?;
+        let mass = world.mass_properties(self.body)?;
         if crouching == self.is_crouching {
             return Ok(true);
         }

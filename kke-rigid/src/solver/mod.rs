@@ -1,4 +1,4 @@
-//! The constraint solver: soft steps with relaxation (Catto, *Solver2D*, 2024), eight contacts at a time.
+//! The constraint solver: soft steps with relaxation (Catto, *Solver2D*, 2024), eight constraints at a time.
 //!
 //! Bodies are split into regions by a k-d tree. A leaf owns the constraints within its region, and an inner node
 //! those that cross its cut. Subtrees share no body, so they run on any threads with the same result, and a leaf's
@@ -7,6 +7,7 @@
 mod bundle;
 mod contacts;
 mod joints;
+mod lanes;
 mod node;
 mod packing;
 mod regions;
@@ -101,17 +102,13 @@ impl Solver {
                 if pair.reports {
                     reports.push(Report { pair: index as u32, manifold: manifold as u32, ..Report::default() });
                 }
-                self.nodes[node].contacts.add(
-                    kind.points,
-                    kind.rolls,
-                    Link { manifold: manifold as u32, seats, report },
-                );
+                self.nodes[node].contacts.add(kind.points, kind.rolls, Link { member: manifold as u32, seats, report });
             }
         }
         for (id, slots) in joints.awake() {
             let seats = slots.map(|slot| seats[slot as usize]);
             if let Some(node) = regions::node_of(seats) {
-                self.nodes[node].joints.push((id, seats));
+                self.nodes[node].joints.add(id, joints.arena[id].def.kind, seats);
             }
         }
     }
@@ -147,11 +144,7 @@ impl Solver {
     /// Keeps the joints' impulses, and appends the joints that they overload.
     pub fn store_joints(&self, joints: &mut Joints, dt: f32, broken: &mut Vec<JointId>) {
         for node in &self.nodes[..self.regions.node_count()] {
-            for (constraint, &(id, _)) in node.constraints.iter().zip(&node.joints) {
-                let joint = &mut joints.arena[id];
-                constraint.store(joint, dt);
-                broken.extend(joint.is_overloaded().then_some(id));
-            }
+            node.joints.store(joints, dt, broken);
         }
     }
 }

@@ -1,11 +1,10 @@
 //! One node of the tree of regions, and its share of each pass.
 
+use super::Problem;
 use super::contacts::Contacts;
-use super::joints::Constraint;
+use super::joints::Constraints;
 use super::rows::RowsMut;
-use super::{Problem, Seat};
 use crate::body::Slot;
-use crate::joint::JointId;
 
 #[derive(Clone, Copy)]
 pub(super) enum Pass {
@@ -21,8 +20,7 @@ pub(super) struct Node {
     pub first_row: usize,
     pub slots: Vec<Slot>,
     pub contacts: Contacts,
-    pub joints: Vec<(JointId, [Seat; 2])>,
-    pub constraints: Vec<Constraint>,
+    pub joints: Constraints,
 }
 
 impl Node {
@@ -31,14 +29,13 @@ impl Node {
         self.slots.clear();
         self.contacts.clear();
         self.joints.clear();
-        self.constraints.clear();
     }
 
     pub fn before_halves(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>, pass: Pass) {
         match pass {
             Pass::Prepare if self.is_leaf => rows.load(&self.slots, problem),
             Pass::Substep(substep) => {
-                self.constraints.iter_mut().for_each(|joint| joint.push(rows));
+                self.joints.push(rows, problem);
                 self.contacts.push(rows, problem, substep);
                 if self.is_leaf {
                     rows.advance(problem.substep());
@@ -51,13 +48,11 @@ impl Node {
     pub fn after_halves(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>, pass: Pass) {
         match pass {
             Pass::Prepare => {
-                for &(id, seats) in &self.joints {
-                    self.constraints.push(Constraint::new(&problem.joints.arena[id], seats, rows, problem));
-                }
+                self.joints.prepare(rows, problem);
                 self.contacts.prepare(rows, problem);
             }
             Pass::Substep(substep) => {
-                self.constraints.iter_mut().for_each(|joint| joint.relax(rows));
+                self.joints.relax(rows, problem);
                 self.contacts.relax(rows, problem, substep);
             }
             Pass::Bounce => self.contacts.bounce(rows, problem),

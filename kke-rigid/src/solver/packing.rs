@@ -1,27 +1,28 @@
-//! Packs contacts into groups of eight that share no moving body.
+//! Packs constraints into groups of eight that share no moving body.
 //!
 //! This is greedy graph colouring in which a colour is closed, and its bit used again, as soon as it has eight
-//! members. So groups are nearly all full, and a body may have any number of contacts.
+//! members. So groups are nearly all full, and a body may have any number of them.
 
 use super::Seat;
 use kke_core::simd::LANES;
 
 const OPEN_GROUPS: usize = 32;
 
-/// A manifold and its bodies.
+/// A constraint and its bodies.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
-    pub manifold: u32,
+    /// A manifold, or one of its node's joints.
+    pub member: u32,
     pub seats: [Seat; 2],
     /// Where its impulses are to be reported, or `NONE`.
     pub report: u32,
 }
 
-/// The manifolds of one bundle. Spare lanes are between two fixed bodies.
+/// The constraints of one bundle. Spare lanes are between two fixed bodies.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Group {
     pub rows: [[u32; LANES]; 2],
-    pub manifolds: [u32; LANES],
+    pub members: [u32; LANES],
     pub reports: [u32; LANES],
     pub len: u8,
     /// The most points that any lane has.
@@ -53,6 +54,12 @@ impl Packer {
         self.classes[(usize::from(points) - 1) % 4 + 4 * usize::from(rolls)].push(link);
     }
 
+    /// Joints of one class, from 0 to 3, are grouped together as far as possible.
+    #[inline]
+    pub fn add_joint(&mut self, class: usize, link: Link) {
+        self.classes[class].push(link);
+    }
+
     /// Appends the groups for bodies in `rows` rows from `first_row`.
     pub fn pack(&mut self, first_row: usize, rows: usize, groups: &mut Vec<Group>) {
         if self.classes.iter().all(Vec::is_empty) {
@@ -79,7 +86,7 @@ impl Packer {
                     group.rows[side][lane] = rows[side] as u32;
                     memberships[rows[side]] |= u32::from(link.seats[side].is_dynamic) << colour;
                 }
-                (group.manifolds[lane], group.reports[lane]) = (link.manifold, link.report);
+                (group.members[lane], group.reports[lane]) = (link.member, link.report);
                 (group.points, group.rolls) = (group.points.max(class as u8 % 4 + 1), group.rolls | (class >= 4));
                 group.len += 1;
                 if usize::from(group.len) == LANES {

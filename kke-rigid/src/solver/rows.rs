@@ -16,22 +16,10 @@ const UNMOVABLE: f32 = (1u64 << 40) as f32;
 /// A velocity, or the motion that comes of one.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(super) struct Twist {
-    pub linear: Vec3,
-    pub angular: Vec3,
+struct Twist {
+    linear: Vec3,
+    angular: Vec3,
     spare: [f32; 2],
-}
-
-impl Twist {
-    #[inline(always)]
-    pub fn of(row: &Lanes) -> &Self {
-        bytemuck::cast_ref(row)
-    }
-
-    #[inline(always)]
-    pub fn of_mut(row: &mut Lanes) -> &mut Self {
-        bytemuck::cast_mut(row)
-    }
 }
 
 /// How a body answers to impulses.

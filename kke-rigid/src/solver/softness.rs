@@ -16,16 +16,15 @@ impl Softness {
     /// From a natural frequency and a damping ratio, whatever the mass.
     pub fn from_hertz(hertz: f32, damping_ratio: f32, substep: f32) -> Self {
         let omega = TAU * hertz;
-        Self::from_spring(omega * omega, 2.0 * damping_ratio * omega, 1.0, substep)
+        let (softness, give) = Self::of_massless_spring(omega * omega, 2.0 * damping_ratio * omega, substep);
+        Self { firmness: softness.firmness / (1.0 + give), ..softness }
     }
 
-    /// From N/m and N·s/m, on an effective mass in kg.
-    pub fn from_spring(stiffness: f32, damping: f32, mass: f32, substep: f32) -> Self {
+    /// From N/m and N·s/m, with how far it gives way, as an inverse mass. On a mass, divide the firmness by
+    /// `1 + mass × give`.
+    pub fn of_massless_spring(stiffness: f32, damping: f32, substep: f32) -> (Self, f32) {
         let resistance = damping + substep * stiffness;
-        if resistance > 0.0 {
-            Self { rate: stiffness / resistance, firmness: 1.0 / (1.0 + mass / (substep * resistance)) }
-        } else {
-            Self::default()
-        }
+        let give = 1.0 / (substep * resistance);
+        if give.is_finite() { (Self { rate: stiffness / resistance, firmness: 1.0 }, give) } else { Default::default() }
     }
 }

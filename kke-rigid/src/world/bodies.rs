@@ -78,10 +78,10 @@ impl RigidWorld {
         self.body(body).map(Body::transform)
     }
 
-    /// Where to draw a body `share` of the way through the last step, from 0 to 1.
-    pub fn interpolated_transform(&self, body: BodyId, share: f32) -> Result<Transform> {
-        check::fraction("the share of a step", share)?;
-        self.body(body).map(|body| body.transform_at(share))
+    /// Where to draw a body `alpha` of the way through the last step, from 0 to 1: see [`FixedClock::alpha`](kke_core::FixedClock::alpha).
+    pub fn interpolated_transform(&self, body: BodyId, alpha: f32) -> Result<Transform> {
+        check::fraction("the share of a step", alpha)?;
+        self.body(body).map(|body| body.transform_at(alpha))
     }
 
     /// How a body moves.
@@ -95,7 +95,7 @@ impl RigidWorld {
     }
 
     /// A body's mass, in its own frame; zero if its shape has no volume.
-    pub fn mass(&self, body: BodyId) -> Result<MassProperties> {
+    pub fn mass_properties(&self, body: BodyId) -> Result<MassProperties> {
         self.body(body).map(|body| body.mass)
     }
 

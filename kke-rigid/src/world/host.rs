@@ -3,8 +3,8 @@
 use super::RigidWorld;
 use crate::manifold::NONE;
 use kke_core::{
-    Aabb, AnyBody, Blast, BodyDef, BodyId, BodyState, Contact, Groups, MassProperties, Material, Motion, PhysicsWorld,
-    Ray, RayHit, Result, RigidHost, Shape, Stats, Touch, Transform, Vec3, Velocity,
+    Aabb, AnyBody, Blast, BodyDef, BodyId, BodyState, Contact, Groups, Limit, MassProperties, Material, Motion,
+    PhysicsWorld, Ray, RayHit, Result, RigidHost, Shape, Stats, Touch, Transform, Vec3, Velocity,
 };
 
 impl PhysicsWorld for RigidWorld {
@@ -32,8 +32,8 @@ impl PhysicsWorld for RigidWorld {
         stats.awake_bodies = self.broad.trees()[1].len();
         stats.contacts =
             self.pairs.active.iter().filter(|pair| pair.manifold != NONE).count() + self.pairs.parked_count();
-        stats.limits_reached.extend(self.was_too_fast.then_some("rigid body speed"));
-        stats.limits_reached.extend(self.was_not_finite.then_some("rigid body overflow"));
+        stats.limits_reached.extend(self.was_too_fast.then_some(Limit::MaxSpeed));
+        stats.limits_reached.extend(self.was_not_finite.then_some(Limit::Overflow));
         stats.phases.extend(self.timer.phases());
         stats
     }
@@ -60,8 +60,8 @@ impl RigidHost for RigidWorld {
         self.state(body)
     }
 
-    fn mass(&self, body: BodyId) -> Result<MassProperties> {
-        self.mass(body)
+    fn mass_properties(&self, body: BodyId) -> Result<MassProperties> {
+        self.mass_properties(body)
     }
 
     fn shape(&self, body: BodyId) -> Result<Option<Shape>> {

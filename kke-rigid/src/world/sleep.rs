@@ -12,6 +12,11 @@ use kke_core::{Aabb, BodyId, Motion, Result, Velocity};
 const STEPS_BETWEEN_CHECKS: u64 = 4;
 
 impl RigidWorld {
+    /// Whether a body is dynamic and asleep.
+    pub fn is_asleep(&self, body: BodyId) -> Result<bool> {
+        Ok(self.body(body)?.is_asleep())
+    }
+
     /// Wakes a sleeping body, and all that sleep with it.
     pub fn wake(&mut self, body: BodyId) -> Result<()> {
         self.wake_slot(self.slot(body)?);

@@ -95,7 +95,7 @@ fn a_book_spun_about_its_middle_axis_flips_when_euler_says() {
     let (mut world, spin) = (weightless(), Vec3::new(0.05, 6.0, 0.0));
     let book =
         add(&mut world, BodyDef::new(Shape::cuboid([0.05, 0.2, 0.4])).with_velocity(Velocity::new(Vec3::ZERO, spin)));
-    let mass = world.mass(book).unwrap();
+    let mass = world.mass_properties(book).unwrap();
     let moments = Vec3::new(mass.inertia.x_axis.x, mass.inertia.y_axis.y, mass.inertia.z_axis.z).as_dvec3();
     let (mut exact, mut exact_flip) = (spin.as_dvec3(), 0.0);
     while exact.y > 0.0 {
@@ -127,7 +127,7 @@ fn collisions_keep_momentum_and_gain_no_energy() {
         let totals = |world: &RigidWorld| {
             bodies.iter().fold((Vec3::ZERO, 0.0), |(momentum, energy), &body| {
                 let (mass, velocity) = (
-                    world.mass(body).unwrap().transformed(&world.transform(body).unwrap()),
+                    world.mass_properties(body).unwrap().transformed(&world.transform(body).unwrap()),
                     world.velocity(body).unwrap(),
                 );
                 (momentum + velocity.linear * mass.mass, energy + mass.kinetic_energy(&velocity))

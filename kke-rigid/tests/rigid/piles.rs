@@ -47,7 +47,7 @@ fn shards_and_splinters_settle_under_boulders() {
             let half = [[0.15, 0.003, 0.1], [0.19, 0.008, 0.008], [0.03, 0.003, 0.03], [0.17; 3]][rng.below(4)];
             rock(&mut rng, half.into())
         });
-        let masses = bodies.iter().map(|&body| world.mass(body).unwrap().mass);
+        let masses = bodies.iter().map(|&body| world.mass_properties(body).unwrap().mass);
         assert!(masses.clone().fold(0.0, f32::max) > 1000.0 * masses.fold(f32::MAX, f32::min));
         settle(&mut world, 600);
         assert!(bodies.iter().all(|&body| lowest(&world, body) > -0.005 && position(&world, body).length() < 8.0));

@@ -1,4 +1,5 @@
 use crate::support::*;
+use kke_core::Limit;
 use kke_core::Skeleton;
 
 #[test]
@@ -9,7 +10,7 @@ fn bad_input_is_refused_by_cause_and_changes_nothing() {
     run(&mut world, 30);
     let mut untouched = world.clone();
     let ragdoll = RagdollDef::fit(&Skeleton::mannequin(), &RagdollFit::new()).unwrap();
-    let (pair, mass) = ([body, other], world.mass(body).unwrap());
+    let (pair, mass) = ([body, other], world.mass_properties(body).unwrap());
 
     let stale = [
         world.remove_body(gone),
@@ -68,5 +69,5 @@ fn a_speed_that_is_cut_shows_in_the_stats() {
     let mut world = RigidWorld::new(RigidSettings::new().with_max_speed(2.0)).unwrap();
     let body = add(&mut world, ball(0.1, Vec3::ZERO));
     run(&mut world, 30);
-    assert_eq!((velocity(&world, body).y, world.stats().limits_reached), (-2.0, vec!["rigid body speed"]));
+    assert_eq!((velocity(&world, body).y, world.stats().limits_reached), (-2.0, vec![Limit::MaxSpeed]));
 }

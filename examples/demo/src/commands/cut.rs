@@ -32,7 +32,7 @@ pub fn run(path: &Path, flags: &Options) -> Result<()> {
     let actors: Vec<_> = pieces.iter().enumerate().map(add).collect();
     let middle = prop.asset.bounds().center();
     for (frame, spread) in SPREADS.into_iter().enumerate() {
-        let offset = |piece: &Chunk| (piece.mass().center - middle) * spread;
+        let offset = |piece: &Chunk| (piece.mass_properties().center - middle) * spread;
         // The first frame is the rest pose. In the others the lowest piece stands on the ground.
         let lowest = pieces.iter().map(|piece| piece.bounds().min.y + offset(piece).y).fold(f32::MAX, f32::min);
         let lift = if frame == 0 { Vec3::ZERO } else { Vec3::NEG_Y * lowest };

@@ -31,7 +31,7 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn simulate(options: &Options) -> kke::core::Result<(Replay, Summary)> {
-    let (mut world, mut replay, mut rng) = (JellyWorld::new(), Replay::default(), Rng::new(options.seed));
+    let (mut world, mut replay, mut rng) = (JellyWorld::default(), Replay::default(), Rng::new(options.seed));
     let jelly = world.add_jelly(&JellyDef::new(SIZE))?;
     let mut riders = add_riders(&mut replay, world.jelly(jelly)?, &mut rng)?;
     let ball_palette = replay.add_surfaces([Surface::plain("ball", [0.1, 0.25, 0.7]).with_finish(0.4, 0.0)]);

@@ -12,8 +12,10 @@ fn a_building_stands_until_its_charges_go_off_and_then_lies_in_a_heap() {
     building.erect(&mut stage.world).unwrap();
     let mean_height_after = |stage: &mut Stage, steps: usize| {
         (0..steps).for_each(|_| stage.step().unwrap());
-        let moment = |piece: Piece| piece.transform().point(piece.mass().center).y * piece.mass().mass;
-        stage.world.pieces().map(moment).sum::<f32>() / stage.world.pieces().map(|piece| piece.mass().mass).sum::<f32>()
+        let moment =
+            |piece: Piece| piece.transform().point(piece.mass_properties().center).y * piece.mass_properties().mass;
+        stage.world.pieces().map(moment).sum::<f32>()
+            / stage.world.pieces().map(|piece| piece.mass_properties().mass).sum::<f32>()
     };
     let standing = mean_height_after(&mut stage, 30);
     assert!(stage.is_over() && stage.world.pieces().count() == building.sections.len());

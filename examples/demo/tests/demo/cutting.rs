@@ -61,11 +61,11 @@ fn every_real_prop_bakes_into_sound_pieces() {
             invariants::check(prop).expect(file);
             let chunk = &prop.chunks()[0];
             if let Some(pieces) = recut(chunk, &Hit::new(chunk.bounds().max, [0.0, -1.0, 0.0]), &[]) {
-                invariants::check_pieces(&pieces.chunks, &pieces.bonds, chunk.mass().mass).expect(file);
+                invariants::check_pieces(&pieces.chunks, &pieces.bonds, chunk.mass_properties().mass).expect(file);
             }
         }
         if model.name == "Taxi" {
-            assert!((800.0..2500.0).contains(&props[0].as_ref().unwrap().mass().mass));
+            assert!((800.0..2500.0).contains(&props[0].as_ref().unwrap().mass_properties().mass));
         }
     }
 }

@@ -92,7 +92,7 @@ fn rms_swing(character: &Rigged, def: &RigDef, clip: &Clip, fps: usize) -> f32 {
     for frame in 0..=6 * fps {
         let mut pose = clip.looped_pose_at(&character.base_pose, frame as f32 / fps as f32);
         rig.update_in_place(&mut pose, &Placement::default(), &Surroundings::new(), 1.0 / fps as f32).unwrap();
-        swings.extend(rig.character().points().map(|point| point.swing));
+        swings.extend(rig.state().points().map(|point| point.swing));
     }
     (swings.iter().map(|swing| swing * swing).sum::<f32>() / swings.len() as f32).sqrt()
 }

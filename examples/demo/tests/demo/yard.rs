@@ -1,6 +1,6 @@
 use kke::World;
 use kke::bridge::{Event, PieceState};
-use kke::core::{RigidHost, SimdLevel};
+use kke::core::SimdLevel;
 use kke::fem::SoftSettings;
 use kke::fracture::Kind;
 use kke::rigid::{RigidSettings, RigidWorld};
@@ -52,7 +52,7 @@ fn a_clone_from_the_middle_of_a_break_goes_on_alike() {
 #[test]
 fn each_kind_gives_to_its_ball_and_not_before() {
     let mut stage = yard::build(World::new(), 1).unwrap();
-    let mass = |stage: &Stage| stage.world.pieces().map(|piece| piece.mass().mass).sum::<f32>();
+    let mass = |stage: &Stage| stage.world.pieces().map(|piece| piece.mass_properties().mass).sum::<f32>();
     let mass_before = mass(&stage);
     history(&mut stage, 45);
     assert_eq!(stage.world.pieces().count(), stage.world.props().count());
@@ -67,7 +67,7 @@ fn each_kind_gives_to_its_ball_and_not_before() {
 
     let height = |body| {
         let (state, mass) =
-            (stage.world.host().state(body).unwrap(), RigidHost::mass(stage.world.host(), body).unwrap());
+            (stage.world.host().state(body).unwrap(), stage.world.host().mass_properties(body).unwrap());
         state.transform.point(mass.center).y
     };
     let loose_shards = of_kind(Kind::Glass).filter(|shard| shard.state() == PieceState::Free);

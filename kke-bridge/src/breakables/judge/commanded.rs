@@ -25,7 +25,7 @@ impl Judge<'_> {
         let mut verdict = self.fragment.network().map_or(Verdict::holds(0.0), |network| {
             let (mut loads, mut energy) = (network.no_loads(), 0.0);
             for (index, chunk) in assembly.chunks.iter().enumerate() {
-                let (mass, uneven) = (chunk.mass().mass, kick(chunk.mass().center) - drift);
+                let (mass, uneven) = (chunk.mass_properties().mass, kick(chunk.mass_properties().center) - drift);
                 loads.add(index, uneven * mass, Vec3::ZERO);
                 energy += BLAST_COUPLING * 0.5 * mass * uneven.length_squared();
             }
@@ -99,8 +99,12 @@ impl Judge<'_> {
                 cracks.cut(index, &self.hit_across(index, on_plane), &self.continuum.anchors);
             }
         }
-        let sides: Vec<bool> =
-            cracks.assembly.chunks.iter().map(|chunk| (chunk.mass().center - point).dot(normal) > 0.0).collect();
+        let sides: Vec<bool> = cracks
+            .assembly
+            .chunks
+            .iter()
+            .map(|chunk| (chunk.mass_properties().center - point).dot(normal) > 0.0)
+            .collect();
         cracks.break_bonds(|bond| sides[bond.chunks[0] as usize] != sides[bond.chunks[1] as usize]);
         Verdict::of(Some(cracks), 1.0, point)
     }

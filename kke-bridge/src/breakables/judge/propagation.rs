@@ -70,8 +70,9 @@ impl Judge<'_> {
         let closed = springs.iter().zip(open).filter(|(_, open)| !**open);
         let mut islands = kke_fracture::Islands::default();
         islands.find(ground + 1, closed.map(|(spring, _)| [spring.from as u32, spring.to.unwrap_or(ground) as u32]));
-        let mass =
-            |members: &[u32]| members.iter().filter_map(|&c| chunks.get(c as usize)).map(|c| c.mass().mass).sum();
+        let mass = |members: &[u32]| {
+            members.iter().filter_map(|&c| chunks.get(c as usize)).map(|c| c.mass_properties().mass).sum()
+        };
         islands.iter().map(mass).all(|mass: f32| mass < 0.8 * self.fragment.mass.mass)
     }
 }

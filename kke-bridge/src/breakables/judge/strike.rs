@@ -79,7 +79,9 @@ impl Judge<'_> {
         let is_spared = impact.chips || is_glass && (self.fragment.whole.is_some() || assembly.is_held());
         let per_kg = if is_glass || self.fragment.whole.is_some() { FIRST_BREAK } else { REBREAK } / slab.length.sqrt();
         let one_crack = slab.material.fracture_energy * slab.volume / slab.length;
-        if !chunk.can_recut() || energy < one_crack.max(if is_spared { 0.0 } else { per_kg * chunk.mass().mass }) {
+        if !chunk.can_recut()
+            || energy < one_crack.max(if is_spared { 0.0 } else { per_kg * chunk.mass_properties().mass })
+        {
             return None;
         }
         let mut severity = impact.severity;

@@ -1,52 +1,15 @@
 //! From manifolds to a bundle.
 
-use super::{BundleMut, Levers, Tuning, Turn, Twists, inverse, pick, times};
+use super::{BundleMut, Tuning, Turn};
 use crate::manifold::{Manifold, Manifolds};
-use crate::solver::rows::{Response, RowsMut};
+use crate::solver::lanes::{Side, Twists, inverse, pick};
+use crate::solver::rows::RowsMut;
 use kke_core::simd::{self, LANES, Lanes, Select, Simd, SimdBase, SimdFloat, SimdMask, Vec3x8, f32x8};
 
 /// A point that hovers this far above the deepest, in metres, counts half in the centre of friction.
 const HOVER: f32 = 5e-4;
 /// A face that lands flat needs this many sweeps over its points to stop without spin.
 const LANDING_SWEEPS: u8 = 3;
-
-/// The responses of one side's bodies.
-struct Side<S: Simd> {
-    to_world: [Vec3x8<S>; 3],
-    inverse_mass: Vec3x8<S>,
-    acceleration: Vec3x8<S>,
-}
-
-impl<S: Simd> Side<S> {
-    #[inline(always)]
-    fn gather(simd: S, responses: &[Response], rows: &[u32; LANES]) -> Self {
-        let halves: &[[Lanes; 2]] = bytemuck::cast_slice(responses);
-        let [a, b, c, d, e, f, g, h] = simd::gather(simd, pick(rows, |row| &halves[row][0]));
-        let [i, mx, my, mz, ax, ay, az, _] = simd::gather(simd, pick(rows, |row| &halves[row][1]));
-        let to_world = [Vec3x8::new(a, b, c), Vec3x8::new(d, e, f), Vec3x8::new(g, h, i)];
-        Self { to_world, inverse_mass: Vec3x8::new(mx, my, mz), acceleration: Vec3x8::new(ax, ay, az) }
-    }
-
-    #[inline(always)]
-    fn scaled(&self, axis: Vec3x8<S>) -> Vec3x8<S> {
-        Vec3x8::new(self.to_world[0].dot(axis), self.to_world[1].dot(axis), self.to_world[2].dot(axis))
-    }
-}
-
-impl Levers {
-    #[inline(always)]
-    fn set<S: Simd>(&mut self, [a, b]: &[Side<S>; 2], axis_of_a: Vec3x8<S>, axis_of_b: Vec3x8<S>) {
-        a.scaled(axis_of_a).store(&mut self.0[0]);
-        b.scaled(axis_of_b).store(&mut self.0[1]);
-    }
-
-    /// How much an impulse on one row changes the speed on the other, by turning the bodies.
-    #[inline(always)]
-    fn coupling<S: Simd>(&self, simd: S, other: &Self) -> f32x8<S> {
-        Vec3x8::load(simd, &self.0[0]).dot(Vec3x8::load(simd, &other.0[0]))
-            + Vec3x8::load(simd, &self.0[1]).dot(Vec3x8::load(simd, &other.0[1]))
-    }
-}
 
 impl Turn {
     #[inline(always)]
@@ -64,7 +27,7 @@ impl BundleMut<'_> {
     pub fn prepare<S: Simd>(mut self, simd: S, rows: &mut RowsMut<'_>, manifolds: &Manifolds, tuning: &Tuning) {
         let (group, zero) = (&*self.group, f32x8::splat(simd, 0.0));
         let mut lanes = [Manifold::EMPTY.rows(); LANES];
-        for (lane, &manifold) in lanes.iter_mut().zip(&group.manifolds[..usize::from(group.len)]) {
+        for (lane, &manifold) in lanes.iter_mut().zip(&group.members[..usize::from(group.len)]) {
             *lane = manifolds.items[manifold as usize].rows();
         }
         const ALL: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -74,13 +37,12 @@ impl BundleMut<'_> {
         let state = simd::gather(simd, pick(&ALL, |lane| &lanes[lane][3]));
         let [fx, fy, fz, twist, rx, ry, rz, _] = simd::gather(simd, pick(&ALL, |lane| &lanes[lane][4]));
         let (normal, offset) = (Vec3x8::new(nx, ny, nz), Vec3x8::new(ox, oy, oz));
-        let sides =
-            [Side::gather(simd, rows.responses, &group.rows[0]), Side::gather(simd, rows.responses, &group.rows[1])];
+        let sides = Side::both(simd, rows.responses, group);
         self.set_surface(&sides, normal, friction, tuning);
 
         let start = Twists::gather(simd, rows.starts, self.group);
         let mut velocity = Twists::gather(simd, rows.velocities, self.group);
-        let (linear_mobility, parting) = (normal.dot(times(self.bundle.mobility(simd), normal)), start.along(normal));
+        let (linear_mobility, parting) = (normal.dot(self.bundle.mobility(simd).times(normal)), start.along(normal));
         let falling = normal.dot(sides[0].acceleration - sides[1].acceleration) * 2.0;
         // In flight, a substep's velocity is that of half a substep earlier than its position.
         let lag = simd::max(falling, zero) * (0.25 / tuning.substep_rate);
@@ -164,9 +126,9 @@ impl BundleMut<'_> {
             velocity.turn(&bundle.slide_levers[axis], tangent.dot(impulse));
         }
         let (mobility, [first, second], [u, v]) = (bundle.mobility(simd), &bundle.slide_levers, tangents);
-        let uu = u.dot(times(mobility, u)) + first.coupling(simd, first);
-        let uv = u.dot(times(mobility, v)) + first.coupling(simd, second);
-        let vv = v.dot(times(mobility, v)) + second.coupling(simd, second);
+        let uu = u.dot(mobility.times(u)) + first.coupling(simd, first);
+        let uv = u.dot(mobility.times(v)) + first.coupling(simd, second);
+        let vv = v.dot(mobility.times(v)) + second.coupling(simd, second);
         // Scaled to the larger eigenvalue, and padded for a body that is locked along one tangent.
         let safe_mass = inverse(simd::max(uu, vv) + uv.abs());
         let (uu, uv, vv) = (uu * safe_mass + 1e-4, uv * safe_mass, vv * safe_mass + 1e-4);

@@ -1,6 +1,7 @@
 //! The passes over a bundle.
 
-use super::{BundleMut, Order, Point, Tuning, Turn, Twists, times};
+use super::{BundleMut, Order, Point, Tuning, Turn};
+use crate::solver::lanes::Twists;
 use kke_core::simd::{self, Lanes, Select, Simd, SimdBase, SimdFloat, Vec3x8, f32x8};
 
 /// An overlap that is left alone, in metres, so that rounding does not part pieces that fit.
@@ -18,7 +19,7 @@ impl<S: Simd> AlongNormal<S> {
     #[inline(always)]
     fn new(simd: S, bundle: &super::Bundle, velocity: &Twists<S>) -> Self {
         let normal = Vec3x8::load(simd, &bundle.normal);
-        let mobility = normal.dot(times(bundle.mobility(simd), normal));
+        let mobility = normal.dot(bundle.mobility(simd).times(normal));
         Self { normal, mobility, speed: velocity.along(normal), pushed: f32x8::splat(simd, 0.0) }
     }
 

@@ -40,7 +40,7 @@ impl Bundle {
             zero,
         ]);
         for lane in 0..usize::from(group.len).min(LANES) {
-            let rows = manifolds.items[group.manifolds[lane] as usize].rows_mut();
+            let rows = manifolds.items[group.members[lane] as usize].rows_mut();
             rows[3].store(state[lane]);
             rows[4].store(resisted[lane]);
         }

@@ -1,158 +1,148 @@
-//! Turns each kind of joint into equations.
+//! Turns each kind of joint into equations, in its lane of a bundle.
 
-use super::equations::{Block, Row};
-use super::{Constraint, DRIVE, LOWER, Linkage, SWING, UPPER};
+use super::{Bundle, DRIVE, LOWER, Pull, SWING, Turning, UPPER};
 use crate::joint::{self, Joint, JointDef, JointKind, Motor};
-use crate::solver::rows::{RowsMut, Twist};
+use crate::solver::Problem;
+use crate::solver::lanes::Vectors;
 use crate::solver::softness::Softness;
-use crate::solver::{Problem, Seat};
-use bytemuck::Zeroable;
+use kke_core::simd::set_lane;
 use kke_core::{Mat3, Quat, Vec3, math};
 use std::f32::consts::{PI, TAU};
 
 /// A swing limit is at least this wide, in radians, so that its ellipse has a slope.
 const NARROWEST_SWING: f32 = 0.01;
+const FREE: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+const PUSHES: [f32; 2] = [0.0, f32::INFINITY];
 
-impl Constraint {
-    /// Sets a joint up for a step, and applies the impulses that it ended the last one with.
-    pub fn new(joint: &Joint, seats: [Seat; 2], rows: &mut RowsMut<'_>, problem: &Problem<'_>) -> Self {
-        let (def, substep) = (&joint.def, problem.substep());
-        let bodies = def.bodies.map(|body| &problem.bodies[body.index()]);
-        let body_rows = seats.map(|seat| seat.row_from(rows.first));
-        let arms = [0, 1]
-            .map(|side| math::rotate(bodies[side].rotation, def.frames[side].position - bodies[side].mass.center));
-        let frames = [0, 1].map(|side| math::compose(bodies[side].rotation, def.frames[side].rotation));
-        let stiff = Softness::from_hertz(0.25 / substep, 2.0, substep);
-        let linkage = match def.kind {
-            JointKind::Fixed | JointKind::Ball | JointKind::Hinge => Linkage::Pinned,
-            JointKind::Slider => Linkage::Rail(Mat3::from_quat(frames[0])),
-            JointKind::Distance | JointKind::Spring => Linkage::Tether,
-        };
-        let mut constraint = Self {
-            body_rows,
-            to_scaled: body_rows.map(|row| rows.responses[row].to_world.transpose()),
-            inverse_masses: body_rows.map(|row| rows.responses[row].inverse_mass),
-            linkage,
-            arms,
-            gap: ((bodies[1].center - bodies[0].center) + (arms[1] - arms[0]).as_dvec3()).as_vec3(),
-            substep_rate: 1.0 / substep,
-            point: (!matches!(linkage, Linkage::Tether)).then(|| Block::new(stiff, joint.impulses.point)),
-            turn: None,
-            turn_is_motor: def.kind == JointKind::Ball,
-            turn_axes: Mat3::ZERO,
-            first_turn_error: Vec3::ZERO,
-            rows: [None; 4],
-            row_starts: [(Vec3::ZERO, 0.0); 4],
-            impulse: Vec3::ZERO,
-            angular_impulse: Vec3::ZERO,
-        };
-        constraint.add_drive_and_limits(def, stiff, substep);
-        constraint.add_turning(joint, frames, stiff, substep);
-        constraint.follow_anchors(&[Twist::zeroed(); 2]);
-        if let (JointKind::Spring, Some(spring)) = (def.kind, &mut constraint.rows[DRIVE]) {
-            spring.softness = Softness::from_spring(def.stiffness, def.damping, spring.mass, substep);
-        }
+impl Bundle {
+    /// Fills a lane that is all zero.
+    pub fn set_joint(&mut self, lane: usize, joint: &Joint, problem: &Problem<'_>) {
+        let (def, [a, b]) = (&joint.def, joint.slots().map(|slot| &problem.bodies[slot as usize]));
+        let arm_of_a = math::rotate(a.rotation, def.frames[0].position - a.mass.center);
+        let arm_of_b = math::rotate(b.rotation, def.frames[1].position - b.mass.center);
+        set_lane(&mut self.arms[0], lane, arm_of_a);
+        set_lane(&mut self.arms[1], lane, arm_of_b);
+        set_lane(&mut self.gap, lane, ((b.center - a.center) + (arm_of_b - arm_of_a).as_dvec3()).as_vec3());
 
-        let mut ends = constraint.ends(rows.velocities);
-        for (row, impulse) in constraint.rows.iter_mut().zip(joint.impulses.rows) {
-            let Some(row) = row else { continue };
-            row.impulse = impulse;
-            row.apply(impulse, &mut ends);
+        let frames =
+            [math::compose(a.rotation, def.frames[0].rotation), math::compose(b.rotation, def.frames[1].rotation)];
+        let axes = Mat3::from_quat(frames[0]);
+        match def.kind {
+            JointKind::Fixed | JointKind::Ball | JointKind::Hinge => {
+                set_axes(&mut self.first_held, lane, Mat3::IDENTITY)
+            }
+            JointKind::Slider => {
+                set_axes(&mut self.first_held, lane, Mat3 { x_axis: Vec3::ZERO, ..axes });
+                set_lane(&mut self.rail, lane, axes.x_axis);
+                (self.is_rail.0[lane], self.has.travel) = (1.0, true);
+            }
+            JointKind::Distance | JointKind::Spring => (self.is_tether.0[lane], self.has.travel) = (1.0, true),
         }
-        constraint.point.iter().chain(&constraint.turn).for_each(|block| block.apply(block.impulse, &mut ends));
-        constraint.put_back(&ends, rows.velocities);
-        constraint
+        set_lane(&mut self.point.impulse, lane, joint.impulses.point * (1.0 - self.is_tether.0[lane]));
+        let (axis, angle) = self.set_turning(lane, joint, frames, problem.substep());
+        self.set_drive_and_limits(lane, joint, axis, angle, problem.substep());
     }
 
-    /// Adds the rows along or about the joint's axis, with their targets. They are aimed later.
-    fn add_drive_and_limits(&mut self, def: &JointDef, stiff: Softness, substep: f32) {
-        const FREE: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
-        let mut add =
-            |kind: usize, target: f32, row: Row| (self.rows[kind], self.row_starts[kind].1) = (Some(row), target);
-        match (def.kind, def.motor) {
-            (JointKind::Fixed, _) => return,
-            (JointKind::Spring, _) => add(DRIVE, def.rest_length, Row { bounds: FREE, ..Row::default() }),
-            (JointKind::Ball, _) | (_, None) => {}
-            (_, Some(motor)) => {
-                let (most, softness) = (motor.max_force * substep, softness_of(&motor, substep));
-                add(
-                    DRIVE,
-                    motor.position,
-                    Row { speed: motor.speed, softness, bounds: [-most, most], ..Row::default() },
-                );
+    /// Returns the axis about which the joint's drive and limits act, and the angle about it. Both are zero for a joint
+    /// whose drive and limits act along a direction.
+    fn set_turning(&mut self, lane: usize, joint: &Joint, frames: [Quat; 2], substep: f32) -> (Vec3, f32) {
+        let (def, relative) = (&joint.def, math::compose(math::conjugate(frames[0]), frames[1]));
+        let (axes, bone) = (Mat3::from_quat(frames[0]), math::rotate(frames[1], Vec3::X));
+        match def.kind {
+            JointKind::Distance | JointKind::Spring => (Vec3::ZERO, 0.0),
+            JointKind::Fixed | JointKind::Slider => {
+                self.has.lock = true;
+                self.lock.set(lane, axes, math::log(relative), joint);
+                (Vec3::ZERO, 0.0)
+            }
+            JointKind::Hinge => {
+                let across = Mat3 { x_axis: Vec3::ZERO, ..axes };
+                self.has.lock = true;
+                self.lock.set(lane, across, across.mul_transpose_vec3(axes.x_axis.cross(bone)), joint);
+                (axes.x_axis, twist(def, relative))
+            }
+            JointKind::Ball => {
+                if let Some(motor) = &def.motor {
+                    let off_target = || math::log(math::compose(relative, math::conjugate(motor.rotation)));
+                    self.motor.set(lane, axes, if motor.hertz > 0.0 { off_target() } else { Vec3::ZERO }, joint);
+                    self.motor_pull.set(lane, softness_of(motor, substep), motor.speed);
+                    (self.motor_limit.0[lane], self.has.motor) = (motor.max_force * substep, true);
+                }
+                if let Some(limit) = def.swing_limit {
+                    let (axis, clearance) = swing_clearance(relative, limit);
+                    self.set_row(lane, SWING, joint, axes * axis, clearance, PUSHES);
+                }
+                // The rate of twist grows without bound as the axis swings right round.
+                ((axes.x_axis + bone) / (1.0 + axes.x_axis.dot(bone)).max(0.1), twist(def, relative))
             }
         }
-        let limit = Row { softness: stiff, bounds: [0.0, f32::INFINITY], ..Row::default() };
+    }
+
+    fn set_drive_and_limits(&mut self, lane: usize, joint: &Joint, axis: Vec3, angle: f32, substep: f32) {
+        let def = &joint.def;
+        match (def.kind, &def.motor) {
+            (JointKind::Fixed, _) => return,
+            (JointKind::Spring, _) => {
+                self.set_row(lane, DRIVE, joint, axis, -def.rest_length, FREE);
+                // Its firmness depends on the mass, which is not known yet.
+                let (softness, give) = Softness::of_massless_spring(def.stiffness, def.damping, substep);
+                self.drive_pull.set(lane, softness, 0.0);
+                self.drive_give.0[lane] = give;
+            }
+            (JointKind::Ball, _) | (_, None) => {}
+            (_, Some(motor)) => {
+                let most = motor.max_force * substep;
+                self.set_row(lane, DRIVE, joint, axis, angle - motor.position, [-most, most]);
+                self.drive_pull.set(lane, softness_of(motor, substep), motor.speed);
+            }
+        }
         match def.limit {
-            Some([low, high]) if low == high => add(LOWER, low, Row { bounds: FREE, ..limit }),
+            Some([low, high]) if low == high => self.set_row(lane, LOWER, joint, axis, angle - low, FREE),
             Some([low, high]) => {
-                add(LOWER, low, limit);
-                add(UPPER, high, limit);
+                self.set_row(lane, LOWER, joint, axis, angle - low, PUSHES);
+                self.set_row(lane, UPPER, joint, -axis, high - angle, PUSHES);
             }
             None => {}
         }
     }
 
-    fn add_turning(&mut self, joint: &Joint, frames: [Quat; 2], stiff: Softness, substep: f32) {
-        let (def, relative) = (&joint.def, math::compose(math::conjugate(frames[0]), frames[1]));
-        let (axes, bone) = (Mat3::from_quat(frames[0]), math::rotate(frames[1], Vec3::X));
-        let block = |axes: Mat3, softness| Block::new(softness, axes.mul_transpose_vec3(joint.impulses.turn));
-        match def.kind {
-            JointKind::Distance | JointKind::Spring => {}
-            JointKind::Fixed | JointKind::Slider => self.add_turn(axes, math::log(relative), block(axes, stiff)),
-            JointKind::Hinge => {
-                let across = Mat3 { x_axis: Vec3::ZERO, ..axes };
-                self.add_turn(across, across.mul_transpose_vec3(axes.x_axis.cross(bone)), block(across, stiff));
-                self.aim_twist_rows(def, axes.x_axis, relative);
-            }
-            JointKind::Ball => {
-                if let Some(motor) = &def.motor {
-                    let mut drive = block(axes, softness_of(motor, substep));
-                    (drive.speed, drive.max_impulse) = (Vec3::X * motor.speed, motor.max_force * substep);
-                    let pulls = motor.hertz > 0.0;
-                    let error = if pulls {
-                        math::log(math::compose(relative, math::conjugate(motor.rotation)))
-                    } else {
-                        Vec3::ZERO
-                    };
-                    self.add_turn(axes, error, drive);
-                }
-                // The rate of twist grows without bound as the axis swings right round.
-                self.aim_twist_rows(def, (axes.x_axis + bone) / (1.0 + axes.x_axis.dot(bone)).max(0.1), relative);
-                if let Some(limit) = def.swing_limit {
-                    let (axis, clearance) = swing_clearance(relative, limit);
-                    self.rows[SWING] = Some(Row { softness: stiff, bounds: [0.0, f32::INFINITY], ..Row::default() });
-                    self.aim_turning_row(SWING, axes * axis, clearance);
-                }
-            }
-        }
+    #[inline]
+    fn set_row(&mut self, lane: usize, kind: usize, joint: &Joint, axis: Vec3, offset: f32, bounds: [f32; 2]) {
+        let row = &mut self.rows[kind];
+        set_lane(&mut row.axis, lane, axis);
+        [row.bounds[0].0[lane], row.bounds[1].0[lane]] = bounds;
+        (row.offset.0[lane], row.impulse.0[lane], self.has.rows[kind]) = (offset, joint.impulses.rows[kind], true);
     }
+}
 
-    fn add_turn(&mut self, axes: Mat3, error: Vec3, mut block: Block) {
-        block.aim(None, [self.to_scaled[0] * axes, self.to_scaled[1] * axes], Vec3::ZERO);
-        block.error = error;
-        (self.turn, self.turn_axes, self.first_turn_error) = (Some(block), axes, error);
+impl Turning {
+    fn set(&mut self, lane: usize, axes: Mat3, error: Vec3, joint: &Joint) {
+        set_axes(&mut self.axes, lane, axes);
+        set_lane(&mut self.first_error, lane, error);
+        set_lane(&mut self.block.impulse, lane, axes.mul_transpose_vec3(joint.impulses.turn));
     }
+}
 
-    fn aim_twist_rows(&mut self, def: &JointDef, axis: Vec3, relative: Quat) {
-        if def.limit.is_none() && self.rows[DRIVE].is_none() {
-            return;
-        }
-        // Angles wrap opposite the middle of their range, or opposite the motor's target.
+impl Pull {
+    fn set(&mut self, lane: usize, Softness { rate, firmness }: Softness, speed: f32) {
+        (self.rate.0[lane], self.firmness.0[lane], self.speed.0[lane]) = (rate, firmness, speed);
+    }
+}
+
+#[inline]
+fn set_axes([x, y, z]: &mut [Vectors; 3], lane: usize, axes: Mat3) {
+    set_lane(x, lane, axes.x_axis);
+    set_lane(y, lane, axes.y_axis);
+    set_lane(z, lane, axes.z_axis);
+}
+
+/// It wraps opposite the middle of its range, or else opposite the motor's target.
+fn twist(def: &JointDef, relative: Quat) -> f32 {
+    let middle = def.limit.map(|[low, high]| 0.5 * (low + high)).or(def.motor.map(|motor| motor.position));
+    middle.map_or(0.0, |middle| {
         let twist = joint::twist_angle(relative);
-        let near = |middle: f32| twist - TAU * libm::floorf((twist - middle + PI) / TAU);
-        let [target, low, high, _] = self.row_starts.map(|(_, target)| target);
-        let angle = near(def.limit.map_or(target, |[low, high]| 0.5 * (low + high)));
-        self.aim_turning_row(DRIVE, axis, angle - target);
-        self.aim_turning_row(LOWER, axis, angle - low);
-        self.aim_turning_row(UPPER, -axis, high - angle);
-    }
-
-    fn aim_turning_row(&mut self, kind: usize, axis: Vec3, error: f32) {
-        let Some(row) = &mut self.rows[kind] else { return };
-        row.aim(Vec3::ZERO, [self.to_scaled[0] * axis, self.to_scaled[1] * axis], Vec3::ZERO);
-        (row.error, self.row_starts[kind]) = (error, (axis, error));
-    }
+        twist - TAU * libm::floorf((twist - middle + PI) / TAU)
+    })
 }
 
 fn softness_of(motor: &Motor, substep: f32) -> Softness {

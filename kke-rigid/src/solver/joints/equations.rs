@@ -1,156 +1,114 @@
 //! The two forms that a joint's constraints take: one row with bounds, or three solved together.
 
-use crate::solver::rows::Twist;
-use crate::solver::softness::Softness;
-use kke_core::{Mat3, Vec3, math};
+use crate::solver::lanes::{Levers, Twists, Vectors, inverse};
+use bytemuck::Zeroable;
+use kke_core::simd::{self, Lanes, Mat3x8, Select, Simd, SimdBase, Vec3x8, f32x8};
 
-/// A joint's two bodies.
-pub(super) struct Ends {
-    pub twists: [Twist; 2],
-    pub inverse_masses: [Vec3; 2],
-}
-
-impl Ends {
-    #[inline]
-    fn apply(&mut self, impulse: Vec3, [on_a, on_b]: [Vec3; 2]) {
-        let [a, b] = &mut self.twists;
-        a.linear -= self.inverse_masses[0] * impulse;
-        b.linear += self.inverse_masses[1] * impulse;
-        a.angular -= on_a;
-        b.angular += on_b;
-    }
-}
-
-/// One equation, whose impulse stays within bounds.
-#[derive(Clone, Copy, Debug, Default)]
+/// One equation, whose impulse stays within bounds. It acts along a direction or about an axis.
+#[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Row {
-    pub direction: Vec3,
-    pub levers: [Vec3; 2],
-    pub mass: f32,
-    pub error: f32,
-    pub speed: f32,
-    pub softness: Softness,
-    pub bounds: [f32; 2],
-    pub impulse: f32,
+    pub direction: Vectors,
+    pub axis: Vectors,
+    pub levers: Levers,
+    pub mass: Lanes,
+    /// The error, but for the distance along the direction and the turning since the step began.
+    pub offset: Lanes,
+    pub error: Lanes,
+    pub bounds: [Lanes; 2],
+    pub impulse: Lanes,
 }
 
 impl Row {
-    #[inline]
-    pub fn aim(&mut self, direction: Vec3, levers: [Vec3; 2], mobility: Vec3) {
-        let give = direction.dot(mobility * direction) + levers[0].length_squared() + levers[1].length_squared();
-        (self.direction, self.levers, self.mass) = (direction, levers, if give > 1e-18 { 1.0 / give } else { 0.0 });
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, impulse: f32x8<S>, inverse_masses: &[Vectors; 2], velocity: &mut Twists<S>) {
+        velocity.shove(inverse_masses, Vec3x8::load(impulse.simd, &self.direction) * impulse);
+        velocity.turn(&self.levers, impulse);
     }
 
-    #[inline]
-    pub fn measure(&self, [a, b]: &[Twist; 2]) -> f32 {
-        self.direction.dot(b.linear - a.linear) + self.levers[1].dot(b.angular) - self.levers[0].dot(a.angular)
-    }
-
-    #[inline]
-    pub fn apply(&self, impulse: f32, ends: &mut Ends) {
-        ends.apply(self.direction * impulse, [self.levers[0] * impulse, self.levers[1] * impulse]);
-    }
-
-    #[inline]
-    pub fn solve(&mut self, Softness { rate, firmness }: Softness, ends: &mut Ends) {
-        let wanted =
-            firmness * (self.impulse - self.mass * (self.measure(&ends.twists) - self.speed + rate * self.error));
-        let [low, high] = self.bounds;
-        let impulse = if wanted < low {
-            low
-        } else if wanted > high {
-            high
-        } else {
-            wanted
-        };
-        if impulse != self.impulse {
-            self.apply(impulse - self.impulse, ends);
-            self.impulse = impulse;
-        }
+    /// Makes for a speed of `-bias`.
+    #[inline(always)]
+    pub fn solve<S: Simd>(
+        &mut self,
+        bias: f32x8<S>,
+        firmness: f32x8<S>,
+        inverse_masses: &[Vectors; 2],
+        velocity: &mut Twists<S>,
+    ) {
+        let (simd, before) = (bias.simd, self.impulse.load(bias.simd));
+        let speed = velocity.along(Vec3x8::load(simd, &self.direction)) + velocity.about(&self.levers);
+        let wanted = firmness * (before - self.mass.load(simd) * (speed + bias));
+        let after = simd::min(self.bounds[1].load(simd), simd::max(self.bounds[0].load(simd), wanted));
+        self.impulse.store(after);
+        self.apply(after - before, inverse_masses, velocity);
     }
 }
 
-/// Up to three equations, a column to each. A column of zeros is not in use.
-#[derive(Clone, Copy, Debug)]
+/// Up to three equations that are solved together. It knows how they turn the bodies; any push is the caller's.
+#[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Block {
-    /// `None` if it only turns the bodies.
-    pub directions: Option<Mat3>,
-    levers: [Mat3; 2],
-    mass: Mat3,
-    pub error: Vec3,
-    pub speed: Vec3,
-    pub softness: Softness,
-    pub max_impulse: f32,
-    pub impulse: Vec3,
+    pub levers: [Levers; 3],
+    mass: [Vectors; 3],
+    pub error: Vectors,
+    pub impulse: Vectors,
 }
 
 impl Block {
-    pub fn new(softness: Softness, impulse: Vec3) -> Self {
-        let (levers, mass) = ([Mat3::ZERO; 2], Mat3::ZERO);
-        Self {
-            directions: None,
-            levers,
-            mass,
-            error: Vec3::ZERO,
-            speed: Vec3::ZERO,
-            softness,
-            max_impulse: f32::INFINITY,
-            impulse,
-        }
+    /// Finds the mass, once the levers are set. `give` is what the bodies yield without turning.
+    #[inline(always)]
+    pub fn weigh<S: Simd>(&mut self, Mat3x8([x, y, z]): Mat3x8<S>) {
+        let (simd, [a, b, c]) = (x.x.simd, &self.levers);
+        let own = Vec3x8::new(x.x + a.coupling(simd, a), y.y + b.coupling(simd, b), z.z + c.coupling(simd, c));
+        let scale = inverse(own.x + own.y + own.z);
+        let (xy, xz, yz) = (
+            (x.y + a.coupling(simd, b)) * scale,
+            (x.z + a.coupling(simd, c)) * scale,
+            (y.z + b.coupling(simd, c)) * scale,
+        );
+        let own = own * scale + Vec3x8::new(padding(own.x), padding(own.y), padding(own.z));
+        let give = Mat3x8([Vec3x8::new(own.x, xy, xz), Vec3x8::new(xy, own.y, yz), Vec3x8::new(xz, yz, own.z)]);
+        let Mat3x8([x, y, z]) = give.inverse();
+        Mat3x8([x * scale, y * scale, z * scale]).store(&mut self.mass);
     }
 
-    #[inline]
-    pub fn aim(&mut self, directions: Option<Mat3>, levers: [Mat3; 2], mobility: Vec3) {
-        let mut give = gram(&levers[0], &levers[0]) + gram(&levers[1], &levers[1]);
-        if let Some(d) = &directions {
-            give += gram(d, &Mat3::from_cols(d.x_axis * mobility, d.y_axis * mobility, d.z_axis * mobility));
-        }
-        // The padding keeps unused and locked directions from making it singular.
-        let trace = math::trace(give);
-        let scale = if trace > 1e-18 { 1.0 / trace } else { 0.0 };
-        let padding =
-            Vec3::new(give.x_axis.x, give.y_axis.y, give.z_axis.z).map(|own| if own > 0.0 { 1e-5 } else { 1.0 });
-        self.mass = (give * scale + Mat3::from_diagonal(padding)).inverse() * scale;
-        (self.directions, self.levers) = (directions, levers);
+    #[inline(always)]
+    pub fn turning<S: Simd>(&self, twists: &Twists<S>) -> Vec3x8<S> {
+        Vec3x8::new(twists.about(&self.levers[0]), twists.about(&self.levers[1]), twists.about(&self.levers[2]))
     }
 
-    #[inline]
-    pub fn measure(&self, [a, b]: &[Twist; 2]) -> Vec3 {
-        let turning = self.levers[1].mul_transpose_vec3(b.angular) - self.levers[0].mul_transpose_vec3(a.angular);
-        self.directions.map_or(turning, |directions| turning + directions.mul_transpose_vec3(b.linear - a.linear))
+    #[inline(always)]
+    pub fn turn<S: Simd>(&self, impulse: Vec3x8<S>, velocity: &mut Twists<S>) {
+        velocity.turn(&self.levers[0], impulse.x);
+        velocity.turn(&self.levers[1], impulse.y);
+        velocity.turn(&self.levers[2], impulse.z);
     }
 
-    #[inline]
-    pub fn apply(&self, impulse: Vec3, ends: &mut Ends) {
-        let linear = self.directions.map_or(Vec3::ZERO, |directions| directions * impulse);
-        ends.apply(linear, [self.levers[0] * impulse, self.levers[1] * impulse]);
+    /// The impulse that it asks for, when the speeds are `excess` more than their turning.
+    #[inline(always)]
+    pub fn wanted<S: Simd>(
+        &self,
+        excess: Vec3x8<S>,
+        rate: f32x8<S>,
+        firmness: f32x8<S>,
+        velocity: &Twists<S>,
+    ) -> Vec3x8<S> {
+        let simd = rate.simd;
+        let speed = self.turning(velocity) + excess + Vec3x8::load(simd, &self.error) * rate;
+        (Vec3x8::load(simd, &self.impulse) - Mat3x8::load(simd, &self.mass).apply(speed)) * firmness
     }
 
-    #[inline]
-    pub fn solve(&mut self, Softness { rate, firmness }: Softness, ends: &mut Ends) {
-        let mut impulse =
-            (self.impulse - self.mass * (self.measure(&ends.twists) - self.speed + self.error * rate)) * firmness;
-        if impulse.length_squared() > self.max_impulse * self.max_impulse {
-            impulse *= self.max_impulse / impulse.length();
-        }
-        self.apply(impulse - self.impulse, ends);
-        self.impulse = impulse;
+    /// Turns the bodies by the change of impulse, and returns it.
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, impulse: Vec3x8<S>, velocity: &mut Twists<S>) -> Vec3x8<S> {
+        let change = impulse - Vec3x8::load(impulse.x.simd, &self.impulse);
+        impulse.store(&mut self.impulse);
+        self.turn(change, velocity);
+        change
     }
 }
 
-/// `aᵀ b`, where that is known to be symmetric.
-#[inline]
-fn gram(a: &Mat3, b: &Mat3) -> Mat3 {
-    let (xy, xz, yz) = (a.x_axis.dot(b.y_axis), a.x_axis.dot(b.z_axis), a.y_axis.dot(b.z_axis));
-    Mat3::from_cols_array(&[
-        a.x_axis.dot(b.x_axis),
-        xy,
-        xz,
-        xy,
-        a.y_axis.dot(b.y_axis),
-        yz,
-        xz,
-        yz,
-        a.z_axis.dot(b.z_axis),
-    ])
+/// Keeps unused and locked directions from making a block singular.
+#[inline(always)]
+fn padding<S: Simd>(own: f32x8<S>) -> f32x8<S> {
+    let zero = f32x8::splat(own.simd, 0.0);
+    own.simd_gt(zero).select(zero + 1e-5, zero + 1.0)
 }

@@ -48,7 +48,7 @@ fn finish(watch: Stopwatch, particles: &[Vec3], balls: impl Iterator<Item = Vec3
 }
 
 fn run_kke(frames: usize) -> Run {
-    let mut world = JellyWorld::new();
+    let mut world = JellyWorld::default();
     world.set_settings(JellySettings::new().with_sleep(false).with_friction(FRICTION))?;
     let jelly = world.add_jelly(&JellyDef::new(SIZE).with_cells(CELLS).with_mass(MASS))?;
     for start in ball_starts() {
@@ -87,7 +87,7 @@ fn run_rapier(
     let body = choose_solver(&mut world.integration_parameters, body);
     world.insert_soft_body(body);
     let add_ball = |start: Vec3| {
-        let collider = rapier::ColliderBuilder::ball(BALL_RADIUS).mass(BALL_MASS).friction(FRICTION);
+        let collider = rapier::ColliderBuilder::ball(BALL_RADIUS).mass_properties(BALL_MASS).friction(FRICTION);
         world
             .insert(rapier::RigidBodyBuilder::dynamic().translation(start).lock_rotations().can_sleep(false), collider)
             .0

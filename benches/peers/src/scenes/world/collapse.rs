@@ -22,7 +22,7 @@ fn live(building: &Building, steps: usize) -> Run {
     let mut idle = Stopwatch::default();
     (0..60).try_for_each(|_| idle.time(|| world.step(STEP)))?;
     let solid_mass = |world: &World| {
-        world.pieces().filter(|piece| piece.body().is_some()).map(|piece| piece.mass().mass).sum::<f32>()
+        world.pieces().filter(|piece| piece.body().is_some()).map(|piece| piece.mass_properties().mass).sum::<f32>()
     };
     let before = solid_mass(&world);
     let measurement = demolish(&mut world, building, steps)?;

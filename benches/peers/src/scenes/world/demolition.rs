@@ -33,7 +33,9 @@ pub fn demolish(world: &mut World, building: &Building, steps: usize) -> Run {
     for _ in 0..steps {
         watch.time(|| charges.try_for_each(|charge| world.blast(charge).map(drop)).and_then(|()| world.step(STEP)))?;
     }
-    let centers = world.pieces().map(|piece| (piece.transform().point(piece.mass().center), piece.mass().mass));
+    let centers = world
+        .pieces()
+        .map(|piece| (piece.transform().point(piece.mass_properties().center), piece.mass_properties().mass));
     let bodies = world.pieces().filter(|piece| piece.body().is_some()).count();
     Ok(with_pile(watch.finish(), centers.collect())
         .with("bodies", bodies as f64)
@@ -52,10 +54,13 @@ fn loose_chunks(building: &Building, new: NewEngine, settings: Settings, steps: 
     let mut masses = Vec::new();
     for section in &building.sections {
         for chunk in section.asset.chunks() {
-            let center = section.transform.point(chunk.mass().center);
+            let center = section.transform.point(chunk.mass_properties().center);
             let kick: Vec3 = building.charges.iter().filter_map(|charge| charge.kick(center, setup.gravity)).sum();
             let def = BodyDef::new(chunk.collider().ok_or("a chunk has no collider")?).with_material(*chunk.material());
-            masses.push((engine.add_body(&def.with_transform(section.transform).with_velocity(kick)), chunk.mass()));
+            masses.push((
+                engine.add_body(&def.with_transform(section.transform).with_velocity(kick)),
+                chunk.mass_properties(),
+            ));
         }
     }
     let mut watch = Stopwatch::default();

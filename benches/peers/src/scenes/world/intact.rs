@@ -33,7 +33,7 @@ pub fn rows(settings: Settings) -> Vec<Row> {
 fn as_plain_body(prop: &PropDef) -> BodyDef {
     BodyDef::new(prop.asset.collider().clone())
         .with_material(Material::WOOD)
-        .with_mass_properties(prop.asset.mass())
+        .with_mass_properties(prop.asset.mass_properties())
         .with_transform(prop.transform)
         .with_velocity(prop.velocity)
 }

@@ -48,9 +48,9 @@ pub fn run(path: Option<&Path>, options: &Options) -> Result<()> {
         let animated = playback.pose_at(&character, time);
         let update = timer.time(|| rig.update(&animated, &mut jiggled, &placement, &Surroundings::new(), 1.0 / fps));
         update.map_err(DemoError::refused)?;
-        rig.character().points().for_each(|point| swings.add(point.swing.to_degrees()));
-        asleep_at_s = asleep_at_s.or(Some(time)).filter(|_| rig.character().is_asleep());
-        twins.record(frame, [&animated, &jiggled], rig.character()).map_err(DemoError::refused)?;
+        rig.state().points().for_each(|point| swings.add(point.swing.to_degrees()));
+        asleep_at_s = asleep_at_s.or(Some(time)).filter(|_| rig.state().is_asleep());
+        twins.record(frame, [&animated, &jiggled], rig.state()).map_err(DemoError::refused)?;
         bar.inc(1);
     }
     drop(bar);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kke::core::{Aabb, BoneTransform, Pose, Result, Transform};
 use kke::glam::{Quat, Vec3};
-use kke::jiggle::{Character, Placement, ZoneDef, ZoneOffset, apply_zones};
+use kke::jiggle::{Placement, RigState, ZoneDef, ZoneOffset, apply_zones};
 
 use crate::render::{Framing, Sheet, Shot, View};
 use crate::replay::{ActorId, Replay, Rigging, Role};
@@ -58,7 +58,7 @@ impl<'a> Twins<'a> {
     }
 
     /// `poses` are the animated one and the jiggled one.
-    pub fn record(&mut self, frame: usize, poses: [&Pose; 2], state: Character) -> Result<()> {
+    pub fn record(&mut self, frame: usize, poses: [&Pose; 2], state: RigState) -> Result<()> {
         let label = self.wanted.iter().find(|&&(wanted, _)| wanted == frame).map(|&(_, label)| label);
         if label.is_none() && !frame.is_multiple_of(self.stride) {
             return Ok(());

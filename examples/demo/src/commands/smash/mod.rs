@@ -56,8 +56,8 @@ pub fn run(path: &Path, flags: &Options) -> Result<()> {
         .with("pieces_before_hit", pieces_before_hit)
         .with("pieces", count)
         .with_number("dent_m", dent)
-        .with_number("mass_kg", asset.mass().mass)
-        .with_number("pieces_mass_kg", pieces().map(|piece| piece.mass().mass).sum())
+        .with_number("mass_kg", asset.mass_properties().mass)
+        .with_number("pieces_mass_kg", pieces().map(|piece| piece.mass_properties().mass).sum())
         .with_number("ball_kg", throw.kg)
         .with_number("ball_speed", throw.speed);
 
@@ -82,7 +82,7 @@ pub fn run(path: &Path, flags: &Options) -> Result<()> {
 }
 
 fn heaviest_piece(stage: &Stage) -> Transform {
-    let heaviest = stage.world.pieces().max_by(|a, b| a.mass().mass.total_cmp(&b.mass().mass));
+    let heaviest = stage.world.pieces().max_by(|a, b| a.mass_properties().mass.total_cmp(&b.mass_properties().mass));
     heaviest.map_or(Transform::IDENTITY, |piece| piece.transform())
 }
 

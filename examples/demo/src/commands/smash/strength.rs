@@ -56,7 +56,7 @@ fn usual_mass(asset: &Breakable) -> f32 {
     let by_size = Shape::sphere(0.06 * asset.bounds().size().length()).mass_properties(Material::STEEL.density).mass;
     // A small, fast ball leaves a sharper dent, and shoves the prop less.
     let share = if asset.kind() == Kind::Metal { 0.01 } else { 0.1 };
-    (by_size * share * asset.mass().mass).sqrt()
+    (by_size * share * asset.mass_properties().mass).sqrt()
 }
 
 /// From 0 for no harm to 1 and more for enough, for a prop that stood at `resting`.
@@ -67,10 +67,11 @@ fn harm(stage: &Stage, asset: &Breakable, resting: Transform) -> f32 {
         let span = if asset.is_anchored() { size.max_element() } else { middle };
         return pieces().map(|piece| piece.dent()).fold(0.0, f32::max) / (ENOUGH_DENT * span);
     }
-    let shares = || pieces().map(|piece| (piece, piece.mass().mass / asset.mass().mass));
+    let shares = || pieces().map(|piece| (piece, piece.mass_properties().mass / asset.mass_properties().mass));
     let lost = 1.0 - shares().map(|(_, share)| share).fold(0.0, f32::max);
-    let travel =
-        |piece: &Piece| piece.transform().point(piece.mass().center).distance(resting.point(piece.mass().center));
+    let travel = |piece: &Piece| {
+        piece.transform().point(piece.mass_properties().center).distance(resting.point(piece.mass_properties().center))
+    };
     let moved: f32 = shares().filter(|(piece, _)| travel(piece) > 0.05 * size.length()).map(|(_, share)| share).sum();
     (lost.min(moved) / ENOUGH_LOST).min(pieces().count() as f32 / ENOUGH_PIECES)
 }

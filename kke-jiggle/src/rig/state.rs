@@ -8,7 +8,7 @@ use kke_core::{Quat, Vec3, math};
 
 /// One character of a [`Crowd`](crate::Crowd), or that of a [`Rig`](crate::Rig), as of the last update.
 #[derive(Clone, Copy, Debug)]
-pub struct Character<'a> {
+pub struct RigState<'a> {
     pub(super) layout: &'a Layout,
     pub(super) group: &'a Group,
     pub(super) lane: usize,
@@ -32,7 +32,7 @@ pub struct DebugPoint {
     pub stretch: f32,
 }
 
-impl<'a> Character<'a> {
+impl<'a> RigState<'a> {
     /// Whether it is still, and so takes no steps.
     pub fn is_asleep(self) -> bool {
         self.group.is_asleep(self.lane)
