@@ -87,7 +87,7 @@ fn run_rapier(
     let body = choose_solver(&mut world.integration_parameters, body);
     world.insert_soft_body(body);
     let add_ball = |start: Vec3| {
-        let collider = rapier::ColliderBuilder::ball(BALL_RADIUS).mass_properties(BALL_MASS).friction(FRICTION);
+        let collider = rapier::ColliderBuilder::ball(BALL_RADIUS).mass(BALL_MASS).friction(FRICTION);
         world
             .insert(rapier::RigidBodyBuilder::dynamic().translation(start).lock_rotations().can_sleep(false), collider)
             .0
