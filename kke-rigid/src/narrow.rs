@@ -6,7 +6,11 @@ use crate::events::Events;
 use crate::manifold::{Manifold, Manifolds};
 use crate::pairs::{Pair, Pairs};
 use crate::settings::RigidSettings;
-use kke_core::{Motion, Vec3, math, parallel};
+use kke_core::{Motion, Shape, Vec3, math, parallel};
+
+/// With more bodies than this, their hulls do not stay in a core's own cache.
+const BODIES_IN_CACHE: usize = 1500;
+const FETCHED_PAIRS: usize = 8;
 
 /// What one look at a pair found.
 #[derive(Clone, Copy, Debug)]
@@ -58,9 +62,15 @@ impl NarrowPhase {
             batch.collider.simd = settings.simd;
             batch.outcomes.clear();
             batch.manifolds.clear();
-            for &at in pairs.stale.iter().skip(index * size).take(size) {
-                let outcome = batch.look_at(&pairs.active[at as usize], bodies, &pairs.manifolds, settings, dt);
-                batch.outcomes.push(outcome);
+            for run in pairs.stale[index * size..pairs.stale.len().min((index + 1) * size)].chunks(FETCHED_PAIRS) {
+                let run = run.iter().map(|&at| &pairs.active[at as usize]);
+                if bodies.len() > BODIES_IN_CACHE {
+                    fetch(run.clone().flat_map(|pair| pair.slots).map(|slot| &bodies[slot as usize]));
+                }
+                for pair in run {
+                    let outcome = batch.look_at(pair, bodies, &pairs.manifolds, settings, dt);
+                    batch.outcomes.push(outcome);
+                }
             }
         });
         for (batch, stale) in self.batches.iter().zip(pairs.stale.chunks(size)) {
@@ -135,6 +145,28 @@ impl Batch {
         outcome.disturbs = pair.slots.into_iter().find(|&slot| is_disturbed(&bodies[slot as usize]));
         outcome
     }
+}
+
+/// Reads from each cache line that a look at these bodies needs, so that the misses overlap and do not follow one
+/// another. Safe Rust has no prefetch.
+fn fetch<'a>(bodies: impl Iterator<Item = &'a Body> + Clone) {
+    fn lines<T>(items: &[T], read: impl Fn(&T) -> u32) -> u32 {
+        items.iter().step_by(64 / size_of::<T>()).fold(0, |sum, item| sum ^ read(item))
+    }
+    let mut sum = 0;
+    for body in bodies.clone() {
+        let fields = [body.center.x as f32, body.rotation.x, body.velocity.linear.x, body.extent.outer_radius];
+        sum ^= fields.into_iter().fold(body.mass.center.x.to_bits(), |sum, field| sum ^ field.to_bits());
+        sum ^= if let Shape::Hull(hull) = &body.shape { hull.planes().len() as u32 } else { 0 };
+    }
+    for body in bodies {
+        let Shape::Hull(hull) = &body.shape else { continue };
+        let hull = hull.polytope();
+        sum ^= lines(hull.vertices, |vertex| vertex.x.to_bits()) ^ lines(hull.planes, |plane| plane.offset.to_bits());
+        sum ^= lines(hull.blocks.as_flattened(), |lanes| lanes.0[0].to_bits());
+        sum ^= lines(hull.edges, |edge| edge.faces[0].into());
+    }
+    std::hint::black_box(sum);
 }
 
 /// Whether a point closes at `speed` or more, and arrives within the step.

@@ -18,6 +18,8 @@ pub(super) struct Scratch {
     /// For each block of faces, which ones each of two points is in front of.
     in_front: Vec<u16>,
     candidates: [Vec<u16>; 2],
+    /// Of the candidates of `a`, each with the edge's direction.
+    arcs: Vec<[Vec3; 4]>,
 }
 
 /// The best axis, or any that keeps the two `reach` apart throughout `travel`.
@@ -63,14 +65,15 @@ fn search<S: Simd>(
     let best = if of_b.distance > of_a.distance + PREFERENCE { of_b } else { of_a };
 
     let floor = best.distance.min(0.0);
-    let Scratch { in_front, candidates: [edges_of_a, edges_of_b] } = scratch;
+    let Scratch { in_front, candidates: [edges_of_a, edges_of_b], arcs } = scratch;
     let edges_of_a = facing_edges(simd, a, [of_a.witness, b_in_a.point(b.center)], floor, in_front, edges_of_a);
     let probes = [a_in_b.point(deepest_of_a), a_in_b.point(a.center)];
     let edges_of_b = facing_edges(simd, b, probes, floor, in_front, edges_of_b);
     let to_beat = best.distance + PREFERENCE + 0.01 * best.distance.abs();
-    let Some((edges, normal)) = best_edges(simd, [a, b], [edges_of_a, edges_of_b], &b_in_a, to_beat) else {
-        return best;
-    };
+    arcs.clear();
+    arcs.extend(edges_of_a.iter().map(|&edge| arc(a, edge)).map(|[a0, a1, on_a]| [a0, a1, on_a, a0.cross(a1)]));
+    let Some(([of_a, of_b], normal)) = best_edges(simd, arcs, b, edges_of_b, &b_in_a, to_beat) else { return best };
+    let edges = [usize::from(edges_of_a[of_a]), of_b];
     // Nearly parallel edges give a noisy axis, so its gap is measured afresh.
     let lowest = b_in_a.point(b.vertices[b.support(a_in_b.vector(-normal))]);
     let distance = normal.dot(lowest - a.vertices[a.support(normal)]);
@@ -87,9 +90,11 @@ fn best_face<S: Simd>(simd: S, polytope: &Polytope<'_>, vertices: &[Vec3], place
     let (mut best, mut best_block) = (f32x8::splat(simd, f32::MIN), f32x8::splat(simd, 0.0));
     for (block, [normals @ .., offsets]) in polytope.blocks.iter().enumerate() {
         let normal = place.vectors(Vec3x8::load(simd, normals));
-        let mut lowest = f32x8::splat(simd, f32::MAX);
-        for &vertex in vertices {
-            lowest = simd::min(lowest, normal.dot(Vec3x8::splat(simd, vertex)));
+        let mut lowest = normal.dot(Vec3x8::splat(simd, vertices[0]));
+        // In pairs, so that each minimum does not wait for the one before.
+        for &[first, second] in vertices.as_rchunks().1 {
+            let (first, second) = (normal.dot(Vec3x8::splat(simd, first)), normal.dot(Vec3x8::splat(simd, second)));
+            lowest = simd::min(lowest, simd::min(first, second));
         }
         let gap = lowest - offsets.load(simd) - normal.dot(Vec3x8::splat(simd, place.position));
         best_block = gap.simd_gt(best).select(f32x8::splat(simd, block as f32), best_block);
@@ -141,12 +146,13 @@ fn arc(polytope: &Polytope<'_>, edge: u16) -> [Vec3; 3] {
     [normal(0), normal(1), polytope.vertices[edge.vertices[0] as usize]]
 }
 
-/// The pair of edges whose axis has the widest gap above `to_beat`, and that axis.
+/// The arc of `a` and the edge of `b` whose axis has the widest gap above `to_beat`, and that axis.
 #[inline(always)]
 fn best_edges<S: Simd>(
     simd: S,
-    [a, b]: [&Polytope<'_>; 2],
-    [edges_of_a, edges_of_b]: [&[u16]; 2],
+    arcs_of_a: &[[Vec3; 4]],
+    b: &Polytope<'_>,
+    edges_of_b: &[u16],
     b_in_a: &Placement,
     to_beat: f32,
 ) -> Option<([usize; 2], Vec3)> {
@@ -164,10 +170,9 @@ fn best_edges<S: Simd>(
         let (along_b, out_of_b) = (b0.cross(b1), b0 + b1);
         let shortest = along_b.dot(along_b) * 1e-8;
         let (mut best, mut best_edge) = (f32x8::splat(simd, to_beat), zero);
-        for &edge in edges_of_a {
-            let [a0, a1, on_a] = arc(a, edge);
-            let (along_a, a0, a1) =
-                (Vec3x8::splat(simd, a0.cross(a1)), Vec3x8::splat(simd, a0), Vec3x8::splat(simd, a1));
+        let mut number = zero;
+        for &[a0, a1, on_a, along_a] in arcs_of_a {
+            let (along_a, a0, a1) = (Vec3x8::splat(simd, along_a), Vec3x8::splat(simd, a0), Vec3x8::splat(simd, a1));
             let (side0, side1) = (a0.dot(along_b), a1.dot(along_b));
             let axis = a0 * side1.abs() + a1 * side0.abs();
             let (gap, length_squared) = (axis.dot(on_b - Vec3x8::splat(simd, on_a)), axis.dot(axis));
@@ -176,16 +181,16 @@ fn best_edges<S: Simd>(
                 .simd_lt(zero);
             let wins = arcs_cross & length_squared.simd_gt(shortest) & score.simd_gt(best);
             best = wins.select(score, best);
-            best_edge = wins.select(f32x8::splat(simd, f32::from(edge)), best_edge);
+            (best_edge, number) = (wins.select(number, best_edge), number + 1.0);
         }
         let lane = highest_lane(best);
         if best[lane] > to_beat {
             to_beat = best[lane];
-            winner = Some((best_edge[lane] as u16, batch[lane], along_b.lane(lane)));
+            winner = Some((best_edge[lane] as usize, batch[lane], along_b.lane(lane)));
         }
     }
     let (edge_of_a, edge_of_b, along_b) = winner?;
-    let [a0, a1, _] = arc(a, edge_of_a);
+    let [a0, a1, ..] = arcs_of_a[edge_of_a];
     let axis = a0 * a1.dot(along_b).abs() + a1 * a0.dot(along_b).abs();
-    Some(([edge_of_a as usize, edge_of_b as usize], axis.try_normalize()?))
+    Some(([edge_of_a, edge_of_b as usize], axis.try_normalize()?))
 }
