@@ -20,7 +20,7 @@ pub struct Budgets {
     pub debris_size: f32,
     /// How long debris lasts, in seconds; may be infinite. Default: 10.
     pub debris_lifetime: f32,
-    /// Where the player is. Of pieces that are otherwise alike, the furthest is retired first.
+    /// Where the player is, in metres. Of pieces that are otherwise alike, the furthest is retired first.
     pub viewer: Option<Vec3>,
 }
 

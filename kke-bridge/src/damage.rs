@@ -8,7 +8,7 @@ use kke_core::{Result, Vec3, check};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Damage {
-    /// Where, in world space.
+    /// Where, in world space, in metres.
     pub point: Vec3,
     /// The way it travels; of any length.
     pub direction: Vec3,

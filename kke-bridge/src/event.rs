@@ -52,7 +52,7 @@ pub struct Break {
     pub prop: PropId,
     /// The piece. Its handle is stale if it came apart.
     pub piece: PieceId,
-    /// Where, in world space.
+    /// Where, in world space, in metres.
     pub point: Vec3,
     /// What it is made of there.
     pub kind: Kind,

@@ -42,7 +42,7 @@ impl BodyState {
 pub struct Contact {
     /// The two bodies.
     pub bodies: [BodyId; 2],
-    /// The centre of pressure of the patch, in world space.
+    /// The centre of pressure of the patch, in world space, in metres.
     pub point: Vec3,
     /// A unit vector from the first body to the second.
     pub normal: Vec3,
@@ -83,7 +83,7 @@ impl Contact {
 pub struct Touch {
     /// The other body.
     pub other: BodyId,
-    /// On the body that was asked about, in world space.
+    /// On the body that was asked about, in world space, in metres.
     pub point: Vec3,
     /// A unit vector from the other body into the one that was asked about.
     pub normal: Vec3,

@@ -154,7 +154,7 @@ pub struct RayHit {
     pub body: AnyBody,
     /// In metres from the ray's origin.
     pub distance: f32,
-    /// Where, in world space.
+    /// Where, in world space, in metres.
     pub point: Vec3,
     /// The surface's unit normal, on the side of the ray's origin.
     pub normal: Vec3,
@@ -172,7 +172,7 @@ impl RayHit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Blast {
-    /// Where, in world space.
+    /// Where, in world space, in metres.
     pub center: Vec3,
     /// How far it reaches, in metres.
     pub radius: f32,

@@ -43,14 +43,15 @@ impl TetMesh {
         Ok(())
     }
 
-    /// A box around the origin, from half of each side and the number of cells along each. A cell is six consecutive tets.
+    /// A box around the origin, from half of each side in metres and the number of cells along each.
+    /// A cell is six consecutive tets.
     pub fn cuboid(half_extents: impl Into<Vec3>, cells: [u32; 3]) -> Result<Self> {
         let half_extents = half_extents.into();
         check::positive("a half extent", half_extents.min_element())?;
         Self::lattice(cells, |_| 0, |point| point * half_extents)
     }
 
-    /// A ball around the origin, `rings` cells deep from its surface to its centre.
+    /// A ball of `radius` metres around the origin, `rings` cells deep from its surface to its centre.
     pub fn sphere(radius: f32, rings: u32) -> Result<Self> {
         check::positive("radius", radius)?;
         // Each cell's diagonal points outwards, so that no tet has all four corners on the surface.

@@ -43,7 +43,7 @@ impl Breakable {
         self.mass
     }
 
-    /// The bounds of its mesh.
+    /// The bounds of its mesh, in metres.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
@@ -158,7 +158,7 @@ impl Chunk {
         self.volume
     }
 
-    /// The bounds of its mesh.
+    /// The bounds of its mesh, in metres.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
@@ -215,7 +215,7 @@ pub struct Bond {
     pub chunks: [u32; 2],
     /// In m².
     pub area: f32,
-    /// The middle of the face.
+    /// The middle of the face, in metres.
     pub centroid: Vec3,
     /// A unit vector from the first chunk to the second.
     pub normal: Vec3,

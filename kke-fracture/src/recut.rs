@@ -21,7 +21,7 @@ const MOST_PIECES: u32 = 256;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Where it lands.
+    /// Where it lands, in metres.
     pub point: Vec3,
     /// Which way it goes.
     pub direction: Vec3,

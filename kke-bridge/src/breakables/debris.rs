@@ -18,7 +18,7 @@ const FLOOR_CHECK_STEPS: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Debris {
-    /// Its centre of mass, in world space.
+    /// Its centre of mass, in world space, in metres.
     pub center: Vec3,
     /// The longest side of the piece, in metres.
     pub size: f32,

@@ -61,7 +61,7 @@ pub struct RagdollPart {
     pub name: String,
     /// Its frame in the rest pose, in model space.
     pub rest: Transform,
-    /// Half the length of its straight part.
+    /// Half the length of its straight part, in metres.
     pub half_height: f32,
     /// Its radius.
     pub radius: f32,

@@ -146,7 +146,7 @@ impl SoftBody {
         MassProperties { inertia: self.deformation.inertia, ..self.asset.solid.mass }
     }
 
-    /// A box around it, in world space.
+    /// A box around it, in world space, in metres.
     pub fn bounds(&self) -> Aabb {
         self.extent.bounds.transformed(&self.pose)
     }
@@ -194,7 +194,7 @@ impl SoftBody {
         self.user_data
     }
 
-    /// Where each vertex of the mesh is, in world space.
+    /// Where each vertex of the mesh is, in world space, in metres.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
         self.asset.solid.node_of_vertex.iter().map(|&node| self.pose.point(self.deformation.arms.at(node)))
     }
@@ -204,7 +204,7 @@ impl SoftBody {
         self.asset.solid.node_of_vertex.iter().map(|&node| self.deformation.displacement.at(node))
     }
 
-    /// The velocity of each vertex, in world axes.
+    /// The velocity of each vertex, in world axes, in m/s.
     pub fn velocities(&self) -> impl ExactSizeIterator<Item = Vec3> {
         self.asset.solid.node_of_vertex.iter().map(|&node| {
             let (arm, own) = (self.deformation.arms.at(node), self.deformation.velocity.at(node));

@@ -15,7 +15,7 @@ const FACETS: [(f32, f32); 5] = [(0.03, 1.25), (0.21, 1.5), (0.44, 1.3), (0.6, 1
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
-    /// Where it lands.
+    /// Where it lands, in metres.
     pub point: Vec3,
     /// The way it pushes; of any length.
     pub direction: Vec3,

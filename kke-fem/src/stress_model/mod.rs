@@ -57,7 +57,7 @@ impl Response {
         self.peak_tension
     }
 
-    /// Where that is.
+    /// Where that is, in metres.
     pub fn peak_point(&self) -> Vec3 {
         self.peak_point
     }

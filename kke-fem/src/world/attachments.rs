@@ -34,7 +34,7 @@ pub struct AttachmentDef {
     pub body: SoftBodyId,
     /// What holds it.
     pub holder: Holder,
-    /// In world space. Each body is taken by its material nearest to here.
+    /// In world space, in metres. Each body is taken by its material nearest to here.
     pub point: Vec3,
     /// The force at which it lets go, in N. Default: it never does.
     pub strength: f32,

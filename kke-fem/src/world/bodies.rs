@@ -150,17 +150,17 @@ impl SoftWorld {
         Ok(())
     }
 
-    /// See [`SoftBody::apply_impulse_at`].
+    /// An impulse in N·s: see [`SoftBody::apply_impulse_at`].
     pub fn apply_impulse_at(&mut self, id: SoftBodyId, impulse: impl Into<Vec3>, point: impl Into<Vec3>) -> Result<()> {
         self.change_body(id, |body| body.apply_impulse_at(impulse, point))
     }
 
-    /// See [`SoftBody::apply_force_at`].
+    /// A force in N: see [`SoftBody::apply_force_at`].
     pub fn apply_force_at(&mut self, id: SoftBodyId, force: impl Into<Vec3>, point: impl Into<Vec3>) -> Result<()> {
         self.change_body(id, |body| body.apply_force_at(force, point))
     }
 
-    /// See [`SoftBody::apply_vertex_force`].
+    /// A force in N: see [`SoftBody::apply_vertex_force`].
     pub fn apply_vertex_force(&mut self, id: SoftBodyId, vertex: u32, force: impl Into<Vec3>) -> Result<()> {
         self.change_body(id, |body| body.apply_vertex_force(vertex, force))
     }

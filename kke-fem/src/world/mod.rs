@@ -136,21 +136,21 @@ impl SoftWorld {
         &self.events
     }
 
-    /// Makes `origin` the new origin: everything moves by its negative, and nothing wakes.
-    pub fn shift_origin(&mut self, origin: impl Into<Vec3>) -> Result<()> {
-        let origin = origin.into();
-        check::point("the new origin", origin)?;
+    /// Moves everything by `-offset` metres, waking nothing, so that `offset` becomes the origin.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<()> {
+        let offset = offset.into();
+        check::point("the new origin", offset)?;
         for entry in &mut self.entries {
-            entry.body.shift(-origin);
+            entry.body.shift(-offset);
             self.body_tree.set(entry.id.index() as u32, &entry.body.bounds());
         }
         for (id, shape) in self.shapes.iter_mut() {
-            shape.def.transform.position -= origin;
+            shape.def.transform.position -= offset;
             self.shape_tree.set(id.index() as u32, &shape.bounds());
         }
         self.body_tree.refit();
         self.shape_tree.refit();
-        self.shift_fixed_points(-origin);
+        self.shift_fixed_points(-offset);
         Ok(())
     }
 

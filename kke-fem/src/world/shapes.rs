@@ -110,13 +110,13 @@ fn check_state(transform: &Transform, velocity: &Velocity) -> Result<()> {
 pub struct Support {
     /// The shape that it leans on. Default: none, for something that stands still.
     pub other: Option<ShapeId>,
-    /// In world space.
+    /// In world space, in metres.
     pub point: Vec3,
     /// Towards the shape that leans.
     pub normal: Vec3,
     /// The distance left between the two, in metres. Default: 0.
     pub gap: f32,
-    /// Default: 0.6.
+    /// The coefficient of friction. Default: 0.6.
     pub friction: f32,
 }
 

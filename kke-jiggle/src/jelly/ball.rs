@@ -45,7 +45,7 @@ impl Ball {
         Ok(Self { velocity: velocity.clamp_length_max(MAX_SPEED), ..self })
     }
 
-    /// Its centre, in world space.
+    /// Its centre, in world space, in metres.
     pub fn position(&self) -> Vec3 {
         self.position
     }

@@ -71,7 +71,7 @@ impl Jelly {
         momentum / (self.lattice.total_shares() * JELLY_STEP)
     }
 
-    /// The box around it, in world space.
+    /// The box around it, in world space, in metres.
     pub fn bounds(&self) -> Aabb {
         Aabb::new(self.origin + self.local_bounds.min, self.origin + self.local_bounds.max)
     }

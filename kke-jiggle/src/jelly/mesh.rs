@@ -99,7 +99,7 @@ impl JellyMesh {
         Ok(())
     }
 
-    /// In world space, as of the last update.
+    /// In world space, in metres, as of the last update.
     pub fn positions(&self) -> &[Vec3] {
         &self.positions
     }

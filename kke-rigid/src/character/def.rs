@@ -8,9 +8,9 @@ use kke_core::{Groups, Result, Vec3, check};
 pub struct CharacterDef {
     /// Where its feet start.
     pub position: Vec3,
-    /// Default: Y.
+    /// The direction of its head. Default: Y.
     pub up: Vec3,
-    /// Default: 0.3.
+    /// Of its capsule. Default: 0.3.
     pub radius: f32,
     /// From its feet to the top of its head. Default: 1.8.
     pub height: f32,

@@ -16,7 +16,7 @@ use mover::Mover;
 pub struct Ground {
     /// The body.
     pub body: BodyId,
-    /// Where the capsule touches it, in world space.
+    /// Where the capsule touches it, in world space, in metres.
     pub point: Vec3,
     /// The unit normal of the surface there.
     pub normal: Vec3,
@@ -86,7 +86,7 @@ impl Character {
         self.body
     }
 
-    /// Where its feet are.
+    /// Where its feet are, in metres.
     pub fn position(&self) -> Vec3 {
         self.position
     }

@@ -10,9 +10,9 @@ use std::f32::consts::TAU;
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct DebugLine {
-    /// One end.
+    /// One end, in metres.
     pub from: Vec3,
-    /// The other.
+    /// The other, in metres.
     pub to: Vec3,
     /// sRGB and alpha: one of this type's constants, which also tell what the line shows.
     pub color: [u8; 4],

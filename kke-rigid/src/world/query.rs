@@ -63,7 +63,7 @@ pub struct ShapeHit {
     pub body: BodyId,
     /// The share of its travel that it gets through, from 0 to 1.
     pub share: f32,
-    /// On the body, in world space.
+    /// On the body, in world space, in metres.
     pub point: Vec3,
     /// A unit vector out of the body.
     pub normal: Vec3,
