@@ -7,14 +7,18 @@ use kke::jiggle::{BoneTransform, Crowd, Jelly, JellySolver, JellyWorld, Placemen
 use kke::prelude::*;
 use kke::rigid::{Character, RigidWorld};
 use std::sync::Arc;
+use std::sync::LazyLock;
 
 const HEADER: usize = 24;
 const STEP: f32 = 1.0 / 60.0;
 
+/// Read at run time, since the package does not hold the files.
 macro_rules! golden {
-    ($name:literal) => {
-        include_bytes!(concat!("../../tests/stored/format-1/", $name, ".kke"))
-    };
+    ($name:literal) => {{
+        const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/stored/format-1/", $name, ".kke");
+        static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| std::fs::read(PATH).expect("a golden file is missing"));
+        &BYTES[..]
+    }};
 }
 
 /// Loads an edited file of any kind, and uses whatever is not refused.
