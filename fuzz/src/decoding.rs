@@ -6,8 +6,7 @@ use kke::fem::{SoftAsset, SoftBody, SoftBodyDef, SoftWorld};
 use kke::jiggle::{BoneTransform, Crowd, Jelly, JellySolver, JellyWorld, Placement, Rig, Surroundings};
 use kke::prelude::*;
 use kke::rigid::{Character, RigidWorld};
-use std::sync::Arc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 const HEADER: usize = 24;
 const STEP: f32 = 1.0 / 60.0;

@@ -1,9 +1,11 @@
 //! What a load does to a rigid thing that is made of bonded chunks.
 
 mod block;
+mod face;
 mod factor;
 mod impact;
 mod network;
 
+pub(crate) use face::Face;
 pub(crate) use impact::{Impact, Slab, Striker};
-pub(crate) use network::{Face, Loads, Network, Spring};
+pub(crate) use network::{Loads, Network, Spring};

@@ -201,7 +201,7 @@ impl SoftWorld {
                 *point += shift;
             }
         }
-        let props = self.shapes.iter_mut().flat_map(|(_, shape)| &mut shape.props);
-        props.filter(|prop| prop.other == Party::Ground).for_each(|prop| prop.points[1] += shift);
+        let struts = self.shapes.iter_mut().flat_map(|(_, shape)| &mut shape.struts);
+        struts.filter(|strut| strut.other == Party::Ground).for_each(|strut| strut.points[1] += shift);
     }
 }

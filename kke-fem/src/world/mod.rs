@@ -8,6 +8,7 @@ mod narrow;
 mod pairs;
 mod queries;
 mod ragdoll;
+mod shape_def;
 mod shapes;
 mod sleep;
 mod step;
@@ -15,7 +16,8 @@ mod stored;
 
 pub use attachments::{AttachmentDef, AttachmentId, Holder};
 pub use failures::SoftEvent;
-pub use shapes::{ShapeDef, ShapeId, ShapeImpulse, Support};
+pub use shape_def::{ShapeDef, ShapeImpulse, Support};
+pub use shapes::ShapeId;
 
 use crate::field::Scratch;
 use crate::solver::Solver;

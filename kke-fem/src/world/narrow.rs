@@ -218,14 +218,14 @@ impl<'a> Scene<'a> {
     }
 
     fn supports(&self, sides: &[Side; 2], other: Party, link: &mut Link, cache: &mut Cache) {
-        let props = || sides[0].shape.into_iter().flat_map(|shape| &shape.props).filter(|prop| prop.other == other);
+        let struts = || sides[0].shape.into_iter().flat_map(|shape| &shape.struts).filter(|strut| strut.other == other);
         let contacts =
-            (0..).zip(props()).map(|(key, prop)| Contact::new(key, prop.points.map(Anchor::Rigid), prop.normal));
+            (0..).zip(struts()).map(|(key, strut)| Contact::new(key, strut.points.map(Anchor::Rigid), strut.normal));
         replace_contacts(&mut link.contacts, &mut cache.older.0, |found| found.extend(contacts));
-        for ((contact, prop), index) in link.contacts.iter().zip(props()).zip(0..) {
+        for ((contact, strut), index) in link.contacts.iter().zip(struts()).zip(0..) {
             let (row, gap) = row(sides, contact, index);
             let allowance = if gap > 0.0 { gap / self.dt } else { (PUSH.0 * gap / self.dt).max(-PUSH.1) };
-            link.rows.push(Row { allowance, friction: prop.friction, ..row });
+            link.rows.push(Row { allowance, friction: strut.friction, ..row });
         }
     }
 }

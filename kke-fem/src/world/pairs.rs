@@ -123,7 +123,7 @@ impl SoftWorld {
         let (shape, own) = (&self.shapes[id], Party::Shape(id));
         keys.extend(shape.attachments.iter().map(|&id| self.attachments[id].key(id)));
         let exists = |other: &Party| !matches!(*other, Party::Shape(other) if !self.shapes.contains(other));
-        let leans_on = shape.props.iter().map(|prop| prop.other).filter(exists).filter(|_| shape.member.is_some());
+        let leans_on = shape.struts.iter().map(|strut| strut.other).filter(exists).filter(|_| shape.member.is_some());
         keys.extend(leans_on.map(|other| PairKey { parties: [own, other], bond: Bond::Support }));
         if let Some(reach) = self.shape_tree.get(id.index() as u32).filter(|_| self.awake < self.entries.len()) {
             self.body_tree.overlapping(&reach, |item| {

@@ -3,12 +3,10 @@
 use super::SoftWorld;
 use super::attachments::AttachmentId;
 use super::pairs::Party;
+use super::shape_def::{ShapeDef, ShapeImpulse, Support, check_state};
 use super::sleep::{IslandId, STILL_SPEED};
 use crate::solver::Frame;
-use kke_core::codec::within_limits;
-use kke_core::{
-    Aabb, Error, Groups, MassProperties, Mat3, Material, Result, Shape, Transform, Vec3, Velocity, check, math,
-};
+use kke_core::{Aabb, Error, MassProperties, Mat3, Result, Transform, Vec3, Velocity, check, math};
 
 kke_core::handle!(
     /// Names an outside shape in a [`SoftWorld`].
@@ -19,152 +17,22 @@ kke_core::handle!(
 /// A shape that has moved less than this, in metres, has not moved.
 const UNMOVED: f32 = 1e-4;
 
-/// A rigid shape that deformables collide with. Shapes do not collide with each other.
-///
-/// Without a mass it is static, or kinematic while it has a velocity. With one it is dynamic: it falls, and
-/// contacts move it. Either way each step advances it by its velocity, until it is told where it really is.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ShapeDef {
-    /// What collides, in its own frame.
-    pub shape: Shape,
-    /// Where that frame is.
-    pub transform: Transform,
-    /// Of its centre of mass, or of its origin if it has no mass.
-    pub velocity: Velocity,
-    /// In its own frame. Default: none.
-    pub mass: Option<MassProperties>,
-    /// How much of gravity a dynamic shape feels. Default: 1.
-    pub gravity_scale: f32,
-    /// Gives friction, restitution and hardness. Default: friction 0.6, no bounce, as stiff as stone.
-    pub material: Material,
-    /// What it collides with. Default: everything.
-    pub groups: Groups,
-    /// Any number of the game's.
-    pub user_data: u64,
-}
-
-kke_core::store!(ShapeDef {
-    shape, transform, velocity, mass, gravity_scale, material, groups, user_data
-} where Self::check_stored);
-
-impl ShapeDef {
-    /// Static, at the origin.
-    pub fn new(shape: Shape) -> Self {
-        Self {
-            shape,
-            transform: Transform::IDENTITY,
-            velocity: Velocity::ZERO,
-            mass: None,
-            gravity_scale: 1.0,
-            material: Material::elastic(1000.0, 3e10, 0.3),
-            groups: Groups::ALL,
-            user_data: 0,
-        }
-    }
-
-    kke_core::setters! {
-        with_transform => transform: Transform as into,
-        with_velocity => velocity: Velocity as into,
-        with_mass_properties => mass: MassProperties as Some,
-        with_gravity_scale => gravity_scale: f32,
-        with_material => material: Material,
-        with_groups => groups: Groups,
-        with_user_data => user_data: u64,
-    }
-
-    /// Makes it dynamic, with this many kg spread evenly through it.
-    #[must_use]
-    pub fn with_mass(self, mass: f32) -> Self {
-        let unit = self.shape.mass_properties(1.0);
-        self.with_mass_properties(unit.scaled(mass / unit.mass))
-    }
-
-    fn check_stored(&self) -> Result<()> {
-        self.velocity.validate()?;
-        self.clone().with_transform(within_limits(self.transform)).with_velocity(Velocity::ZERO).validate()
-    }
-
-    /// Refuses what cannot be simulated.
-    pub fn validate(&self) -> Result<()> {
-        self.shape.validate()?;
-        check_state(&self.transform, &self.velocity)?;
-        self.material.validate()?;
-        check::that("gravity scale", self.gravity_scale, self.gravity_scale.abs() <= 1e3, "from -1000 to 1000")?;
-        self.mass.map_or(Ok(()), |mass| mass.validate())
-    }
-}
-
-fn check_state(transform: &Transform, velocity: &Velocity) -> Result<()> {
-    transform.validate()?;
-    velocity.validate()?;
-    let speed = velocity.linear.abs().max(velocity.angular.abs()).max_element();
-    check::that("a shape's speed", speed, speed <= crate::body::TOP_SPEED, "at most 1e5 m/s or rad/s")
-}
-
-/// A point at which a dynamic shape leans on something that this world does not move or does not collide it with.
-///
-/// A light crate can carry a heavy deformable only if the solver knows that the crate stands on the ground.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Support {
-    /// The shape that it leans on. Default: none, for something that stands still.
-    pub other: Option<ShapeId>,
-    /// In world space, in metres.
-    pub point: Vec3,
-    /// Towards the shape that leans.
-    pub normal: Vec3,
-    /// The distance left between the two, in metres. Default: 0.
-    pub gap: f32,
-    /// The coefficient of friction. Default: 0.6.
-    pub friction: f32,
-}
-
-impl Support {
-    /// A touch at `point`, with `normal` towards the shape that leans.
-    pub fn new(point: impl Into<Vec3>, normal: impl Into<Vec3>) -> Self {
-        Self { other: None, point: point.into(), normal: normal.into(), gap: 0.0, friction: 0.6 }
-    }
-
-    kke_core::setters! {
-        with_other => other: ShapeId as Some,
-        with_gap => gap: f32,
-        with_friction => friction: f32,
-    }
-}
-
-/// What deformables gave a shape in one step, through contacts and attachments. Supports are not counted.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ShapeImpulse {
-    /// The shape.
-    pub shape: ShapeId,
-    /// Its [`ShapeDef::user_data`].
-    pub user_data: u64,
-    /// In N·s.
-    pub linear: Vec3,
-    /// In N·m·s, about its centre of mass, or its origin if it has no mass.
-    pub angular: Vec3,
-}
-
-kke_core::store!(ShapeImpulse { shape, user_data, linear, angular });
-
 /// A [`Support`] in the frames of its two sides.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Prop {
+pub(super) struct Strut {
     pub other: Party,
     pub points: [Vec3; 2],
     pub normal: Vec3,
     pub friction: f32,
 }
 
-kke_core::store!(Prop { other, points, normal, friction });
+kke_core::store!(Strut { other, points, normal, friction });
 
 #[derive(Clone, Debug)]
 pub(super) struct Obstacle {
     /// With its present transform and velocity.
     pub def: ShapeDef,
-    pub props: Vec<Prop>,
+    pub struts: Vec<Strut>,
     pub attachments: Vec<AttachmentId>,
     pub island: Option<IslandId>,
     pub still_for: f32,
@@ -172,7 +40,7 @@ pub(super) struct Obstacle {
     pub member: Option<u32>,
 }
 
-kke_core::store!(Obstacle { def, props, attachments, island, still_for; member });
+kke_core::store!(Obstacle { def, struts, attachments, island, still_for; member });
 
 impl Obstacle {
     pub fn bounds(&self) -> Aabb {
@@ -222,8 +90,8 @@ impl SoftWorld {
     /// Adds a shape. It wakes a body only by moving against it.
     pub fn add_shape(&mut self, def: &ShapeDef) -> Result<ShapeId> {
         def.validate()?;
-        let (props, attachments) = (Vec::new(), Vec::new());
-        let mut shape = Obstacle { def: def.clone(), props, attachments, island: None, still_for: 0.0, member: None };
+        let (struts, attachments) = (Vec::new(), Vec::new());
+        let mut shape = Obstacle { def: def.clone(), struts, attachments, island: None, still_for: 0.0, member: None };
         shape.def.transform.rotation = math::normalize(def.transform.rotation);
         let (bounds, id) = (shape.bounds(), self.shapes.insert(shape));
         self.shape_tree.insert(id.index() as u32, bounds);
@@ -307,18 +175,18 @@ impl SoftWorld {
                 return Err(Error::Invalid { what: "a support", reason: "a shape cannot lean on itself" });
             }
         }
-        let mut props = std::mem::take(&mut self.shapes[id].props);
-        props.clear();
-        props.extend(supports.iter().map(|support| {
+        let mut struts = std::mem::take(&mut self.shapes[id].struts);
+        struts.clear();
+        struts.extend(supports.iter().map(|support| {
             let other = support.other.map_or(Transform::IDENTITY, |other| self.shapes[other].def.transform);
             let normal = support.normal.normalize();
             // Overlaps are the other engine's to undo.
             let points =
                 [own.local_point(support.point), other.local_point(support.point - normal * support.gap.max(0.0))];
             let (normal, friction) = (other.local_vector(normal), support.friction);
-            Prop { other: support.other.map_or(Party::Ground, Party::Shape), points, normal, friction }
+            Strut { other: support.other.map_or(Party::Ground, Party::Shape), points, normal, friction }
         }));
-        self.shapes[id].props = props;
+        self.shapes[id].struts = struts;
         Ok(())
     }
 

@@ -64,7 +64,7 @@ impl SoftWorld {
         self.moving_shapes.iter().try_for_each(|&id| self.shapes.get(id).map(drop))?;
         for (id, shape) in self.shapes.iter() {
             ensure(
-                shape.props.iter().all(|prop| !matches!(prop.other, Party::Body(_))),
+                shape.struts.iter().all(|strut| !matches!(strut.other, Party::Body(_))),
                 "a shape must lean on shapes",
             )?;
             self.check_member(Party::Shape(id), &shape.attachments)?;

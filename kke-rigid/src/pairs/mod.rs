@@ -3,12 +3,15 @@
 //! A pair that is apart remembers by how much, and one that touches keeps its manifolds while it barely moves, as
 //! Box3D's do. Both spend a slack on the bodies' motion, and only a pair that has run out goes to the narrow phase.
 
+mod sift;
+
 use crate::body::{Body, Slot};
 use crate::broad::BroadPhase;
 use crate::events::Events;
 use crate::manifold::{Manifolds, NONE};
 use kke_core::codec::ensure;
-use kke_core::{BodyId, Motion, Result, Shape, SimdLevel, Vec3, parallel};
+use kke_core::{BodyId, Motion, Result, Shape, SimdLevel, Vec3};
+use sift::Sieve;
 use std::collections::BTreeMap;
 
 /// How a body moved in the last step and is set to move in the next. Turning counts by how far its surface goes.
@@ -114,45 +117,6 @@ pub(crate) fn can_meet(a: &Body, b: &Body) -> bool {
     wanted && a.groups.meets(b.groups) && !(is_hollow_or_endless(&a.shape) && is_hollow_or_endless(&b.shape))
 }
 
-/// How many pairs a thread sifts at a time.
-const SIEVE_SIZE: usize = 1024;
-
-/// What sifting a run of pairs leaves.
-#[derive(Clone, Debug, Default)]
-struct Sieve {
-    /// This many still hold, and are now at the front of the run.
-    kept: usize,
-    stale: Vec<u32>,
-    loose: Vec<Pair>,
-}
-
-impl Sieve {
-    fn sift(&mut self, pairs: &mut [Pair], broad: &BroadPhase, drifts: &[Drift], dt: f32) {
-        let (mut kept, mut stale) = (0, 0);
-        self.stale.resize(pairs.len(), 0);
-        for at in 0..pairs.len() {
-            let mut pair = pairs[at];
-            let [a, b] = pair.slots.map(|slot| slot as usize);
-            if broad.is_changed[a] | broad.is_changed[b] {
-                let (a, b) = (&broad.proxies[a], &broad.proxies[b]);
-                let is_void = a.is_reset() | b.is_reset() | !a.bounds.overlaps(&b.bounds);
-                if is_void | !(a.is_awake | b.is_awake) {
-                    if pair.has_history() {
-                        self.loose.push(pair.staled_if(is_void));
-                    }
-                    continue;
-                }
-            }
-            self.stale[stale] = kept as u32;
-            stale += usize::from(pair.runs_out([&drifts[a], &drifts[b]], dt));
-            pairs[kept] = pair;
-            kept += 1;
-        }
-        self.kept = kept;
-        self.stale.truncate(stale);
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pairs {
     /// Those with an awake body.
@@ -212,28 +176,6 @@ impl Pairs {
             let [first, second] = [[slot, other], [other, slot]].map(|key| self.parked.remove(&key).flatten());
             self.loose.extend(first.or(second).map(|pair| pair.staled_if(changes)));
         }
-    }
-
-    /// Drops the pairs that no longer hold, and lists those that have run out of slack.
-    pub fn sift(&mut self, broad: &BroadPhase, dt: f32) {
-        let count = self.active.len().div_ceil(SIEVE_SIZE);
-        if self.sieves.len() < count {
-            self.sieves.resize_with(count, Sieve::default);
-        }
-        parallel::for_each_chunk(&mut self.active, SIEVE_SIZE, &mut self.sieves[..count], |pairs, sieve| {
-            sieve.sift(pairs, broad, &self.drifts, dt);
-        });
-        self.stale.clear();
-        let mut kept = 0;
-        for (sieve, start) in self.sieves[..count].iter_mut().zip((0..).step_by(SIEVE_SIZE)) {
-            if kept < start {
-                self.active.copy_within(start..start + sieve.kept, kept);
-            }
-            self.stale.extend(sieve.stale.drain(..).map(|at| kept as u32 + at));
-            self.loose.append(&mut sieve.loose);
-            kept += sieve.kept;
-        }
-        self.active.truncate(kept);
     }
 
     /// Adds the pairs that the broad phase finds, but for those that are `joined`, and settles the loose ones.
