@@ -5,7 +5,7 @@ use kke_core::{Mat3, Vec3, math};
 /// Brittle solids shear at about this multiple of their tensile strength.
 const SHEAR_STRENGTH: f32 = 1.5;
 /// And crush at about this multiple.
-const CRUSH_STRENGTH: f32 = 12.0;
+pub(super) const CRUSH_STRENGTH: f32 = 12.0;
 /// Pressure on a face adds this share of itself to the shear that it holds (Mohr-Coulomb).
 const INNER_FRICTION: f32 = 0.8;
 

@@ -199,6 +199,7 @@ impl Network {
 
 #[cfg(test)]
 mod tests {
+    use super::super::face::CRUSH_STRENGTH;
     use super::*;
     use kke_core::{Rng, Shape, Transform};
 
