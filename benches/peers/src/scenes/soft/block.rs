@@ -13,14 +13,14 @@ const CELL: f32 = 0.05;
 const YOUNG: f32 = 1e6;
 
 pub fn medium(settings: Settings) -> Vec<Row> {
-    rows([10, 10, 8], settings.length(120, 40))
+    rows(settings, [10, 10, 8], settings.length(120, 40))
 }
 
 pub fn large(settings: Settings) -> Vec<Row> {
-    rows([20; 3], settings.length(60, 6))
+    rows(settings, [20; 3], settings.length(60, 6))
 }
 
-fn rows(cells: [u32; 3], steps: usize) -> Vec<Row> {
+fn rows(settings: Settings, cells: [u32; 3], steps: usize) -> Vec<Row> {
     let half = Vec3::from_array(cells.map(|count| count as f32)) * CELL * 0.5;
     let mesh = TetMesh::cuboid(half, cells).expect("the box is a valid mesh");
     let base = Vec::from_iter(mesh.positions().iter().map(|point| point.y == -half.y));
@@ -46,5 +46,5 @@ fn rows(cells: [u32; 3], steps: usize) -> Vec<Row> {
             .with("sag_error_percent", 100.0 * (sag / *converged - 1.0))
             .with("sunk_mm", -1e3 * floor)
     });
-    engines::rows(&setup, &judge)
+    engines::rows(settings, &setup, &judge)
 }

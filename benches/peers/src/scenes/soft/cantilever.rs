@@ -33,7 +33,7 @@ pub fn rows(settings: Settings) -> Vec<Row> {
         ground: false,
         steps: settings.length(600, 300),
     };
-    let mut rows = engines::rows(&setup, &against(EXACT_ON_MESH));
+    let mut rows = engines::rows(settings, &setup, &against(EXACT_ON_MESH));
     rows.insert(1, engines::kke_row("kke-slender", Element::Slender, &setup, &against(BEAM_THEORY)));
     rows
 }

@@ -2,13 +2,13 @@
 
 use std::error::Error;
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use kke_core::{Material, PhysicsWorld as _, Shape, TetMesh, Transform, Vec3};
 use kke_fem::{Element, ShapeDef, SoftAsset, SoftBodyDef, SoftSettings, SoftWorld, SolidDef};
 use rapier3d::prelude as rapier;
 
-use crate::harness::{Measurement, Row, STEP, Stopwatch, ensure};
+use crate::harness::{Measurement, Row, STEP, Settings, Stopwatch, ensure};
 
 pub const DENSITY: f32 = 1000.0;
 pub const POISSON: f32 = 0.3;
@@ -44,7 +44,8 @@ enum RapierSolver {
 }
 
 /// kke with linear tets, and Rapier at its three settings.
-pub fn rows(setup: &Setup, judge: &Judge) -> Vec<Row> {
+pub fn rows(settings: Settings, setup: &Setup, judge: &Judge) -> Vec<Row> {
+    let patience = Duration::from_secs(settings.length(90, 7) as u64);
     let solvers = [
         ("rapier default", RapierSolver::Default),
         ("rapier fem", RapierSolver::Fem),
@@ -52,7 +53,7 @@ pub fn rows(setup: &Setup, judge: &Judge) -> Vec<Row> {
     ];
     let peers = solvers.map(|(name, solver)| {
         let (setup, judge) = (setup.clone(), judge.clone());
-        Row::new(name, move || run_rapier(&setup, solver).map(|(time, ends)| judge(time, &ends)))
+        Row::new(name, move || run_rapier(&setup, solver, patience).map(|(time, ends)| judge(time, &ends)))
     });
     std::iter::once(kke_row("kke", Element::Linear, setup, judge)).chain(peers).collect()
 }
@@ -96,7 +97,9 @@ pub fn lumped_masses(mesh: &TetMesh) -> Vec<f32> {
     masses
 }
 
-fn run_rapier(setup: &Setup, solver: RapierSolver) -> Result<(Measurement, Positions), Failure> {
+/// Its FEM solver can take seconds for a step with contacts. A run that outlasts `patience` stops, and says after how
+/// many steps.
+fn run_rapier(setup: &Setup, solver: RapierSolver, patience: Duration) -> Result<(Measurement, Positions), Failure> {
     let mut world = rapier::PhysicsWorld::default();
     world.integration_parameters.dt = STEP;
     if let RapierSolver::FemTuned = solver {
@@ -127,10 +130,16 @@ fn run_rapier(setup: &Setup, solver: RapierSolver) -> Result<(Measurement, Posit
         });
     }
     let mut watch = Stopwatch::default();
-    (0..setup.steps).for_each(|_| watch.time(|| world.step()));
+    let start = Instant::now();
+    let mut steps = 0;
+    while steps < setup.steps && start.elapsed() < patience {
+        watch.time(|| world.step());
+        steps += 1;
+    }
     let ends: Positions = world.soft_bodies().map(|(_, body)| body.particle_positions().collect()).collect();
     // It disables a body that goes NaN without a word, and then looks fast.
     let enabled = world.soft_bodies().all(|(_, body)| world.bodies[body.root_body()].is_enabled());
     ensure(enabled && ends.iter().flatten().all(|point| point.is_finite()), "a body went non-finite")?;
-    Ok((watch.finish(), ends))
+    let time = watch.finish();
+    Ok((if steps < setup.steps { time.with("stopped_at_step", steps as f64) } else { time }, ends))
 }

@@ -16,7 +16,7 @@ pub fn props(settings: Settings) -> Vec<Row> {
     let places =
         (0..32).map(|at| Transform::new([2.0 * (at % 8) as f32, 0.5 - lowest, 2.0 * (at / 8) as f32], tilt)).collect();
     let setup = Setup { mesh, young: 1e6, pins: Vec::new(), places, ground: true, steps: settings.length(300, 60) };
-    engines::rows(&setup, &judge(&setup.mesh))
+    engines::rows(settings, &setup, &judge(&setup.mesh))
 }
 
 pub fn pile(settings: Settings) -> Vec<Row> {
@@ -34,7 +34,7 @@ pub fn pile(settings: Settings) -> Vec<Row> {
         ground: true,
         steps: settings.length(300, 40),
     };
-    let mut rows = engines::rows(&setup, &judge(&setup.mesh));
+    let mut rows = engines::rows(settings, &setup, &judge(&setup.mesh));
     rows.insert(1, Row::new("kke-asleep", move || asleep(&setup)));
     rows
 }
