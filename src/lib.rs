@@ -66,6 +66,8 @@ mod manual {
     struct Drawing;
     #[doc = include_str!("../docs/formats.md")]
     struct Formats;
+    #[doc = include_str!("../docs/hosts.md")]
+    struct Hosts;
     #[doc = include_str!("../docs/jiggle.md")]
     struct Jiggle;
     #[doc = include_str!("../docs/rigid-bodies.md")]
