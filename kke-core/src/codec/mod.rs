@@ -24,3 +24,4 @@ pub use rules::{Read, broken, ensure, within_limits};
 pub use tagged::{Decode, Decoder, Encode, Encoder, each, with};
 
 pub(crate) use catalog::{Catalog, Part};
+pub(crate) use tagged::rows;

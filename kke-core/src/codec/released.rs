@@ -10,7 +10,7 @@
 ///     struct Manifold { points: [Vec3; 4] }
 ///     enum End { 0 => World, 1 => Body(1: body: Handle), 2 => Shape { 1: point: Vec3 } }
 ///     // An asset and its parts also go the other way, since format 1 knew an asset by the checksum of its bytes.
-///     asset struct Plane { 1: normal: Vec3, 2: offset: f32 }
+///     asset struct Aabb { 1: min: Vec3, 2: max: Vec3 }
 /// }
 /// ```
 #[doc(hidden)]

@@ -29,3 +29,11 @@ pub fn within_limits(place: Transform) -> Transform {
 pub(super) fn list_for<T>(count: usize, bytes_left: usize) -> Vec<T> {
     Vec::with_capacity(count.min(2 * bytes_left / size_of::<T>().max(1)))
 }
+
+/// An array of what `next` reads, or the first error.
+#[inline]
+pub(super) fn array_of<T, const N: usize>(mut next: impl FnMut() -> Read<T>) -> Read<[T; N]> {
+    let mut fault = None;
+    let items: [Option<T>; N] = std::array::from_fn(|_| next().map_err(|error| _ = fault.get_or_insert(error)).ok());
+    fault.map_or_else(|| Ok(items.map(|item| item.expect("none has failed"))), Err)
+}

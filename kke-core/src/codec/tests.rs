@@ -1,7 +1,7 @@
 //! What the encodings promise to a later release.
 
 use super::*;
-use crate::{LoadError, record, schema};
+use crate::{LoadError, Plane, Vec3, record, schema};
 use std::sync::Arc;
 
 fn encoded(value: &impl Encode, catalog: &Catalog) -> Vec<u8> {
@@ -62,6 +62,15 @@ fn a_list_reads_the_same_however_it_was_written() {
     let triangles = vec![[1u32, 2, 3], [4, 5, 6]];
     assert_eq!(read_as(&triangles), Ok(triangles.clone()));
     assert_eq!(read_as(&each(|| &triangles)), Ok(triangles.clone()));
+}
+
+#[test]
+fn rows_are_one_byte_string_of_whole_items() {
+    let planes = vec![Plane { normal: Vec3::X, offset: 1.5 }, Plane { normal: Vec3::Y, offset: -2.0 }];
+    assert_eq!(encoded(&planes, &Catalog::default()).len(), 2 + 2 * 16);
+    assert_eq!(read_as(&planes), Ok(planes.clone()));
+    assert_eq!(read_as(&planes[1]), Ok(planes[1]));
+    assert!(read_as::<Plane>(&planes).is_err() && read_as::<Vec<Plane>>(&[0.0f32; 5]).is_err());
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Meshes, shapes and skeletons. Their trees and other tables are built again.
 
 use super::v1;
-use crate::codec::{Decode, Decoder, Encode, Encoder, Read, ensure};
+use crate::codec::{Decode, Decoder, Encode, Encoder, Pack, Packer, Read, Unpacker, ensure, rows};
 use crate::geometry::Edge;
 use crate::shape::Source;
 use crate::{
-    BoneTransform, Compound, Hull, Plane, Shape, Skeleton, Stored, Surface, TetMesh, Transform, TriMesh, record, schema,
+    BoneTransform, Compound, Hull, Plane, Shape, Skeleton, Stored, Surface, TetMesh, Transform, TriMesh, pack, record,
+    schema,
 };
 use glam::{Vec2, Vec3};
 
@@ -30,8 +31,27 @@ record!(enum Shape {
     7 => Surface(1: surface),
 });
 
-record!(Plane { 1: normal, 2: offset });
-record!(Edge { 1: vertices, 2: faces });
+pack!(words Plane);
+rows!(Plane, Edge, v1::Plane, v1::Edge);
+
+impl Pack for Edge {
+    fn pack(&self, out: &mut Packer) {
+        out.put(&[self.vertices, self.faces]);
+    }
+
+    fn unpack(input: &mut Unpacker) -> Read<Self> {
+        input.take().map(|[vertices, faces]: [_; 2]| Self { vertices, faces })
+    }
+
+    fn pack_all(items: &[Self], out: &mut Packer) {
+        u16::pack_all(bytemuck::cast_slice(items), out);
+    }
+
+    fn unpack_all(count: usize, input: &mut Unpacker) -> Read<Vec<Self>> {
+        u16::unpack_all(count.saturating_mul(4), input).map(|indices| bytemuck::cast_slice(&indices).to_vec())
+    }
+}
+
 // The faces are kept, since a hull of the hull's own corners may merge them otherwise.
 record!(Hull { 1: vertices, 2: planes, 3: edges, 4: loops, 5: unit_mass, 6: bounds; blocks } where Self::restore);
 

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 /// The points `x` with `normal · x = offset`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Plane {
     /// A unit vector out of the solid side.
     pub normal: Vec3,

@@ -8,7 +8,8 @@ use glam::Vec3;
 pub type PlaneBlock = [Lanes; 4];
 
 /// Where two faces meet.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Edge {
     /// Its ends.
     pub vertices: [u16; 2],

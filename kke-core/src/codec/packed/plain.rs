@@ -1,7 +1,7 @@
 //! Numbers, and the containers of std.
 
 use super::stream::{Pack, Packer, Unpacker};
-use crate::codec::rules::{Read, broken, ensure};
+use crate::codec::rules::{Read, array_of, broken, ensure};
 use glam::{DVec3, Mat3, Quat, Vec2, Vec3};
 use smallvec::SmallVec;
 use std::collections::{BTreeMap, VecDeque};
@@ -21,6 +21,10 @@ macro_rules! numbers {
             #[inline]
             fn unpack(input: &mut Unpacker) -> Read<Self> {
                 Ok(Self::from_le_bytes(bytemuck::pod_read_unaligned(input.take_bytes(size_of::<Self>())?)))
+            }
+
+            fn pack_all(items: &[Self], out: &mut Packer) {
+                out.bytes.extend(items.iter().flat_map(|item| item.to_le_bytes()));
             }
 
             fn unpack_all(count: usize, input: &mut Unpacker) -> Read<Vec<Self>> {
@@ -89,10 +93,7 @@ impl<T: Pack, const N: usize> Pack for [T; N] {
 
     #[inline]
     fn unpack(input: &mut Unpacker) -> Read<Self> {
-        let mut fault = None;
-        let items: [Option<T>; N] =
-            std::array::from_fn(|_| input.take().map_err(|error| _ = fault.get_or_insert(error)).ok());
-        fault.map_or_else(|| Ok(items.map(|item| item.expect("none has failed"))), Err)
+        array_of(|| input.take())
     }
 
     fn pack_all(items: &[Self], out: &mut Packer) {

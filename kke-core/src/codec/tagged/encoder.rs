@@ -47,7 +47,20 @@ pub struct Encoder<'a> {
     pub(super) met: Option<Vec<(u64, Part)>>,
 }
 
-type Cbor<'a> = minicbor::Encoder<&'a mut Vec<u8>>;
+type Cbor<'a> = minicbor::Encoder<Appender<'a>>;
+
+/// minicbor's own writer for a `Vec` is not inlined, which costs a call and a `memcpy` for every byte of markup.
+pub(in crate::codec) struct Appender<'a>(&'a mut Vec<u8>);
+
+impl minicbor::encode::Write for Appender<'_> {
+    type Error = std::convert::Infallible;
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> Result<(), Self::Error> {
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+}
 
 impl<'a> Encoder<'a> {
     pub(crate) fn new(bytes: &'a mut Vec<u8>, catalog: &'a Catalog) -> Self {
@@ -101,7 +114,7 @@ impl<'a> Encoder<'a> {
 
     #[inline]
     pub(in crate::codec) fn cbor(&mut self, write: impl FnOnce(&mut Cbor) -> bool) {
-        let is_written = write(&mut Cbor::new(self.bytes));
+        let is_written = write(&mut Cbor::new(Appender(self.bytes)));
         debug_assert!(is_written, "a Vec takes all that it is given");
     }
 }

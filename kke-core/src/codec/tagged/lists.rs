@@ -2,7 +2,7 @@
 
 use super::decoder::{Decode, Decoder};
 use super::encoder::{Encode, Encoder, with};
-use crate::codec::rules::{Read, broken, ensure};
+use crate::codec::rules::{Read, array_of, broken, ensure};
 use minicbor::data::Type;
 use smallvec::SmallVec;
 use std::collections::{BTreeMap, VecDeque};
@@ -87,7 +87,12 @@ impl<T: Encode, const N: usize> Encode for [T; N] {
 
 impl<T: Decode, const N: usize> Decode for [T; N] {
     fn decode(input: &mut Decoder) -> Read<Self> {
-        Ok(input.take::<Vec<T>>()?.try_into().map_err(|_| broken("a list must be of its type's length"))?)
+        if input.is_at(Type::Bytes) {
+            return Ok(T::decode_words(input)?
+                .try_into()
+                .map_err(|_| broken("a list must be of its type's length"))?);
+        }
+        input.tuple(|input| array_of(|| input.take()))
     }
 
     fn decode_words(input: &mut Decoder) -> Read<Vec<Self>> {

@@ -5,8 +5,10 @@ mod encoder;
 mod lists;
 mod macros;
 mod plain;
+mod rows;
 mod shared;
 
 pub use decoder::{Decode, Decoder};
 pub use encoder::{Encode, Encoder, with};
 pub use lists::each;
+pub(crate) use rows::rows;

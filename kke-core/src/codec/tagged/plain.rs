@@ -6,7 +6,7 @@ use crate::codec::rules::Read;
 use glam::{DVec3, Mat3, Quat, Vec2, Vec3};
 use minicbor::data::Type;
 
-/// What CBOR has a type for. With `as words`, a list of them is one byte string.
+/// What CBOR has a type for. With `as words` or `as rows`, a list of them is one byte string.
 macro_rules! scalars {
     ($($scalar:ident $(as $words:ident)?),+) => {$(
         impl Encode for $scalar {
@@ -37,7 +37,7 @@ macro_rules! scalars {
     )+};
 }
 
-scalars!(bool, u8, i8, u16, i32, u64, f64, u32 as words, f32 as words);
+scalars!(bool, u8, i8, u16 as rows, i32, u64, f64, u32 as words, f32 as words);
 
 /// A byte string of the components, alone or in a list.
 macro_rules! vectors {

@@ -21,8 +21,8 @@ crate::released! {
         6 => Compound(1: compound: Arc<Compound>),
         7 => Surface(1: surface: Arc<Surface>),
     }
-    asset struct Plane { 1: normal: Vec3, 2: offset: f32 }
-    asset struct Edge { 1: vertices: [u16; 2], 2: faces: [u16; 2] }
+    struct Plane { normal: Vec3, offset: f32 }
+    struct Edge { vertices: [u16; 2], faces: [u16; 2] }
     asset struct Hull {
         1: vertices: Vec<Vec3>, 2: planes: Vec<Plane>, 3: edges: Vec<Edge>, 4: loops: Vec<u16>,
         5: unit_mass: MassProperties, 6: bounds: Aabb,
