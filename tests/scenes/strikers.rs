@@ -104,6 +104,67 @@ fn a_hole_is_about_as_wide_as_the_bullet_whatever_the_chunks() {
     }
 }
 
+/// The triangles in the crack slot that lie within 1 cm of a bullet's line along x.
+fn pockets(mesh: &TriMesh, slot: u32, [y, z]: [f32; 2]) -> Vec<[Vec3; 3]> {
+    let is_near = |corner: &Vec3| (corner.y - y).hypot(corner.z - z) < 0.01;
+    let dark =
+        mesh.corners().enumerate().filter(|(index, corners)| mesh.slot(*index) == slot && corners.iter().all(is_near));
+    dark.map(|(_, corners)| corners).collect()
+}
+
+fn volume(mesh: &TriMesh) -> f32 {
+    mesh.corners().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+}
+
+#[test]
+fn a_bullet_holes_the_walls_of_a_drum_that_it_gets_through() {
+    let drum = models::baked(&models::block_mesh([0.6, 0.9, 0.6]), BakeOptions::new(Kind::Metal).with_name("barrel"));
+    let (mut sweep, mut rng) = (Sweep::default(), kke::core::Rng::new(1));
+    for (energy, holed) in [(2000.0, [true, true]), (500.0, [true, true]), (280.0, [true, false]), (60.0, [false; 2])] {
+        let mut stage = Stage::<RigidWorld>::new();
+        let prop = stage.add_prop(&PropDef::new(drum.clone()).with_anchors(models::footing())).unwrap();
+        for place @ [y, z] in (0..5).map(|at| [0.15 + 0.15 * at as f32, rng.range(-0.25, 0.25)]) {
+            stage.shoot([-1.0, y, z], Vec3::X, energy);
+            let walls = pockets(stage.heaviest(prop).mesh(), drum.interior_slot(), place);
+            let shown = |side: f32| -> f32 {
+                walls.iter().map(|[a, b, c]| (0.5 * side * (*b - *a).cross(*c - *a).x).max(0.0)).sum()
+            };
+            let calibres = [-1.0, 1.0].map(|side| shown(side) / (PI * 0.005 * 0.005));
+            let is_right = calibres.iter().zip(holed).all(|(area, is_holed)| (1.0..3.0).contains(area) == is_holed);
+            sweep.check(is_right, format!("{energy} J at {place:?}: {calibres:?} bullets' areas"));
+        }
+        let rest = stage.heaviest(prop);
+        let gap =
+            rest.mesh().corners().map(|[a, b, c]| (b - a).cross(c - a).as_dvec3()).sum::<kke::glam::DVec3>().length();
+        let (pieces, share) = (stage.count(prop), volume(rest.mesh()) / volume(drum.mesh()));
+        let is_sound = gap < 1e-5 && pieces == 1 && share > 0.98;
+        sweep.check(is_sound, format!("{energy} J: {pieces} pieces, {share} of the volume, open by {gap} m²"));
+    }
+}
+
+#[test]
+fn a_door_takes_holes_for_as_long_as_it_is_shot_at() {
+    let (mut stage, mut client) = (Stage::<RigidWorld>::new(), Stage::<RigidWorld>::new());
+    let door = models::framed(BakeOptions::new(Kind::Wood), 0.04, 1.0);
+    let (prop, copy) = (stage.add_prop(&door).unwrap(), client.add_prop(&door).unwrap());
+    for place @ [y, z] in (0..144).map(|at| [0.17 + 0.06 * (at / 12) as f32, 0.06 * (at % 12) as f32 - 0.33]) {
+        assert!(stage.shoot([-1.0, y, z], Vec3::X, 2000.0));
+        stage.tick();
+        assert!(!pockets(stage.heaviest(prop).mesh(), door.asset.interior_slot(), place).is_empty(), "{place:?}");
+        for command in stage.break_commands() {
+            client.apply_break(copy, &kke::bridge::BreakCommand::load(&command.save().unwrap()).unwrap()).unwrap();
+        }
+    }
+    assert!((400..450).contains(&stage.heaviest(prop).chunk_count()), "{}", stage.heaviest(prop).chunk_count());
+    assert!(client.heaviest(copy).mesh() == stage.heaviest(prop).mesh());
+
+    let mass = stage.total_mass();
+    stage.throw(20.0, [-0.3, 0.78, 0.0], [30.0, 0.0, 0.0]);
+    stage.run(0.1);
+    assert!(stage.heaviest(prop).mass_properties().mass < 0.95 * mass);
+    crate::stage::assert_near(stage.total_mass(), mass, 1e-3);
+}
+
 #[test]
 fn pellets_that_are_gathered_first_all_land() {
     for kind in [Kind::Wood, Kind::Glass, Kind::Ceramic] {

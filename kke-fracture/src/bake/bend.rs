@@ -23,7 +23,7 @@ pub(crate) fn bent(
 ) -> Result<Chunk> {
     let mut surface = Subdivision::of(chunk);
     for (place, step) in places.iter().flat_map(|place| (0..=EDGES_PER_BEND).map(move |step| (place, step))) {
-        surface.split_at(axis, place + length * (step as f32 / EDGES_PER_BEND as f32 - 0.5), 0.02 * length);
+        surface.split_at(axis, place + length * (step as f32 / EDGES_PER_BEND as f32 - 0.5), 0.02 * length, |_| true);
     }
     surface.displace(shift, 0.05 * length);
 

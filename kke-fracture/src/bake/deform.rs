@@ -7,9 +7,6 @@ use crate::geometry::{Convex, DVec3, Plane, eigen, outer};
 use kke_core::{Aabb, Hull, Result, Vec3, check, geometry};
 use std::sync::Arc;
 
-/// Refinement stops when one call has added this many triangles.
-const MOST_NEW_TRIANGLES: usize = 12_000;
-
 /// Where a chunk needs more vertices to show a change of shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -49,10 +46,7 @@ impl Chunk {
         check::positive("the edge length of a dent", refine.edge)?;
         let direction = check::direction("the direction of a dent", refine.direction)?;
         let mut surface = Subdivision::of(self);
-        let limit = surface.triangle_count() + MOST_NEW_TRIANGLES;
-        while surface.triangle_count() < limit
-            && surface.split_long_edges(refine.edge, |corners| refine.reaches(corners))
-        {}
+        surface.refine(refine.edge, |corners| refine.reaches(corners));
         let step = (0.25 * refine.edge).min(0.05 * self.bounds.size().max_element());
         let drift = surface.displace(shift, step);
 

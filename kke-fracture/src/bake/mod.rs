@@ -17,6 +17,7 @@ mod options;
 mod parts;
 mod piece;
 mod pipeline;
+mod puncture;
 mod recipe;
 mod recut;
 mod repair;
@@ -32,6 +33,7 @@ pub use look::Texture;
 pub use names::guess_kind;
 pub use options::{BakeOptions, MAX_CELL_BUDGET, MAX_CHUNKS, MAX_SURFACES, Node, Slot};
 pub use pipeline::bake;
+pub use puncture::Puncture;
 pub use recut::{InheritedBond, Recut, recut};
 pub use things::split_props;
 

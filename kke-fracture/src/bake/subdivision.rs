@@ -7,6 +7,9 @@ use kke_core::{Hull, MassProperties, Mat3, Result, Vec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+/// Refinement stops when one call has added this many triangles.
+const MOST_NEW_TRIANGLES: usize = 12_000;
+
 /// A mesh whose edges are split by the points that they join, so that both sides of a UV seam follow.
 pub(super) struct Subdivision {
     mesh: MeshBuilder,
@@ -34,6 +37,10 @@ impl Subdivision {
         self.mesh.vertices[vertex as usize].position
     }
 
+    fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|vertex| self.position(vertex))
+    }
+
     fn length_squared(&self, [a, b, _]: [u32; 3]) -> f32 {
         self.position(a).distance_squared(self.position(b))
     }
@@ -50,27 +57,72 @@ impl Subdivision {
         least(turns, |&turn| -f64::from(self.length_squared(turn)))
     }
 
-    pub fn triangle_count(&self) -> usize {
+    fn triangle_count(&self) -> usize {
         self.mesh.triangles.len()
     }
 
+    /// Splits the wanted triangles until none has an edge over `edge`.
+    pub fn refine(&mut self, edge: f32, is_wanted: impl Fn([Vec3; 3]) -> bool) {
+        let limit = self.triangle_count() + MOST_NEW_TRIANGLES;
+        while self.triangle_count() < limit && self.split_long_edges(edge, &is_wanted) {}
+    }
+
     /// Halves the longest edge of each wanted triangle that has one over `edge`, and says whether there was one.
-    pub fn split_long_edges(&mut self, edge: f32, is_wanted: impl Fn([Vec3; 3]) -> bool) -> bool {
+    fn split_long_edges(&mut self, edge: f32, is_wanted: impl Fn([Vec3; 3]) -> bool) -> bool {
         let longest = self.mesh.triangles.iter().filter_map(|&triangle| {
             let longest = self.longest_first(triangle, |turn| self.length_squared(turn) > edge * edge);
-            longest.filter(|_| is_wanted(triangle.map(|vertex| self.position(vertex))))
+            longest.filter(|_| is_wanted(self.corners(triangle)))
         });
         self.split(longest.map(|turn| (self.ends(turn), 0.5)).collect())
     }
 
-    /// Splits the edges that cross a place along a unit `axis`, unless an end is within `margin` of it.
-    pub fn split_at(&mut self, axis: Vec3, place: f32, margin: f32) {
+    /// Splits the edges of wanted triangles that cross a place along a unit `axis`, unless an end is within `margin` of it.
+    pub fn split_at(&mut self, axis: Vec3, place: f32, margin: f32, is_wanted: impl Fn([Vec3; 3]) -> bool) {
         let turns = self.mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]);
         let crossings = turns.filter_map(|turn| {
             let [from, to] = self.in_order(turn).map(|vertex| self.position(vertex).dot(axis) - place);
-            (from.min(to) < -margin && from.max(to) > margin).then(|| (self.ends(turn), from / (from - to)))
+            (from.min(to) < -margin && from.max(to) > margin && is_wanted(self.corners(turn)))
+                .then(|| (self.ends(turn), from / (from - to)))
         });
         self.split(crossings.collect());
+    }
+
+    /// Replaces the wanted triangles outside `slot` by a cone in it, from their outline to `apex`, so that the surface
+    /// stays closed. `paint` makes its vertices from those of the outline. Says whether there was such a triangle.
+    pub fn sink(
+        &mut self,
+        is_wanted: impl Fn([Vec3; 3]) -> bool,
+        apex: Vec3,
+        slot: u32,
+        paint: impl Fn(Vertex) -> Vertex,
+    ) -> bool {
+        let turns = |[a, b, c]: [u32; 3]| [[a, b], [b, c], [c, a]];
+        let is_sunk =
+            |surface: &Self, triangle: [u32; 3], own: u32| own != slot && is_wanted(surface.corners(triangle));
+        let sunk =
+            self.mesh.triangles.iter().zip(&self.mesh.slots).filter(|&(&triangle, &own)| is_sunk(self, triangle, own));
+        let edges = sunk.flat_map(|(triangle, _)| turns(triangle.map(|vertex| self.point_of_vertex[vertex as usize])));
+        let (edges, tip) = (Vec::from_iter(edges), self.points);
+        self.points += 1;
+        self.replace_triangles(|surface, triangle, own| {
+            if !is_sunk(surface, triangle, own) {
+                surface.mesh.triangles.push(triangle);
+                return own;
+            }
+            for ends in turns(triangle) {
+                let [from, to] = ends.map(|vertex| surface.point_of_vertex[vertex as usize]);
+                if !edges.contains(&[to, from]) {
+                    let [a, b] = ends.map(|vertex| paint(surface.mesh.vertices[vertex as usize]));
+                    let normal = (b.position - a.position).cross(apex - a.position).normalize_or(a.normal);
+                    let corners = [a, b, Vertex { position: apex, ..a }];
+                    let wall = corners.map(|corner| surface.mesh.push(Vertex { normal, ..corner }));
+                    surface.point_of_vertex.extend([from, to, tip]);
+                    surface.mesh.triangles.push(wall);
+                }
+            }
+            slot
+        });
+        !edges.is_empty()
     }
 
     /// The chunk that it was made from, in its new shape.
@@ -105,6 +157,15 @@ impl Subdivision {
             is_split_at[ends[0] as usize] = true;
         }
         self.points += self.middle_points.len() as u32;
+        self.replace_triangles(|surface, triangle, slot| {
+            surface.push_split(triangle, &is_split_at);
+            slot
+        });
+        !self.middle_points.is_empty()
+    }
+
+    /// Gives each triangle and its slot to `push`, which adds those that take its place and returns their slot.
+    fn replace_triangles(&mut self, mut push: impl FnMut(&mut Self, [u32; 3], u32) -> u32) {
         let (triangles, slots) = (std::mem::take(&mut self.mesh.triangles), std::mem::take(&mut self.mesh.slots));
         let mut shell = 0;
         for ((triangle, slot), index) in triangles.into_iter().zip(slots).zip(0..) {
@@ -112,10 +173,9 @@ impl Subdivision {
                 self.shell_starts[shell] = self.mesh.triangles.len() as u32;
                 shell += 1;
             }
-            self.push_split(triangle, &is_split_at);
+            let slot = push(self, triangle, slot);
             self.mesh.slots.resize(self.mesh.triangles.len(), slot);
         }
-        !self.middle_points.is_empty()
     }
 
     fn push_split(&mut self, triangle: [u32; 3], is_split_at: &[bool]) {
@@ -161,7 +221,7 @@ impl Subdivision {
             }
         }
         let (sum, area) = self.mesh.triangles.iter().fold((Vec3::ZERO, 0.0), |(sum, total), triangle| {
-            let [a, b, c] = triangle.map(|vertex| self.position(vertex));
+            let [a, b, c] = self.corners(*triangle);
             let moved = triangle.iter().filter_map(|&vertex| fields[self.point_of_vertex[vertex as usize] as usize]);
             let area = (b - a).cross(c - a).length();
             (sum + moved.map(|field| field.0).sum::<Vec3>() * (area / 3.0), total + area)

@@ -46,6 +46,7 @@ pub fn apply(fragment: &Fragment, commands: &[FractureCommand], conditions: &Con
             FractureCommand::Sever(point, normal) => sever(&mut damaged, point, normal, conditions)?,
             FractureCommand::Dent(dent) => damaged.dent_by(dent)?,
             FractureCommand::Fold(ref fold) => damaged.fold_by(fold.clone())?,
+            FractureCommand::Puncture(puncture) => damaged.puncture_by(puncture)?,
         }
     }
     damaged.islands = damaged.graph.islands();

@@ -1,7 +1,7 @@
 //! What the damage models ask of a chunk's shape and material.
 
 use crate::Chunk;
-use kke_core::{Hull, Vec3};
+use kke_core::{Hull, Vec3, geometry};
 
 impl Chunk {
     /// Whether it yields before it cracks.
@@ -32,5 +32,28 @@ impl Chunk {
         let beyond = |hull: &Hull| hull.planes().iter().map(|plane| plane.distance(point)).fold(f32::MIN, f32::max);
         let to_hulls = self.hulls().iter().map(|hull| beyond(hull)).fold(f32::MAX, f32::min);
         to_hulls.max(self.bounds().nearest(point).distance(point))
+    }
+
+    /// Where a line meets its own surface, which its hulls only come near, and how far behind that the far side is.
+    pub(crate) fn walls(&self, point: Vec3, direction: Vec3) -> (Vec3, f32) {
+        let back = self.bounds().size().length();
+        let origin = point - direction * back;
+        let crossings = self.mesh().corners().filter_map(|corners @ [a, b, c]| {
+            let is_entry = (b - a).cross(c - a).dot(direction) < 0.0;
+            Some((geometry::raycast_triangle(corners, origin, direction, f32::MAX)? - back, is_entry))
+        });
+        let crossings: Vec<(f32, bool)> = crossings.collect();
+        let entries = crossings.iter().filter(|(_, is_entry)| *is_entry).map(|&(along, _)| along);
+        let entry =
+            entries.min_by(|a, b| a.abs().total_cmp(&b.abs())).filter(|along| along.abs() < 0.1 * back).unwrap_or(0.0);
+        let exits = crossings.iter().filter(|&&(along, is_entry)| !is_entry && along > entry).map(|&(along, _)| along);
+        let point = point + direction * entry;
+        (point, exits.reduce(f32::min).map_or_else(|| self.depth_along(point, direction), |exit| exit - entry))
+    }
+
+    /// How far its hulls reach past a point.
+    pub(crate) fn depth_along(&self, point: Vec3, direction: Vec3) -> f32 {
+        let corners = self.hulls().iter().flat_map(|hull| hull.vertices());
+        corners.map(|&corner| (corner - point).dot(direction)).fold(1e-6, f32::max)
     }
 }

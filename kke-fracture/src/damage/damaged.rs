@@ -4,7 +4,7 @@ use super::bond_graph::{BondGraph, ConnectionId, ExternalBond, nearest_chunk};
 use super::load::Strike;
 use super::plastic::{Dent, Fold};
 use crate::bake::{Cut, recut_by};
-use crate::{Bond, Hit, InheritedBond, Islands};
+use crate::{Bond, Hit, InheritedBond, Islands, Puncture};
 use kke_core::{Aabb, Result, Vec3, math};
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ pub(crate) enum Reshaping {
     Cut(Vec3, Cut),
     Dent(Dent),
     Fold(Fold),
+    Puncture(Puncture),
     /// Format 1 knew a chunk by its index, and a dent by the strike that made it.
     CutByIndex {
         chunk: usize,
@@ -169,6 +170,15 @@ impl Damaged {
             bond.centroid = fold.moved(bond.centroid);
         }
         self.reshapings.push(Reshaping::Fold(fold));
+        Ok(())
+    }
+
+    pub(super) fn puncture_by(&mut self, puncture: Puncture) -> Result<()> {
+        puncture.validate()?;
+        for chunk in &mut self.graph.chunks {
+            puncture.of(chunk).into_iter().for_each(|holed| *chunk = Arc::new(holed));
+        }
+        self.reshapings.push(Reshaping::Puncture(puncture));
         Ok(())
     }
 

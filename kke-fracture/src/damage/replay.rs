@@ -92,6 +92,7 @@ pub fn replay(fragment: &Fragment, outcome: &Outcome, conditions: &Conditions) -
             }
             Reshaping::Dent(dent) => damaged.dent_by(dent)?,
             Reshaping::Fold(ref fold) => damaged.fold_by(fold.clone())?,
+            Reshaping::Puncture(puncture) => damaged.puncture_by(puncture)?,
             Reshaping::CutByIndex { chunk, hit } if chunk < damaged.graph.chunks.len() => {
                 damaged.cut(chunk, &Cut::Around(hit, PatternRevision::First), conditions.anchors);
             }

@@ -6,7 +6,7 @@ use crate::damage::{
     BondGraph, Charge, ConnectionId, Dent, ExternalBond, Face, Falloff, Fold, Fragment, Hinge, Load, Outcome,
     PatchForce, Region, Reshaping, Strike, Striker,
 };
-use crate::{Bore, Breakable, Hit};
+use crate::{Bore, Breakable, Hit, Puncture};
 use kke_core::codec::{each, ensure};
 use kke_core::{Result, Vec3, check, record, schema, stored_handles};
 use std::sync::Arc;
@@ -78,6 +78,7 @@ record!(enum Reshaping {
     2 => Cut(1: center, 2: cut),
     3 => Dent(1: dent),
     4 => Fold(1: fold),
+    5 => Puncture(1: puncture),
 });
 record!(enum Cut {
     0 => Around(1: hit, 2: revision),
@@ -85,6 +86,7 @@ record!(enum Cut {
     2 => Plane { 1: point, 2: normal, 3: seed },
 });
 record!(Bore { 1: point, 2: direction, 3: radius, 4: corners, 5: seed });
+record!(Puncture { 1: point, 2: direction, 3: radius, 4: depth });
 record!(Dent { 1: point, 2: direction, 3: depth, 4: flat, 5: slope, 6: reach, 7: is_creased });
 record!(Fold { 1: axis, 2: hinges, 3: length, 4: base, 5: stretch });
 record!(Hinge { 1: point, 2: rotation });

@@ -7,7 +7,7 @@ use crate::props::loads::{Collision, PendingLoad, inverse_mass_at};
 use crate::props::store::Store;
 use crate::{BreakCommand, Damage, DamageReport, Event, PieceId, PropId};
 use kke_core::{Material, Motion, Result, RigidHost, Vec3};
-use kke_fracture::damage::{Load, Strike, Striker, replay};
+use kke_fracture::damage::{FractureCommand, Load, Strike, Striker, replay};
 
 pub(crate) fn damage(breaker: &mut Breaker, piece: PieceId, damage: &Damage) -> Result<DamageReport> {
     let Owners { host, store, flexing, .. } = &mut breaker.owners;
@@ -47,8 +47,9 @@ pub(crate) fn damage(breaker: &mut Breaker, piece: PieceId, damage: &Damage) -> 
     if let (Ok(data), true) =
         (breaker.owners.store.pieces.get_mut(piece), damage.accumulates && evaluation.exit.is_none())
     {
-        // Cracks that part nothing leave the chunk as worn as it was; a dent has used the energy up.
-        if !effects.gave || data.dent == 0.0 {
+        // Cracks that part nothing leave the chunk as worn as it was; a dent or a hole has used the energy up.
+        let is_punctured = matches!(evaluation.commands[..], [FractureCommand::Puncture(_)]);
+        if !effects.gave || data.dent == 0.0 && !is_punctured {
             data.wear.push((chunk, energy));
         }
     }

@@ -1,8 +1,7 @@
 //! Metal under a striker: rigid up to a force, and from there plastic, with a force that grows with the depth.
 
-use crate::Chunk;
 use crate::damage::{Dent, Fragment};
-use kke_core::{Vec3, geometry};
+use kke_core::Vec3;
 use std::f32::consts::PI;
 
 /// Less than this share of the prop's size cannot be seen, and is not worth a new mesh.
@@ -42,8 +41,8 @@ impl Indentation {
         let (stress, sheet) = (chunk.material().yield_stress, chunk.sheet_thickness());
         let crushes = sheet.is_some() && patch > WIDE * width;
         let (point, far) = match crushes {
-            true => (point, size.dot(direction.abs()).min(depth_along(chunk, point, direction))),
-            false => walls(chunk, point, direction),
+            true => (point, size.dot(direction.abs()).min(chunk.depth_along(point, direction))),
+            false => chunk.walls(point, direction),
         };
         let (depth, is_plate) = (chunk.plastic.depth_at(point, direction), far < PLATE * width && !crushes);
         let (room, behind) = match is_plate && chunk.plastic.depth_at(point, direction) < 2.0 * PLATE * width {
@@ -105,27 +104,4 @@ impl Indentation {
             is_creased,
         })
     }
-}
-
-/// Where a line meets the chunk's own surface, which its hulls only come near, and how far behind that the far side is.
-fn walls(chunk: &Chunk, point: Vec3, direction: Vec3) -> (Vec3, f32) {
-    let back = chunk.bounds().size().length();
-    let origin = point - direction * back;
-    let crossings = chunk.mesh().corners().filter_map(|corners @ [a, b, c]| {
-        let is_entry = (b - a).cross(c - a).dot(direction) < 0.0;
-        Some((geometry::raycast_triangle(corners, origin, direction, f32::MAX)? - back, is_entry))
-    });
-    let crossings: Vec<(f32, bool)> = crossings.collect();
-    let entries = crossings.iter().filter(|(_, is_entry)| *is_entry).map(|&(along, _)| along);
-    let entry =
-        entries.min_by(|a, b| a.abs().total_cmp(&b.abs())).filter(|along| along.abs() < 0.1 * back).unwrap_or(0.0);
-    let exits = crossings.iter().filter(|&&(along, is_entry)| !is_entry && along > entry).map(|&(along, _)| along);
-    let point = point + direction * entry;
-    (point, exits.reduce(f32::min).map_or_else(|| depth_along(chunk, point, direction), |exit| exit - entry))
-}
-
-/// How far the chunk's hulls reach past a point.
-fn depth_along(chunk: &Chunk, point: Vec3, direction: Vec3) -> f32 {
-    let corners = chunk.hulls().iter().flat_map(|hull| hull.vertices());
-    corners.map(|&corner| (corner - point).dot(direction)).fold(1e-6, f32::max)
 }

@@ -5,7 +5,7 @@
 
 use super::evaluation::{Evaluation, Exit};
 use crate::damage::{FractureCommand, Fragment, Strike, Striker};
-use crate::{Bore, Chunk};
+use crate::{Bore, Chunk, Puncture};
 use kke_core::{Hull, Vec3};
 use std::f32::consts::{PI, TAU};
 
@@ -18,10 +18,12 @@ pub(super) const RICOCHET: f32 = 0.2;
 const GAP: f32 = 0.005;
 /// The radius of a hole in radii of the bullet, and its corners: in glass, whose cracks show, and in anything else.
 const HOLES: [(f32, u8); 2] = [(2.0, 9), (1.4, 5)];
-/// A fragment of more chunks gets no more holes cut, since each adds a few. Bullets still go through.
+/// A fragment of more chunks is punctured and not cut through, since each bore adds a few.
 const MOST_CHUNKS: usize = 400;
-/// A hole through hollow metal that is deeper than this many radii would show as a pipe, and is left as a dent.
+/// So is hollow metal that is deeper than this many radii, in which a bore would show as a pipe.
 const DEEPEST_PIPE: f32 = 20.0;
+/// The depth of a puncture in its own radii: in a hollow thing, and in a solid one.
+const POCKETS: [f32; 2] = [4.0, 0.5];
 /// From this many m/s a heavy striker can shear a plug out of masonry.
 const PLUGGING_SPEED: f32 = 15.0;
 /// The radius of that hole in radii of the striker, and how far the plug slips until it is free, in its depths.
@@ -40,7 +42,7 @@ struct Passage {
     cosine: f32,
 }
 
-/// `None` unless the strike is a bullet's that goes through. Without commands, it makes no hole of its own.
+/// `None` unless the strike is a bullet's that goes through a wall. Without commands, it makes no hole of its own.
 pub(super) fn evaluate(fragment: &Fragment, strike: &Strike, seed: u64) -> Option<Evaluation> {
     let cosine = strike.travel.dot(strike.direction);
     if !is_projectile(strike) || cosine < RICOCHET {
@@ -49,36 +51,39 @@ pub(super) fn evaluate(fragment: &Fragment, strike: &Strike, seed: u64) -> Optio
     let (wall, radius) = (wall(fragment, strike), strike.striker.radius);
     let (mut work, mut reached) = (0.0, wall.first()?.span[0]);
     let entry = reached;
-    for passage in &wall {
+    let work_in = |passage: &Passage, reached: f32| {
         let (chunk, length) =
             (&fragment.chunks()[passage.chunk], (passage.span[1] - reached.max(passage.span[0])).max(0.0));
         let stress = chunk.material().strength.min(chunk.material().yield_stress);
         let pressure = chunk.fracture_model().penetration_resistance * stress;
-        work += pressure * PI * radius * radius * material_along(chunk, length, passage.cosine);
+        pressure * PI * radius * radius * material_along(chunk, length, passage.cosine)
+    };
+    for passage in &wall {
+        work += work_in(passage, reached);
         reached = reached.max(passage.span[1]);
     }
     // The strike's energy is that of the speed into the surface, and a bullet spends all of its speed.
     let energy = strike.striker.energy / (cosine * cosine);
-    if work.is_nan() || work >= energy {
-        return None;
-    }
-
     let struck = &fragment.chunks()[wall[0].chunk];
     let (model, is_pipe) = (struck.fracture_model(), struck.is_ductile() && reached - entry > DEEPEST_PIPE * radius);
-    let is_holed = model.keeps_holes && (!model.is_cut_at_the_hit || struck.is_flat()) && !is_pipe;
     let (scale, corners) = HOLES[usize::from(!model.is_cut_at_the_hit)];
     let bore = Bore { point: strike.point, direction: strike.travel, radius: scale * radius, corners, seed };
-    let path = [0.0, 0.5, 1.0].map(|share| strike.point + strike.travel * (entry + share * (reached - entry)));
-    let is_near = |index: &usize| {
-        let is_on_path = wall.iter().any(|passage| passage.chunk == *index);
-        is_on_path || path.iter().any(|&point| fragment.chunks()[*index].distance_to(point) < bore.radius)
+    if work.is_nan() || work >= energy {
+        // It may still get through the near wall of a hollow thing.
+        let gets_in = struck.sheet_thickness().is_some() && 0.5 * work_in(&wall[0], entry) < energy;
+        let way_in = gets_in.then(|| punctures(fragment, &wall, &bore, POCKETS[0]).swap_remove(0))?;
+        return Some(Evaluation { absorbed: strike.striker.energy, ..Evaluation::of(vec![way_in], 1.0, strike.point) });
+    }
+    let commands = if !model.keeps_holes || model.is_cut_at_the_hit && !struck.is_flat() {
+        Vec::new()
+    } else if !is_pipe && fragment.chunks().len() <= MOST_CHUNKS {
+        vec![bore_through(fragment, &wall, bore)]
+    } else if model.is_cut_at_the_hit {
+        Vec::new()
+    } else {
+        punctures(fragment, &wall, &bore, POCKETS[usize::from(!is_pipe)])
     };
-    let chunks = Vec::from_iter((0..fragment.chunks().len()).filter(is_near).map(|index| index as u32));
-    let commands = match (is_holed, fragment.chunks().len() <= MOST_CHUNKS) {
-        (true, true) => vec![FractureCommand::Bore(chunks, bore)],
-        _ => Vec::new(),
-    };
-    let exit = Some(Exit { point: path[2], is_perforation: true });
+    let exit = Some(Exit { point: strike.point + strike.travel * reached, is_perforation: true });
     Some(Evaluation { absorbed: work * cosine * cosine, exit, ..Evaluation::of(commands, energy / work, strike.point) })
 }
 
@@ -97,13 +102,37 @@ pub(super) fn punch_plug(fragment: &Fragment, strike: &Strike, seed: u64) -> Opt
     }
     let (mass, plug) = (2.0 * energy / (speed * speed), material.density * PI * radius * radius * depth);
     let left = (energy - work) * (mass / (mass + plug)) * (mass / (mass + plug));
-    let path = [0.0, 0.5, 1.0].map(|share| strike.point + strike.travel * (share * depth));
-    let is_near = |index: &usize| path.iter().any(|&point| fragment.chunks()[*index].distance_to(point) < bore);
-    let chunks = Vec::from_iter((0..fragment.chunks().len()).filter(is_near).map(|index| index as u32));
     let bore = Bore { point: strike.point, direction: strike.travel, radius: bore, corners: 7, seed };
-    let commands = vec![FractureCommand::Bore(chunks, bore)];
-    let exit = Some(Exit { point: path[2], is_perforation: false });
+    let commands = vec![bore_through(fragment, &wall, bore)];
+    let exit = Some(Exit { point: strike.point + strike.travel * depth, is_perforation: false });
     Some(Evaluation { absorbed: energy - left, exit, ..Evaluation::of(commands, energy / work, strike.point) })
+}
+
+/// Cuts the chunks of a wall, and those beside the path that the hole reaches.
+fn bore_through(fragment: &Fragment, wall: &[Passage], bore: Bore) -> FractureCommand {
+    let [entry, exit] = ends(wall).map(|(_, along)| bore.point + bore.direction * along);
+    let is_near = |index: &usize| {
+        let is_reached = |point: Vec3| fragment.chunks()[*index].distance_to(point) < bore.radius;
+        wall.iter().any(|passage| passage.chunk == *index)
+            || [entry, entry.midpoint(exit), exit].into_iter().any(is_reached)
+    };
+    FractureCommand::Bore((0..fragment.chunks().len()).filter(is_near).map(|index| index as u32).collect(), bore)
+}
+
+/// One where the bullet goes in and one where it comes out, each `pocket` radii deep.
+fn punctures(fragment: &Fragment, wall: &[Passage], bore: &Bore, pocket: f32) -> Vec<FractureCommand> {
+    let puncture = |((chunk, along), direction): ((usize, f32), Vec3)| {
+        let (point, room) = fragment.chunks()[chunk].walls(bore.point + bore.direction * along, direction);
+        let depth = (pocket * bore.radius).min(0.4 * room);
+        FractureCommand::Puncture(Puncture { point, direction, radius: bore.radius, depth })
+    };
+    ends(wall).into_iter().zip([bore.direction, -bore.direction]).map(puncture).collect()
+}
+
+/// The chunk and the distance at which a path enters a wall, and those at which it leaves.
+fn ends(wall: &[Passage]) -> [(usize, f32); 2] {
+    let last = wall.iter().fold(&wall[0], |last, passage| if passage.span[1] > last.span[1] { passage } else { last });
+    [(wall[0].chunk, wall[0].span[0]), (last.chunk, last.span[1])]
 }
 
 /// How much material a path of `length` through a chunk's hull meets. The hull of a thin wall may hold mostly air.
