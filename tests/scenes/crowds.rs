@@ -128,6 +128,26 @@ fn a_vase_breaks_while_the_rubble_budget_is_full() {
 }
 
 #[test]
+fn what_falls_out_of_a_structure_breaks_as_it_would_with_no_budget_full() {
+    let falls = |kind: Kind, height: f32, surround: fn(&mut Stage<RigidWorld>)| {
+        let mut stage = Stage::<RigidWorld>::new();
+        surround(&mut stage);
+        let ledge = PropDef::new(models::wall(1.0, 1.0)).with_transform([0.0, height - 1.0, 0.0]);
+        let ledge = stage.add_prop(&ledge.with_anchors(models::footing())).unwrap();
+        let panel = stage.place(&block(kind, [0.9, 0.9, 0.04]), [0.5, height, 0.0]);
+        assert!(stage.join_props(&[ledge, panel], &kke::bridge::JoinDef::default()).unwrap() > 0);
+        stage.remove_props(&[ledge]).unwrap();
+        stage.run(3.0);
+        stage.has_given(panel)
+    };
+    let mut sweep = Sweep::default();
+    for (kind, height) in [(Kind::Stone, 12.0), (Kind::Wood, 1.0), (Kind::Glass, 6.0), (Kind::Ceramic, 3.0)] {
+        let [alone, full] = [falls(kind, height, |_| {}), falls(kind, height, fill_budgets)];
+        sweep.check(alone == full && alone == (kind != Kind::Wood), format!("{kind}: {full}, and alone {alone}"));
+    }
+}
+
+#[test]
 fn frozen_rubble_slows_a_car_no_more_than_loose_rubble() {
     let mut sweep = Sweep::default();
     for (mass, speed) in [(1200.0, 10.0), (300.0, 4.0)] {

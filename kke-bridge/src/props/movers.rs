@@ -73,8 +73,7 @@ impl Movers {
 /// Frees a piece, and perhaps the frozen ones that it would be pushed into.
 fn thaw(store: &mut Store, host: &mut dyn RigidHost, piece: PieceId, with_neighbours: bool) {
     store.set_free(host, piece);
-    let Some(frame) = store.frame(host, piece).filter(|_| with_neighbours) else { return };
-    for other in store.pieces_in(host, &store.pieces[piece].fragment.bounds().transformed(&frame).grown(MARGIN)) {
+    for other in if with_neighbours { store.neighbours(host, piece) } else { Vec::new() } {
         if store.pieces[other].state == PieceState::Frozen {
             store.set_free(host, other);
         }

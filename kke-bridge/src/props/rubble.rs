@@ -73,9 +73,7 @@ fn in_the_way(store: &Store, host: &dyn RigidHost) -> Vec<PieceId> {
         Some(bounds.swept(state.velocity.linear * LOOK_AHEAD).grown(SOLID_SIZE))
     });
     let mut pieces = Vec::from_iter(paths.flat_map(|path| store.pieces_in(host, &path)));
-    let bounds = |&piece: &PieceId| Some(store.pieces[piece].fragment.bounds().transformed(&store.frame(host, piece)?));
-    let neighbours =
-        Vec::from_iter(pieces.iter().filter_map(bounds).flat_map(|near| store.pieces_in(host, &near.grown(0.05))));
+    let neighbours = Vec::from_iter(pieces.iter().flat_map(|&piece| store.neighbours(host, piece)));
     pieces.extend(neighbours);
     pieces.sort_unstable();
     pieces

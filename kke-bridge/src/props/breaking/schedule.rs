@@ -1,19 +1,22 @@
 //! Which loads a step takes up, and in how much detail.
 //!
-//! The budget never changes whether a prop gives or where its striker goes. It makes cracks coarse for now, and puts off
-//! what only adds detail.
+//! The budget never changes whether a standing prop gives or where its striker goes. It makes cracks coarse for now, and
+//! puts off what only adds detail.
 
 use super::breaker::Breaker;
 use crate::PieceState;
 use crate::props::loads::PendingLoad;
 use crate::props::store::Store;
 use kke_core::Limit;
+use kke_fracture::Kind;
 use kke_fracture::damage::Load;
 
 /// How many pieces that can wait are assessed for each that may break in full detail. Most hold.
 const ASSESSMENTS_PER_BREAK: usize = 8;
 /// Rubble's knock against rubble that has waited this many steps has been overtaken by what happened since.
 const LONGEST_WAIT: u32 = 20;
+/// A prop that has lain in a heap for this many steps would seem to break by itself.
+const LONGEST_WAIT_FOR_ROOM: u32 = 180;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Urgency {
@@ -21,21 +24,29 @@ enum Urgency {
     Now,
     /// It may wait for as long as it takes.
     Later,
+    /// It waits while there is more rubble than the budget, since its pieces would push others out of the heap.
+    WhenThereIsRoom,
     /// It would only make rubble finer, and is dropped if that would fill a budget.
     Optional,
 }
 
 fn urgency(store: &Store, pending: &PendingLoad) -> Urgency {
     let data = &store.pieces[pending.piece];
-    // A prop that has been renumbered without a break has fallen out of a structure, and is the rubble of that.
-    let has_fallen = data.serial != 0 && store.props[data.prop].breaks == 0;
-    let is_loose_rubble = (data.is_rubble || has_fallen) && data.state != PieceState::Held;
+    let is_loose = data.state != PieceState::Held;
+    let (is_rubble, has_fallen) = (is_loose && data.is_rubble, is_loose && store.has_fallen(pending.piece));
     match &pending.load {
         Load::Shatter(_) if pending.is_detail => Urgency::Optional,
         _ if pending.is_detail => Urgency::Later,
         Load::Steady(forces) if forces.is_empty() => Urgency::Later,
-        Load::Blast(_) | Load::Charge(_) if is_loose_rubble => Urgency::Later,
-        Load::Strike(_) | Load::Steady(_) if is_loose_rubble && !pending.is_by_game => Urgency::Optional,
+        Load::Blast(_) | Load::Charge(_) if is_rubble || has_fallen => Urgency::Later,
+        Load::Strike(_) | Load::Steady(_) if is_rubble && !pending.is_by_game => Urgency::Optional,
+        // A whole building's worth land together. Masonry that lies whole in the heap looks right, and a pane does not.
+        Load::Strike(_) | Load::Steady(_) if has_fallen && !pending.is_by_game => {
+            match data.fragment.main_chunk().kind() {
+                Kind::Glass | Kind::Ceramic => Urgency::Later,
+                _ => Urgency::WhenThereIsRoom,
+            }
+        }
         _ => Urgency::Now,
     }
 }
@@ -47,6 +58,14 @@ fn prominence(pending: &PendingLoad) -> f32 {
         Load::Steady(_) => 0.0,
         _ => f32::MAX,
     }
+}
+
+fn is_old_knock(pending: &PendingLoad) -> bool {
+    matches!(pending.load, Load::Strike(_)) && pending.steps_waited > LONGEST_WAIT && !pending.is_detail
+}
+
+fn waited(pending: PendingLoad) -> PendingLoad {
+    PendingLoad { collision: None, steps_waited: pending.steps_waited.saturating_add(1), ..pending }
 }
 
 /// Works through the queue. What is left waits for the next step.
@@ -62,6 +81,15 @@ pub(crate) fn drain_queue(breaker: &mut Breaker) {
         store.reach_limit(Limit::Rubble);
     }
     loads.sort_by(|a, b| a.piece.cmp(&b.piece).then(prominence(b).total_cmp(&prominence(a))));
+    // Of the knocks that have waited on one piece, the hardest stands for the rest.
+    loads.dedup_by(|weaker, harder| weaker.piece == harder.piece && is_old_knock(weaker) && is_old_knock(harder));
+    if store.loose > store.budgets.rubble {
+        let needs_room = loads.extract_if(.., |pending| urgency(store, pending) == Urgency::WhenThereIsRoom);
+        breaker
+            .queue
+            .loads
+            .extend(needs_room.filter(|pending| pending.steps_waited < LONGEST_WAIT_FOR_ROOM).map(waited));
+    }
     let with_urgency = |loads| (<[_]>::iter(loads).map(|pending| urgency(store, pending)).min(), loads);
     let mut by_piece: Vec<_> = loads.chunk_by(|a, b| a.piece == b.piece).map(with_urgency).collect();
     by_piece.sort_by(|a, b| a.0.cmp(&b.0).then(prominence(&b.1[0]).total_cmp(&prominence(&a.1[0]))));
@@ -90,10 +118,5 @@ pub(crate) fn drain_queue(breaker: &mut Breaker) {
         let is_knock = matches!(pending.load, Load::Strike(_)) && urgency(store, pending) == Urgency::Optional;
         !is_knock || pending.steps_waited < LONGEST_WAIT
     });
-    let waited = |pending: &PendingLoad| PendingLoad {
-        collision: None,
-        steps_waited: pending.steps_waited.saturating_add(1),
-        ..pending.clone()
-    };
-    breaker.queue.loads.extend(waiting.map(waited));
+    breaker.queue.loads.extend(waiting.cloned().map(waited));
 }

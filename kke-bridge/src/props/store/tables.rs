@@ -64,6 +64,22 @@ impl Store {
         pieces
     }
 
+    /// The bounds of a piece that has a body, in world space.
+    pub fn bounds_of(&self, host: &dyn RigidHost, piece: PieceId) -> Option<Aabb> {
+        self.frame(host, piece).map(|frame| self.pieces[piece].fragment.bounds().transformed(&frame))
+    }
+
+    /// A piece and those that it could be pushed into.
+    pub fn neighbours(&self, host: &dyn RigidHost, piece: PieceId) -> Vec<PieceId> {
+        const REACH: f32 = 0.05;
+        self.bounds_of(host, piece).map_or_else(Vec::new, |bounds| self.pieces_in(host, &bounds.grown(REACH)))
+    }
+
+    /// Whether a piece is a whole prop that has lost its place in a structure. Only that renumbers one without a break.
+    pub fn has_fallen(&self, piece: PieceId) -> bool {
+        self.pieces[piece].serial != 0 && self.prop_of(piece).breaks == 0
+    }
+
     /// The pieces that the last step moved.
     pub fn moved_pieces(&self) -> impl Iterator<Item = PieceId> {
         self.moved.iter().filter_map(|&body| self.piece_of(body)).chain(self.debris.moved())
@@ -207,8 +223,8 @@ impl Store {
     /// Notes that a static piece is about to go, so that nothing stays frozen on top of where it was.
     pub fn disturb_frozen_around(&mut self, host: &dyn RigidHost, piece: PieceId) {
         let is_static = self.pieces.get(piece).is_ok_and(|data| data.state != PieceState::Free);
-        if let Some(frame) = self.frame(host, piece).filter(|_| is_static && self.frozen > 0) {
-            self.disturbed.push(self.pieces[piece].fragment.bounds().transformed(&frame).grown(0.02));
+        if is_static && self.frozen > 0 {
+            self.disturbed.extend(self.bounds_of(host, piece).map(|bounds| bounds.grown(0.02)));
         }
     }
 
