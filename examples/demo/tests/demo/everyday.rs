@@ -10,18 +10,18 @@ use crate::support::assets;
 
 const STEP: f32 = 1.0 / 60.0;
 
-/// Whether a prop gives within 2 s of being placed at this tilt, with its lowest point `height` above the floor.
-fn gives(asset: &Arc<Breakable>, height: f32, tilt: f32, mut act: impl FnMut(&mut World, usize)) -> bool {
+/// Where a prop first gives within 2.5 s of being placed at this tilt, with its lowest point `height` above the floor.
+fn gives(asset: &Arc<Breakable>, height: f32, tilt: f32, mut act: impl FnMut(&mut World, usize)) -> Option<Vec3> {
     let (mut world, turn) = (World::new(), Quat::from_rotation_x(tilt));
     world.add_body(&BodyDef::fixed(Shape::half_space(Vec3::Y))).unwrap();
     let lowest = (turn * asset.collider().support(turn.inverse() * Vec3::NEG_Y)).y;
     let place = Transform::new((-asset.bounds().center()).with_y(height - lowest), turn);
     let def = PropDef::new(asset.clone()).with_transform(place).with_allow_toppling(height > 0.0);
     world.add_prop(&def.with_arm_after(0.0)).unwrap();
-    (0..120).any(|step| {
+    (0..150).find_map(|step| {
         act(&mut world, step);
         world.step(STEP).unwrap();
-        world.events().iter().any(|event| matches!(event, Event::Broke(_)))
+        world.events().iter().find_map(|event| if let Event::Broke(report) = event { Some(report.point) } else { None })
     })
 }
 
@@ -50,16 +50,18 @@ fn real_models_survive_handling_and_give_way_to_a_car() {
             let car = car.with_transform([0.0, 0.51, -0.5 * size.z - 2.5]).with_velocity([0.0, 0.0, 25.0]);
             (step == 10).then(|| world.add_body(&car).unwrap());
         };
-        // Crockery and masonry do break when they topple, and so does whatever is taller than a door.
-        let is_sturdy = matches!(asset.kind(), Kind::Wood | Kind::Metal) && size.y < 2.0;
-        // Crockery on the floor is stepped on or kicked over.
-        let is_doomed = matches!(asset.kind(), Kind::Glass | Kind::Ceramic);
         let past_balance = (size.z / size.y).atan() + 0.15;
+        let (walked, tipped) = (gives(&asset, 0.0, 0.0, walk), gives(&asset, 0.002, past_balance, |_, _| {}).is_some());
+        // A leg breaks nothing, but the floor may break crockery that is kicked over or trodden on.
+        let is_crockery = matches!(asset.kind(), Kind::Glass | Kind::Ceramic);
+        // What is brittle and between these two sizes may go either way when it topples.
+        let is_sturdy = matches!(asset.kind(), Kind::Wood | Kind::Metal) || size.max_element() < 0.5;
+        let is_monument = asset.kind() == Kind::Stone && size.y > 1.9;
         let outcomes = [
-            ("set down", gives(&asset, 0.03, 0.0, |_, _| {}), false),
-            ("walked into", !is_doomed && gives(&asset, 0.0, 0.0, walk), false),
-            ("tipped over", is_sturdy && gives(&asset, 0.002, past_balance, |_, _| {}), false),
-            ("hit by a car", gives(&asset, 0.0, 0.0, drive), true),
+            ("set down", gives(&asset, 0.03, 0.0, |_, _| {}).is_some(), false),
+            ("walked into", walked.is_some_and(|point| !is_crockery || point.y > 0.01), false),
+            ("tipped over", tipped && (is_sturdy || is_monument), is_monument),
+            ("hit by a car", gives(&asset, 0.0, 0.0, drive).is_some(), true),
         ];
         let faults = outcomes.into_iter().filter(|(_, found, expected)| found != expected);
         wrong.extend(faults.map(|(case, ..)| format!("{file} ({}, {mass} kg), {case}", asset.kind())));
