@@ -51,6 +51,11 @@ impl MassProperties {
         0.5 * (self.mass * velocity.linear.length_squared() + velocity.angular.dot(self.inertia * velocity.angular))
     }
 
+    /// In kg·m²/s about a point, for a velocity in the same axes.
+    pub fn angular_momentum(&self, velocity: &Velocity, about: Vec3) -> Vec3 {
+        (self.center - about).cross(velocity.linear * self.mass) + self.inertia * velocity.angular
+    }
+
     /// The velocity after an impulse in N·s at a point, all in the same frame as these properties.
     pub fn pushed(&self, velocity: Velocity, impulse: Vec3, point: Vec3) -> Velocity {
         self.kicked(velocity, impulse, (point - self.center).cross(impulse))

@@ -40,9 +40,7 @@ impl Burst {
             let momentum: Vec3 = masses().zip(&kicks).map(|(mass, kick)| kick.linear * mass.mass).sum();
             let drift = momentum / masses().map(|mass| mass.mass).sum::<f32>();
             let whole = MassProperties::combined(masses());
-            let about_center = |(mass, kick): (MassProperties, &Velocity)| {
-                (mass.center - whole.center).cross(kick.linear * mass.mass) + mass.inertia * kick.angular
-            };
+            let about_center = |(mass, kick): (MassProperties, _)| mass.angular_momentum(kick, whole.center);
             let spin = math::inverse_or_zero(whole.inertia) * masses().zip(&kicks).map(about_center).sum::<Vec3>();
             for (mass, kick) in masses().zip(&mut kicks) {
                 kick.linear -= drift + spin.cross(mass.center - whole.center);

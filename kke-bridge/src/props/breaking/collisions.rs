@@ -155,9 +155,7 @@ impl Collisions {
 fn spin_of(host: &dyn RigidHost, pair: [BodyId; 2]) -> Option<(Vec3, MassProperties)> {
     let bodies = [dynamic(host, pair[0])?, dynamic(host, pair[1])?];
     let whole = MassProperties::combined(bodies.map(|(_, mass)| mass));
-    let own = |(BodyState { velocity, .. }, mass): (BodyState, MassProperties)| {
-        (mass.center - whole.center).cross(velocity.linear * mass.mass) + mass.inertia * velocity.angular
-    };
+    let own = |(state, mass): (BodyState, MassProperties)| mass.angular_momentum(&state.velocity, whole.center);
     Some((bodies.map(own).into_iter().sum(), whole))
 }
 

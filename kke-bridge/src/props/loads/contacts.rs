@@ -3,7 +3,7 @@
 use crate::PieceId;
 use crate::coupling::SoftPush;
 use crate::props::store::Store;
-use kke_core::{AnyBody, BodyId, BodyState, Contact, JointLoad, Motion, RigidHost, Shape, Vec3, math};
+use kke_core::{AnyBody, BodyId, BodyState, Contact, JointLoad, Motion, RigidHost, Shape, Touch, Vec3, math};
 use kke_fem::SoftWorld;
 
 /// A joint's torque is taken as two forces this far apart, in metres.
@@ -89,34 +89,59 @@ pub(crate) struct Surroundings<'a> {
     pub soft: &'a SoftWorld,
 }
 
+/// What one body touches. Finding that collides it again, and all of a piece's contacts ask about the same body.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Touches {
+    body: Option<BodyId>,
+    found: Vec<Touch>,
+}
+
+impl Touches {
+    pub fn of(&mut self, host: &dyn RigidHost, body: BodyId) -> &[Touch] {
+        if self.body.replace(body) != Some(body) {
+            self.found.clear();
+            host.touches(body, &mut self.found);
+        }
+        &self.found
+    }
+
+    /// Call it when bodies have moved.
+    pub fn forget(&mut self) {
+        self.body = None;
+    }
+}
+
 /// The shape and the stiffness of what presses on a piece.
 pub(super) struct Indenter {
     /// The radius of a ball; `None` for anything else.
     pub ball_radius: Option<f32>,
     pub extents: Vec3,
     pub young: f32,
-    /// Whether it is a kinematic capsule, as every engine's characters are.
-    pub is_character: bool,
 }
 
 impl Surroundings<'_> {
     pub(super) fn indenter(&self, by: AnyBody) -> Option<Indenter> {
         if let Some(body) = by.rigid() {
             let (extents, young) = (self.host.shape_bounds(body).ok()??.size(), self.host.material(body).ok()?.young);
-            // Asking for a terrain's shape could have the host convert all of it.
-            let shape = self.host.shape_part(body, &[]).is_none().then(|| self.host.shape(body).ok()?).flatten();
-            let ball_radius = if let Some(Shape::Sphere { radius }) = shape { Some(radius) } else { None };
-            let is_character =
-                matches!(shape, Some(Shape::Capsule { .. })) && self.host.state(body).ok()?.motion == Motion::Kinematic;
-            return Some(Indenter { ball_radius, extents, young, is_character });
+            let ball_radius =
+                if let Some(Shape::Sphere { radius }) = self.small_shape(body) { Some(radius) } else { None };
+            return Some(Indenter { ball_radius, extents, young });
         }
         let body = self.soft.body(by.soft()?).ok()?;
-        Some(Indenter {
-            ball_radius: None,
-            extents: body.bounds().size(),
-            young: body.material().young,
-            is_character: false,
+        Some(Indenter { ball_radius: None, extents: body.bounds().size(), young: body.material().young })
+    }
+
+    /// Whether a contact is with a kinematic capsule, as every engine's characters are.
+    pub(super) fn is_character(&self, contact: &PieceContact) -> bool {
+        contact.by.rigid().filter(|_| !contact.is_by_piece).is_some_and(|body| {
+            self.host.state(body).is_ok_and(|state| state.motion == Motion::Kinematic)
+                && matches!(self.small_shape(body), Some(Shape::Capsule { .. }))
         })
+    }
+
+    /// `None` for a terrain, since asking for its shape could have the host convert all of it.
+    fn small_shape(&self, body: BodyId) -> Option<Shape> {
+        self.host.shape_part(body, &[]).is_none().then(|| self.host.shape(body).ok()?).flatten()
     }
 
     /// How a rigid body's centre moved when the step began. A deformable counts as still.

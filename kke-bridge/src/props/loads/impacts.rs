@@ -1,9 +1,9 @@
 //! Describing the contacts on one piece as strikes, or as a sustained load.
 
-use super::contacts::{Indenter, PieceContact, Surroundings};
+use super::contacts::{Indenter, PieceContact, Surroundings, Touches};
 use super::queue::{Collision, PendingLoad};
 use crate::props::store::PieceData;
-use kke_core::{AnyBody, Touch, Transform, Vec3};
+use kke_core::{AnyBody, Transform, Vec3};
 use kke_fracture::damage::{Load, PatchForce, PatchForces, Strike, Striker};
 
 /// Slower contacts are loads and not strikes, in m/s. A drop of 3 mm lands at 0.24.
@@ -28,8 +28,8 @@ pub(super) struct Loading<'a> {
 
 impl Loading<'_> {
     /// The least that the contacts have pressed with for a while, and the sleepers on the piece.
-    pub fn sustained(&self, touches: &mut Vec<Touch>) -> PendingLoad {
-        let of_characters = self.contacts.iter().filter(|contact| self.is_character(contact));
+    pub fn sustained(&self, touches: &mut Touches) -> PendingLoad {
+        let of_characters = self.contacts.iter().filter(|contact| self.around.is_character(contact));
         let pushed: f32 = of_characters.map(|contact| contact.impulse.length()).sum();
         let share =
             (self.data.sustained.least / self.data.sustained.force).min(CHARACTER.1 * self.dt / pushed.max(1e-9));
@@ -48,7 +48,7 @@ impl Loading<'_> {
     }
 
     /// A strike for each body that hit the piece.
-    pub fn strikes(&self, touches: &mut Vec<Touch>, found: &mut Vec<PendingLoad>) {
+    pub fn strikes(&self, touches: &mut Touches, found: &mut Vec<PendingLoad>) {
         let is_fast = |contact: &&PieceContact| contact.approach_speed > LEAST_STRIKE_SPEED;
         for (index, contact) in self.contacts.iter().enumerate().filter(|(_, contact)| is_fast(contact)) {
             if !self.contacts[..index].iter().filter(is_fast).any(|earlier| earlier.by == contact.by) {
@@ -58,7 +58,7 @@ impl Loading<'_> {
     }
 
     /// All patches of the body that made `first`, taken together.
-    fn strike(&self, first: &PieceContact, touches: &mut Vec<Touch>) -> Option<PendingLoad> {
+    fn strike(&self, first: &PieceContact, touches: &mut Touches) -> Option<PendingLoad> {
         let Self { around, data, contacts, frame, .. } = *self;
         let pressing = |contact: &PieceContact| contact.impulse.dot(contact.normal).max(0.0);
         let is_moving_in = |contact: &PieceContact| contact.approach_speed > 0.5 * LEAST_STRIKE_SPEED;
@@ -73,14 +73,15 @@ impl Loading<'_> {
         }
         let (point, normal, speed) = (first.point + offset / impulse, normal.try_normalize()?, speed / impulse);
 
-        let Indenter { ball_radius, extents, young, is_character } = around.indenter(first.by)?;
+        let Indenter { ball_radius, extents, young } = around.indenter(first.by)?;
         let sides = [first.by, AnyBody::Rigid(data.body?)];
         // A thing that slaps down flat reports the speed of its fastest edge, and the mass at its middle.
         let [coming, going] = sides.map(|body| around.point_velocity_before(body, point));
         let at_point = coming.zip(going).map_or(speed, |(coming, going)| (coming - going).dot(normal));
         let speed = if ball_radius.is_none() { at_point.clamp(0.5 * speed, speed) } else { speed };
         let [of_striker, own] = sides.map(|body| around.inverse_mass(body, point, normal));
-        let (of_striker, young) = if is_character { (1.0 / CHARACTER.0, FLESH) } else { (of_striker, young) };
+        let (of_striker, young) =
+            if around.is_character(first) { (1.0 / CHARACTER.0, FLESH) } else { (of_striker, young) };
         let free_mass = 1.0 / (of_striker + own);
         // The contacts that did not move back the piece, as far as they carry more than its weight.
         let is_support = |contact: &PieceContact| !is_moving_in(contact) && contact.by != first.by;
@@ -90,7 +91,7 @@ impl Loading<'_> {
         let backing = if borne > weight { (borne - weight).min(impulse) / borne } else { 0.0 };
         // What backs it shows in the impulse too. A bounce can double that, so only half is counted.
         // A character gives way, though the solver does not know it.
-        let is_pinched = free_mass < CHARACTER.0 && contacts.iter().any(|contact| self.is_character(contact));
+        let is_pinched = free_mass < CHARACTER.0 && contacts.iter().any(|contact| self.around.is_character(contact));
         let backed_mass = if is_pinched { 0.0 } else { (0.5 * impulse / speed).min(1.0 / of_striker) };
         let mass = if free_mass.is_finite() { free_mass.max(backed_mass) } else { impulse / speed };
         let energy = 0.5 * mass * speed * speed;
@@ -128,36 +129,31 @@ impl Loading<'_> {
         })
     }
 
-    fn is_character(&self, contact: &PieceContact) -> bool {
-        self.around.indenter(contact.by).is_some_and(|indenter| indenter.is_character)
-    }
-
     fn can_move(&self, contact: &PieceContact) -> bool {
         let state = contact.by.rigid().and_then(|body| self.around.host.state(body).ok());
         state.is_none_or(|state| state.awake)
     }
 
-    fn patch_force(&self, contact: &PieceContact, scale: f32, touches: &mut Vec<Touch>) -> PatchForce {
+    fn patch_force(&self, contact: &PieceContact, scale: f32, touches: &mut Touches) -> PatchForce {
         let (point, normal) = (self.frame.local_point(contact.point), self.frame.local_vector(contact.normal));
         let radius = self.patch_radius(contact, touches);
         PatchForce { point, normal, force: self.frame.local_vector(contact.impulse * scale), radius }
     }
 
     /// How far from its centre of pressure a contact's patch extends, in metres.
-    fn patch_radius(&self, contact: &PieceContact, touches: &mut Vec<Touch>) -> f32 {
+    fn patch_radius(&self, contact: &PieceContact, touches: &mut Touches) -> f32 {
         let flat =
             self.around.indenter(contact.by).filter(|indenter| indenter.ball_radius.is_none() && !contact.is_joint);
         let Some(whole) = flat.map(|indenter| 0.5 * indenter.extents.length()) else { return 0.0 };
         let Some(pair) = self.data.body.zip(contact.by.rigid()) else { return whole };
         // Only a dynamic body knows what it touches.
         let (asked, other) = if self.data.graph().is_held() { (pair.1, pair.0) } else { pair };
-        touches.clear();
-        self.around.host.touches(asked, touches);
         let is_nearest = |point: Vec3| {
             let mut rivals = self.contacts.iter().filter(|rival| rival.by == contact.by);
             rivals.all(|rival| rival.point.distance_squared(point) >= contact.point.distance_squared(point))
         };
-        let own = touches.iter().filter(|touch| touch.other == other && is_nearest(touch.point));
+        let own =
+            touches.of(self.around.host, asked).iter().filter(|touch| touch.other == other && is_nearest(touch.point));
         let apart = own.map(|touch| (touch.point - contact.point).reject_from_normalized(contact.normal).length());
         apart.reduce(f32::max).map_or(whole, |radius| 1.05 * radius)
     }

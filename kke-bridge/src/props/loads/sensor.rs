@@ -3,13 +3,13 @@
 //! Almost every contact is neither. So a first pass only adds up forces and picks the few pieces that need evaluating,
 //! and a second looks closely at the contacts of those.
 
-use super::contacts::{PieceContact, Surroundings};
+use super::contacts::{PieceContact, Surroundings, Touches};
 use super::impacts::{LEAST_STRIKE_SPEED, Loading};
 use super::queue::LoadQueue;
 use crate::coupling::SoftPush;
 use crate::props::store::{PieceData, RestingLoad, Store};
 use crate::{PieceId, PieceState};
-use kke_core::{BodyId, Contact, JointLoad, Motion, RigidHost, Touch, Vec3};
+use kke_core::{BodyId, Contact, JointLoad, Motion, RigidHost, Vec3};
 
 /// A free piece is not evaluated until its contacts add up to this many times its weight.
 const LEAST_LOAD_OVER_WEIGHT: f32 = 1.5;
@@ -28,7 +28,7 @@ pub(crate) struct LoadSensor {
     is_picked: Vec<bool>,
     on_pieces: Vec<PieceContact>,
     joints: Vec<JointLoad>,
-    touches: Vec<Touch>,
+    touches: Touches,
 }
 
 impl LoadSensor {
@@ -53,6 +53,7 @@ impl LoadSensor {
         }
         self.pick(store, around.host, contacts, dt);
         self.gather(store, contacts);
+        self.touches.forget();
         for (&(piece, is_struck), contacts) in
             self.picked.iter().zip(self.on_pieces.chunk_by(|a, b| a.piece == b.piece))
         {
