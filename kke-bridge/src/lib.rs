@@ -31,7 +31,7 @@ mod props;
 mod world;
 
 pub use coupling::{CouplingSettings, CouplingStats, MeasuredImpulse, VertexStep, measure_contact_impulses};
-pub use kke_fracture::damage::{Charge, Falloff};
+pub use kke_fracture::damage::{BondStress, Charge, Falloff};
 pub use props::{
     Break, BreakCommand, Budgets, Damage, DamageReport, Debris, Effect, Event, Field, JoinDef, Piece, PieceId,
     PiecePose, PieceState, PropDef, PropId, Recording,

@@ -2,8 +2,8 @@
 
 use super::World;
 use kke_bridge::{
-    BreakCommand, Damage, DamageReport, Debris, Field, JoinDef, Piece, PieceHit, PieceId, PiecePose, PropDef, PropId,
-    Recording,
+    BondStress, BreakCommand, Damage, DamageReport, Debris, Field, JoinDef, Piece, PieceHit, PieceId, PiecePose,
+    PropDef, PropId, Recording,
 };
 use kke_core::{AnyBody, RayHit, Result, RigidHost, Transform, Vec3};
 
@@ -128,6 +128,12 @@ impl<H: RigidHost> World<H> {
     /// The pieces that are particles.
     pub fn debris(&self) -> &[Debris] {
         self.bridge.debris()
+    }
+
+    /// Appends the stress in each bond of each prop, and in each joint of a structure, in world space. `dt` is the length
+    /// of the last step. It solves every prop afresh, so it is for a debug view.
+    pub fn bond_stresses(&self, dt: f32, found: &mut Vec<BondStress>) -> Result<()> {
+        self.bridge.bond_stresses(dt, found)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::models::{footing, wall};
 use crate::stage::{GRAVITY, Host, Stage, center};
-use kke::bridge::{JoinDef, PieceState};
+use kke::bridge::{BondStress, JoinDef, PieceState};
 use kke::prelude::*;
 
 on_every_host!(
@@ -12,6 +12,8 @@ on_every_host!(
     a_long_beam_held_at_one_end_snaps_under_its_own_weight,
     an_overloaded_support_is_crushed,
     a_blast_at_the_foot_brings_a_tower_down,
+    the_stress_in_each_joint_of_a_tower_is_that_of_the_weight_above_it,
+    a_prop_shows_stress_while_it_stands_and_none_while_it_falls,
 );
 
 /// Wall sections of 1 x 1 m at these grid places, joined, with those on the ground anchored.
@@ -92,4 +94,36 @@ fn a_blast_at_the_foot_brings_a_tower_down<H: Host>() {
     stage.run(5.0);
     assert!(stage.pieces().all(|piece| center(&piece).y < 3.5));
     assert!(stage.pieces().filter(|piece| piece.state() == PieceState::Held).all(|piece| center(&piece).y < 1.0));
+}
+
+fn bond_stresses<H: Host>(stage: &Stage<H>) -> Vec<BondStress> {
+    let mut bonds = Vec::new();
+    stage.bond_stresses(stage.dt, &mut bonds).unwrap();
+    bonds
+}
+
+fn the_stress_in_each_joint_of_a_tower_is_that_of_the_weight_above_it<H: Host>() {
+    let mut stage = Stage::<H>::new();
+    build(&mut stage, (0..5).map(|level| [0, level]));
+    stage.run(0.5);
+    let mut joints = bond_stresses(&stage);
+    joints.retain(|joint| joint.utilization > 0.0);
+    joints.sort_by(|a, b| b.ends[0].y.total_cmp(&a.ends[0].y));
+    assert_eq!(joints.len(), 4);
+    for (joint, sections_above) in joints.iter().zip([1.0, 2.0, 3.0, 4.0]) {
+        crate::stage::assert_near(joint.utilization, sections_above * joints[0].utilization, 0.1);
+    }
+}
+
+fn a_prop_shows_stress_while_it_stands_and_none_while_it_falls<H: Host>() {
+    let worst_after = |height: f32, seconds: f32| {
+        let mut stage = Stage::<H>::new();
+        stage.place(&wall(1.0, 1.0), [0.0, height, 0.0]);
+        stage.run(seconds);
+        bond_stresses(&stage).iter().map(|bond| bond.utilization).reduce(f32::max).unwrap()
+    };
+    let falling = worst_after(50.0, 0.2);
+    for standing in [worst_after(0.0, 0.2), worst_after(0.0, 3.0)] {
+        assert!(100.0 * falling < standing && standing < 0.1, "{falling} while it falls, {standing} while it stands");
+    }
 }

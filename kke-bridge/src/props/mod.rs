@@ -14,6 +14,7 @@
 //! | `breaking` | the step's collisions | has kke-fracture evaluate, apply and split, and gives the islands bodies |
 //! | `fields`, `rubble`, `recording` | a recording under way | the game's fields, the rubble budget, and recordings |
 //! | `step` | all of the above | their order |
+//! | `stress_view` | | finds the stress in every bond, for drawing |
 
 pub(crate) mod breaking;
 mod budgets;
@@ -33,6 +34,7 @@ pub(crate) mod recording;
 mod rubble;
 mod step;
 pub(crate) mod store;
+mod stress_view;
 pub(crate) mod structures;
 
 pub use budgets::Budgets;

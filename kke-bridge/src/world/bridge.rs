@@ -3,7 +3,8 @@
 use crate::coupling::{Coupling, Handover};
 use crate::props::Props;
 use crate::{
-    BreakCommand, Budgets, CouplingSettings, CouplingStats, Debris, Event, Field, Piece, PieceId, PiecePose, PropId,
+    BondStress, BreakCommand, Budgets, CouplingSettings, CouplingStats, Debris, Event, Field, Piece, PieceId,
+    PiecePose, PropId,
 };
 use kke_core::{Aabb, AnyBody, BodyDef, BodyId, PhaseTimer, RayHit, Result, RigidHost, StateHash, Vec3, check};
 use kke_fem::{SoftBody, SoftWorld};
@@ -235,5 +236,13 @@ impl<H: RigidHost> Bridge<H> {
     /// The pieces that are particles.
     pub fn debris(&self) -> &[Debris] {
         self.props.store.debris.particles()
+    }
+
+    /// Appends the stress in each bond of each prop, and in each joint of a structure, in world space. `dt` is the length
+    /// of the last step. It solves every prop afresh, so it is for a debug view.
+    pub fn bond_stresses(&self, dt: f32, found: &mut Vec<BondStress>) -> Result<()> {
+        check::positive("dt", dt)?;
+        self.props.bond_stresses(&self.host, dt, found);
+        Ok(())
     }
 }

@@ -24,6 +24,7 @@
 
 mod apply;
 mod bond_graph;
+mod bond_stress;
 mod charge;
 mod chunk_shape;
 mod command;
@@ -43,6 +44,7 @@ pub mod stress;
 
 pub use apply::apply;
 pub use bond_graph::{BondGraph, ConnectionId, ExternalBond, nearest_chunk};
+pub use bond_stress::BondStress;
 pub use charge::Charge;
 pub use command::{FractureCommand, coarsen};
 pub use conditions::{Conditions, Continuum, DentShape, PeakStress};
