@@ -5,7 +5,7 @@ use kke_bridge::{
     BondStress, BreakCommand, Damage, DamageReport, Debris, Field, JoinDef, Piece, PieceHit, PieceId, PiecePose,
     PropDef, PropId, Recording,
 };
-use kke_core::{AnyBody, RayHit, Result, RigidHost, Transform, Vec3};
+use kke_core::{AnyBody, Groups, RayHit, Result, RigidHost, Transform, Vec3};
 
 /// Placing props.
 impl<H: RigidHost> World<H> {
@@ -17,6 +17,11 @@ impl<H: RigidHost> World<H> {
     /// Removes props with all their pieces. Many at once cost little more than one.
     pub fn remove_props(&mut self, props: &[PropId]) -> Result<()> {
         self.bridge.remove_props(props)
+    }
+
+    /// Removes one piece, and lets go of what it held. A prop that has no other is [lost](Self::lost_props).
+    pub fn remove_piece(&mut self, piece: PieceId) -> Result<()> {
+        self.bridge.remove_piece(piece)
     }
 
     /// Removes every prop.
@@ -49,6 +54,11 @@ impl<H: RigidHost> World<H> {
     /// Returns how many joints were made.
     pub fn join_props(&mut self, props: &[PropId], def: &JoinDef) -> Result<usize> {
         self.bridge.join_props(props, def)
+    }
+
+    /// Changes what a prop's pieces collide with, those that it has now and those to come.
+    pub fn set_prop_groups(&mut self, prop: PropId, groups: Groups) -> Result<()> {
+        self.bridge.set_prop_groups(prop, groups)
     }
 
     /// Makes room for this many more pieces now, so that the first big break does not have to.

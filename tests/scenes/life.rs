@@ -15,6 +15,8 @@ on_every_host!(
     instances_share_their_assets_mesh,
     restoring_and_removing_leave_no_bodies_behind,
     props_that_fall_out_or_lose_their_body_are_listed,
+    a_prop_whose_pieces_are_all_removed_is_lost,
+    new_groups_reach_present_and_later_pieces,
     bad_input_is_named_and_changes_nothing,
     shifting_the_origin_moves_everything_alike,
 );
@@ -77,6 +79,28 @@ fn props_that_fall_out_or_lose_their_body_are_listed<H: Host>() {
     assert!(stage.log.contains(&Event::PropLost(fallen)));
     stage.restore_prop(taken).unwrap();
     assert_eq!((stage.lost_props(), stage.count(taken)), (&[fallen][..], 1));
+}
+
+fn a_prop_whose_pieces_are_all_removed_is_lost<H: Host>() {
+    let mut stage = Stage::<H>::new();
+    let prop = stage.place(&block(Kind::Stone, [0.8; 3]), [0.0; 3]);
+    stage.shatter(prop).unwrap();
+    for (piece, body) in Vec::from_iter(stage.pieces().map(|piece| (piece.id(), piece.body()))) {
+        assert!(stage.lost_props().is_empty());
+        stage.remove_piece(piece).unwrap();
+        assert!(body.is_none_or(|body| stage.host().state(body).is_err()));
+        assert!(matches!(stage.remove_piece(piece), Err(Error::StaleHandle { .. })));
+    }
+    assert_eq!(stage.lost_props(), [prop]);
+}
+
+fn new_groups_reach_present_and_later_pieces<H: Host>() {
+    let mut stage = Stage::<H>::new();
+    let prop = stage.place(&block(Kind::Stone, [0.8; 3]), [0.0; 3]);
+    stage.set_prop_groups(prop, Groups::NONE).unwrap();
+    stage.shatter(prop).unwrap();
+    stage.run(1.0);
+    assert!(stage.pieces().filter(|piece| piece.body().is_some()).all(|piece| piece.transform().position.y < -2.0));
 }
 
 fn bad_input_is_named_and_changes_nothing<H: Host>() {

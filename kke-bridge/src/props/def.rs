@@ -55,7 +55,8 @@ impl PropDef {
         with_user_data => user_data: u64,
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
+    /// Refuses what cannot be placed.
+    pub fn validate(&self) -> Result<()> {
         self.transform.validate()?;
         self.velocity.validate()?;
         check::non_negative("arm after", self.arm_after)?;

@@ -105,12 +105,18 @@ impl Lifecycle {
             let prop = store.pieces[piece].prop;
             let depth = |place: Vec3| (place - store.props[prop].def.transform.position).dot(down);
             if !store.view(owners.host, piece).is_ok_and(|piece| depth(piece.transform().position) < LOST_DEPTH) {
-                owners.discard(piece);
-                if owners.store.props[prop].piece_count == 0 {
-                    self.lost.push(prop);
-                    owners.store.events.push(Event::PropLost(prop));
-                }
+                self.remove_piece(&mut owners, piece);
             }
+        }
+    }
+
+    /// The handle must be good. A prop that has no other piece is lost.
+    pub fn remove_piece(&mut self, owners: &mut Owners, piece: PieceId) {
+        let prop = owners.store.pieces[piece].prop;
+        owners.discard(piece);
+        if owners.store.props[prop].piece_count == 0 {
+            self.lost.push(prop);
+            owners.store.events.push(Event::PropLost(prop));
         }
     }
 

@@ -6,7 +6,7 @@ use crate::props::breaking::{Explosion, scripted};
 use crate::props::recording::{self, Recorder};
 use crate::props::{Props, structures};
 use crate::{BreakCommand, Charge, Damage, DamageReport, Field, JoinDef, PieceId, PropDef, PropId, Recording};
-use kke_core::{Blast, Result, RigidHost, Transform};
+use kke_core::{Blast, Groups, Result, RigidHost, Transform};
 
 /// The life of props.
 impl<H: RigidHost> Bridge<H> {
@@ -19,6 +19,14 @@ impl<H: RigidHost> Bridge<H> {
     pub fn remove_props(&mut self, props: &[PropId]) -> Result<()> {
         let (lifecycle, owners) = self.props.lifecycle(&mut self.host);
         lifecycle.remove(owners, props)
+    }
+
+    /// Removes one piece, and lets go of what it held. A prop that has no other is [lost](Self::lost_props).
+    pub fn remove_piece(&mut self, piece: PieceId) -> Result<()> {
+        self.props.store.pieces.get(piece)?;
+        let (lifecycle, mut owners) = self.props.lifecycle(&mut self.host);
+        lifecycle.remove_piece(&mut owners, piece);
+        Ok(())
     }
 
     /// Removes every prop.
@@ -95,6 +103,22 @@ impl<H: RigidHost> Bridge<H> {
     /// Shields a prop and its pieces from damage, or stops doing so.
     pub fn set_invulnerable(&mut self, prop: PropId, invulnerable: bool) -> Result<()> {
         self.props.store.props.get_mut(prop).map(|prop| prop.def.invulnerable = invulnerable)
+    }
+
+    /// Changes what a prop's pieces collide with, those that it has now and those to come.
+    pub fn set_prop_groups(&mut self, prop: PropId, groups: Groups) -> Result<()> {
+        let Props { store, flexing, .. } = &mut self.props;
+        store.props.get(prop)?;
+        for (piece, data) in store.pieces.iter().filter(|(_, data)| data.prop == prop) {
+            if let Some(flexing) = flexing.pieces.iter().find(|flexing| flexing.piece == piece) {
+                self.soft.set_groups(flexing.soft, groups)?;
+            } else if let Some(body) = data.body.filter(|&body| self.host.state(body).is_ok()) {
+                self.host.set_groups(body, groups)?;
+            }
+        }
+        store.props[prop].def.groups = groups;
+        self.coupling.was_edited = true;
+        Ok(())
     }
 
     /// Has a field act at the start of the next step.
