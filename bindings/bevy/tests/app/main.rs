@@ -1,0 +1,17 @@
+//! The plugin in headless apps, used as a game uses it. It is one binary, since linking Bevy is slow.
+
+mod bodies;
+mod breakables;
+mod characters;
+mod colliders;
+mod contacts;
+mod deformables;
+mod figures;
+mod game;
+mod joints;
+mod loading;
+mod queries;
+mod refusals;
+mod rollback;
+mod scenes;
+mod timing;
