@@ -32,8 +32,8 @@ pub use asset::{
     Bond, Breakable, Cells, Chunk, FailureEnvelope, Fastening, FractureModel, Kind, Pattern, PieceCollider,
 };
 pub use bake::{
-    BakeOptions, Bore, Hit, InheritedBond, MAX_CELL_BUDGET, MAX_CHUNKS, MAX_SURFACES, Node, Puncture, Recut, Refine,
-    Slot, Texture, bake, guess_kind, recut, split_props,
+    BakeOptions, Blade, BladeShape, Bore, Hit, InheritedBond, MAX_CELL_BUDGET, MAX_CHUNKS, MAX_SURFACES, Node,
+    Puncture, Recut, Refine, Slot, Texture, bake, guess_kind, recut, split_props,
 };
 pub use error::BakeError;
 pub use islands::Islands;

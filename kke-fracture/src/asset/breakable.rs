@@ -1,7 +1,7 @@
 //! A breakable, its chunks and their bonds.
 
 use crate::asset::{PlasticHistory, Substance};
-use crate::geometry::{DVec3, Patch, Plane, eigen};
+use crate::geometry::{DVec3, Patch, Plane, eigen, rectangle};
 use crate::{FractureModel, Kind, Pattern, PieceCollider};
 use kke_core::{
     Aabb, AssetId, Compound, Hull, MassProperties, Mat3, Material, Shape, StateHash, TetMesh, Transform, TriMesh, Vec3,
@@ -118,6 +118,8 @@ pub struct Chunk {
     /// The flat cracks around it, which its rough faces cross but the hulls of its pieces must not.
     pub(crate) crack_planes: Vec<Plane>,
     pub(crate) plastic: PlasticHistory,
+    /// The middle of the last slot that was cut into it. A beam is weakest there.
+    pub(crate) notch: Option<Plane>,
 }
 
 impl Chunk {
@@ -277,6 +279,12 @@ impl Bond {
             strength: 0.0,
             fracture_energy: 0.0,
         }
+    }
+
+    /// The normal and the corners of the rectangle that has its spread.
+    pub(crate) fn rectangle(&self) -> (DVec3, [DVec3; 4]) {
+        let [_, (wide, up), (long, across)] = eigen(self.spread.as_dmat3());
+        (across.cross(up), rectangle(self.centroid.as_dvec3(), across * (3.0 * long).sqrt(), up * (3.0 * wide).sqrt()))
     }
 
     /// The same face, seen from the other chunk.

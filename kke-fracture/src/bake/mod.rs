@@ -21,7 +21,9 @@ mod puncture;
 mod recipe;
 mod recut;
 mod repair;
+mod scaling;
 mod sizing;
+pub(crate) mod slicing;
 mod subdivision;
 mod tets;
 mod things;
@@ -35,6 +37,7 @@ pub use options::{BakeOptions, MAX_CELL_BUDGET, MAX_CHUNKS, MAX_SURFACES, Node, 
 pub use pipeline::bake;
 pub use puncture::Puncture;
 pub use recut::{InheritedBond, Recut, recut};
+pub use slicing::{Blade, BladeShape};
 pub use things::split_props;
 
 pub(crate) use bend::bent;

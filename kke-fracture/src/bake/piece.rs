@@ -173,6 +173,7 @@ impl Piece {
             shell_starts: shell_starts.map(|at| at as u32).collect(),
             crack_planes: self.crack_planes.clone(),
             plastic: Default::default(),
+            notch: None,
         })
     }
 }

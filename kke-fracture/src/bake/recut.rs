@@ -6,7 +6,7 @@ use crate::bake::crack_patterns::{Cut, Hit, PatternRevision};
 use crate::bake::cut::{Cutter, LUMP_REACH, Relief};
 use crate::bake::piece::Piece;
 use crate::bake::weigh::{self, Filling};
-use crate::geometry::{Bounds, Convex, DVec3, FaceOrigin, Patch, Plane, Solid, eigen, least, rectangle};
+use crate::geometry::{Bounds, Convex, DVec3, FaceOrigin, Patch, Plane, Solid, least};
 use crate::{Bond, Chunk};
 use std::sync::Arc;
 
@@ -99,8 +99,15 @@ pub(crate) fn recut_by(how: &Cut, chunk: &Chunk, bonds: &[Bond]) -> Option<Recut
     let inherited = bonds.iter().zip(0..).flat_map(|(bond, old)| shares.share_out(bond, old)).collect();
     let (rim, in_hole) = chunk_of_piece.split_at(kept);
     let plugs = in_hole.iter().copied().filter(|plug| !rim.contains(plug)).collect();
-    let adopt =
-        |piece| Arc::new(Chunk { cluster: chunk.cluster, is_whole: false, plastic: chunk.plastic.clone(), ..piece });
+    let adopt = |piece| {
+        Arc::new(Chunk {
+            cluster: chunk.cluster,
+            is_whole: false,
+            plastic: chunk.plastic.clone(),
+            notch: chunk.notch,
+            ..piece
+        })
+    };
     (chunks.len() >= 2).then(|| Recut {
         chunks: chunks.into_iter().map(adopt).collect(),
         bonds: inner,
@@ -109,7 +116,7 @@ pub(crate) fn recut_by(how: &Cut, chunk: &Chunk, bonds: &[Bond]) -> Option<Recut
     })
 }
 
-fn solid_of(chunk: &Chunk) -> Solid {
+pub(super) fn solid_of(chunk: &Chunk) -> Solid {
     let count = chunk.point_of_vertex.iter().max().map_or(0, |&last| last as usize + 1);
     let mut solid = Solid { points: vec![DVec3::ZERO; count], ..Solid::default() };
     for (&point, position) in chunk.point_of_vertex.iter().zip(chunk.mesh.positions()) {
@@ -127,7 +134,7 @@ fn solid_of(chunk: &Chunk) -> Solid {
 }
 
 /// A hull without what rough faces add beyond the flat cracks.
-fn within_cracks(hull: Convex, crack_planes: &[Plane]) -> Option<Convex> {
+pub(super) fn within_cracks(hull: Convex, crack_planes: &[Plane]) -> Option<Convex> {
     let slack = 1e-4 * hull.bounds.longest().min(1.0);
     crack_planes.iter().try_fold(hull, |hull, wall| {
         if hull.span(wall).1 > slack { hull.clipped(wall, PIECE_CORNERS) } else { Some(hull) }
@@ -145,9 +152,7 @@ struct BondShares<'a> {
 impl BondShares<'_> {
     /// Takes the bond for the rectangle with its spread, and gives each cell its part of that.
     fn share_out(&self, bond: &Bond, old: u32) -> Vec<InheritedBond> {
-        let [_, (wide, up), (long, across)] = eigen(bond.spread.as_dmat3());
-        let (center, normal) = (bond.centroid.as_dvec3(), across.cross(up));
-        let corners = rectangle(center, across * (3.0 * long).sqrt(), up * (3.0 * wide).sqrt());
+        let ((normal, corners), center) = (bond.rectangle(), bond.centroid.as_dvec3());
         let (mut shares, mut outline, mut scratch) = (Vec::<(u32, Patch)>::new(), Vec::new(), Vec::new());
         let (extent, least_area) =
             (Bounds::of(corners), 0.01 * Patch::of_loop(normal, &corners).area() / self.walls.len() as f64);

@@ -4,6 +4,7 @@ use super::command::FractureCommand;
 use super::conditions::Conditions;
 use super::damaged::Damaged;
 use super::fragment::Fragment;
+use super::slicing;
 use crate::Hit;
 use crate::bake::{Cut, PatternRevision};
 use kke_core::{Result, Vec3, check};
@@ -47,6 +48,7 @@ pub fn apply(fragment: &Fragment, commands: &[FractureCommand], conditions: &Con
             FractureCommand::Dent(dent) => damaged.dent_by(dent)?,
             FractureCommand::Fold(ref fold) => damaged.fold_by(fold.clone())?,
             FractureCommand::Puncture(puncture) => damaged.puncture_by(puncture)?,
+            FractureCommand::Slice(ref blade) => slicing::slice(&mut damaged, blade, conditions.anchors)?,
         }
     }
     damaged.islands = damaged.graph.islands();

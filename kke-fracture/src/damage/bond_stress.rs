@@ -1,7 +1,7 @@
-//! The stress in each bond, for a debug view.
+//! The stress in each bond and in each chunk, for overlays and sounds.
 
 use super::stress::{Network, NodeLoads};
-use super::{Fragment, PatchForce, load};
+use super::{Conditions, Fragment, PatchForce, load};
 use kke_core::{Transform, Vec3};
 
 /// How hard one bond works, as a line to draw.
@@ -39,5 +39,28 @@ impl Fragment {
             let forces = load::bear_directly(forces, self.graph());
             BondStress::in_network(network, load::on_network(&forces, gravity, self.graph(), network))
         })
+    }
+
+    /// For each chunk, its worst stress over the stress at which it gives, under the fragment's weight and `forces`.
+    pub fn chunk_stresses(&self, forces: &[PatchForce], conditions: &Conditions) -> Vec<f32> {
+        let (graph, mut worst) = (self.graph(), vec![0.0f32; self.chunks().len()]);
+        let (forces, beam) = (load::bear_directly(forces, graph), self.long_beam(conditions.anchors));
+        // As in `evaluate`, a board goes by its sections alone.
+        if let Some(network) = self.network().filter(|_| beam.is_none() || !self.is_board()) {
+            let response = network.solve(load::on_network(&forces, conditions.gravity, graph, network));
+            for (spring, stress) in network.springs().iter().zip(network.stresses(&response)) {
+                for chunk in spring.to.into_iter().chain([spring.from]) {
+                    worst[chunk] = worst[chunk].max(stress.utilization);
+                }
+            }
+        }
+        let Some(beam) = beam else { return worst };
+        for (point, utilization) in beam.utilizations(load::on_beam(&forces, conditions.gravity, graph, &beam)) {
+            for (chunk, worst) in self.chunks().iter().zip(&mut worst) {
+                let gap = (chunk.bounds().nearest(point) - point).dot(beam.axis()).abs();
+                *worst = worst.max(if gap < 0.5 * beam.pitch() { utilization } else { 0.0 });
+            }
+        }
+        worst
     }
 }

@@ -2,7 +2,7 @@
 
 use super::fragment::Fragment;
 use super::plastic::{Dent, Fold};
-use crate::{Bore, Hit, Puncture};
+use crate::{Blade, Bore, Hit, Puncture};
 use kke_core::Vec3;
 
 /// How many pieces a coarse cut gives: of a pane or a bottle, and of any other chunk.
@@ -35,6 +35,8 @@ pub enum FractureCommand {
     Fold(Fold),
     /// Opens a hole in the skin, and cuts nothing.
     Puncture(Puncture),
+    /// Cuts cleanly, and parts what the cut separates.
+    Slice(Blade),
 }
 
 /// Makes commands cheap to apply, with the same parts coming loose. Returns where finer cracks were left out.

@@ -4,8 +4,8 @@ use super::bond_graph::{BondGraph, ConnectionId, ExternalBond, nearest_chunk};
 use super::load::Strike;
 use super::plastic::{Dent, Fold};
 use crate::bake::{Cut, recut_by};
-use crate::{Bond, Hit, InheritedBond, Islands, Puncture};
-use kke_core::{Aabb, Result, Vec3, math};
+use crate::{Blade, Bond, Hit, InheritedBond, Islands, Puncture};
+use kke_core::{Aabb, Result, Transform, Vec3, math};
 use std::sync::Arc;
 
 /// A change to the shape of a chunk, as it is stored to be repeated.
@@ -16,6 +16,7 @@ pub(crate) enum Reshaping {
     Dent(Dent),
     Fold(Fold),
     Puncture(Puncture),
+    Slice(Blade),
     /// Format 1 knew a chunk by its index, and a dent by the strike that made it.
     CutByIndex {
         chunk: usize,
@@ -75,6 +76,17 @@ impl Damaged {
     /// Whether a chunk was cut or dented, so that the mesh and the collider are out of date.
     pub fn is_reshaped(&self) -> bool {
         !self.reshapings.is_empty()
+    }
+
+    /// Where its dents and folds have taken a place on the fragment that it came from.
+    pub fn moved(&self, place: Transform) -> Transform {
+        self.reshapings.iter().fold(place, |place, reshaping| match reshaping {
+            Reshaping::Dent(dent) => Transform::new(dent.moved(place.position), place.rotation),
+            Reshaping::Fold(fold) => {
+                Transform::new(fold.moved(place.position), math::compose(fold.turn_at(place.position), place.rotation))
+            }
+            _ => place,
+        })
     }
 
     /// Whether nothing has changed after all.
@@ -182,7 +194,7 @@ impl Damaged {
         Ok(())
     }
 
-    fn free_plugs(&mut self, plugs: Vec<usize>) {
+    pub(super) fn free_plugs(&mut self, plugs: Vec<usize>) {
         let is_plug = |chunk: u32| plugs.contains(&(chunk as usize));
         self.break_bonds(|bond| bond.chunks.into_iter().any(is_plug));
         self.broken_external.extend(self.graph.external.extract_if(.., |bond| is_plug(bond.chunk)));

@@ -4,7 +4,7 @@ use super::bond_graph::BondGraph;
 use super::charge::Charge;
 use super::stress::{Beam, Network, Sections};
 use crate::{Breakable, Chunk, Refine};
-use kke_core::{Aabb, Compound, MassProperties, Material, Shape, Transform, TriMesh, Vec3};
+use kke_core::{Aabb, Compound, Hull, MassProperties, Material, Shape, Transform, TriMesh, Vec3};
 use std::sync::{Arc, OnceLock};
 
 /// Mesh edges along the length of something that bends.
@@ -27,6 +27,8 @@ pub struct Fragment {
     mass: MassProperties,
     bounds: Aabb,
     asset: Option<Arc<Breakable>>,
+    /// What it collides as, if a blade has left it convex.
+    hull: Option<Arc<Hull>>,
     mesh: OnceLock<Arc<TriMesh>>,
     fine_mesh: OnceLock<Arc<TriMesh>>,
     network: OnceLock<Option<Network>>,
@@ -58,14 +60,35 @@ impl Fragment {
         let crushing_force = if is_breakable_shard { CRUSHING * graph.slab(0).capacity() } else { f32::INFINITY };
         let damping_energy =
             graph.chunks.iter().map(|chunk| chunk.fracture_model().damping_energy).fold(f32::MAX, f32::min);
-        Self { graph, damping_energy, mass, bounds, asset: None, mesh, fine_mesh, network, sections, crushing_force }
+        Self {
+            graph,
+            damping_energy,
+            mass,
+            bounds,
+            asset: None,
+            hull: None,
+            mesh,
+            fine_mesh,
+            network,
+            sections,
+            crushing_force,
+        }
+    }
+
+    pub(crate) fn with_hull(self, hull: Option<Arc<Hull>>) -> Self {
+        Self { hull, ..self }
+    }
+
+    pub(crate) fn hull(&self) -> Option<&Arc<Hull>> {
+        self.hull.as_ref()
     }
 
     /// The same chunks, held differently: `graph` must be a copy of its own.
     #[doc(hidden)]
     pub fn rebonded(&self, graph: BondGraph) -> Self {
         let (asset, mesh, fine_mesh) = (self.asset.clone(), self.mesh.clone(), self.fine_mesh.clone());
-        Self { graph, asset, mesh, fine_mesh, network: OnceLock::new(), sections: self.sections.clone(), ..*self }
+        let (hull, sections) = (self.hull.clone(), self.sections.clone());
+        Self { graph, asset, hull, mesh, fine_mesh, network: OnceLock::new(), sections, ..*self }
     }
 
     /// Its chunks, and what holds them.
@@ -124,6 +147,7 @@ impl Fragment {
     pub fn collider(&self) -> Option<Shape> {
         match (&self.asset, self.chunks()) {
             (Some(asset), _) => Some(asset.collider().clone()),
+            _ if self.hull.is_some() => self.hull.clone().map(Shape::Hull),
             (None, [chunk]) if !self.graph.is_held() => chunk.collider(),
             (None, chunks) => {
                 let hulls = chunks.iter().flat_map(|chunk| chunk.hulls());

@@ -4,7 +4,7 @@ use super::bond_graph::BondGraph;
 use super::charge::Charge;
 use super::region::Region;
 use super::stress::{Beam, Network, NodeLoads, Striker};
-use crate::Chunk;
+use crate::{Blade, Chunk};
 use kke_core::{Blast, Material, Result, Vec3, check};
 use smallvec::SmallVec;
 
@@ -50,6 +50,8 @@ pub enum Load {
     },
     /// Everything gives, around this point.
     Shatter(Vec3),
+    /// A clean cut.
+    Blade(Blade),
 }
 
 impl Load {
@@ -70,6 +72,7 @@ impl Load {
                 check::vector("a crack's point", *point).and(check::direction("a crack's normal", *normal).map(drop))
             }
             Self::Shatter(point) => check::vector("a load's point", *point),
+            Self::Blade(blade) => blade.validate(),
         }
     }
 }

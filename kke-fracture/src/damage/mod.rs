@@ -38,6 +38,7 @@ mod region;
 mod released_dent;
 mod replay;
 mod seams;
+mod slicing;
 mod split;
 #[doc(hidden)]
 pub mod stress;

@@ -65,6 +65,11 @@ impl Dent {
         Some(dented)
     }
 
+    /// Where a point of the metal goes.
+    pub(super) fn moved(&self, point: Vec3) -> Vec3 {
+        point + self.shift(point, &self.facets())
+    }
+
     /// Across the blow, each as long as its facet is steep. They are turned by an angle that differs from dent to dent.
     fn facets(&self) -> [Vec3; 5] {
         let (first, spin) = (self.direction.any_orthonormal_vector(), libm::fmodf(self.depth * 1e5, 1.0));

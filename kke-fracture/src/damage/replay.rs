@@ -4,7 +4,7 @@ use super::bond_graph::BondGraph;
 use super::conditions::Conditions;
 use super::damaged::{Damaged, Reshaping};
 use super::fragment::Fragment;
-use super::released_dent;
+use super::{released_dent, slicing};
 use crate::Islands;
 use crate::bake::{Cut, PatternRevision};
 use kke_core::{Aabb, Error, Result, Vec3};
@@ -93,6 +93,7 @@ pub fn replay(fragment: &Fragment, outcome: &Outcome, conditions: &Conditions) -
             Reshaping::Dent(dent) => damaged.dent_by(dent)?,
             Reshaping::Fold(ref fold) => damaged.fold_by(fold.clone())?,
             Reshaping::Puncture(puncture) => damaged.puncture_by(puncture)?,
+            Reshaping::Slice(ref blade) => slicing::slice(&mut damaged, blade, conditions.anchors)?,
             Reshaping::CutByIndex { chunk, hit } if chunk < damaged.graph.chunks.len() => {
                 damaged.cut(chunk, &Cut::Around(hit, PatternRevision::First), conditions.anchors);
             }

@@ -27,7 +27,8 @@ record!(Breakable {
 } where restore);
 record!(Chunk {
     1: mesh, 2: hulls, 3: mass, 4: volume, 5: bounds, 6: thickness, 7: is_plate, 8: cluster, 9: is_whole,
-    10: substance, 11: point_of_vertex, 12: shell_starts, 13: crack_planes, 20: plastic = PlasticHistory::default()
+    10: substance, 11: point_of_vertex, 12: shell_starts, 13: crack_planes, 20: plastic = PlasticHistory::default(),
+    21: notch = None
 } where check_chunk);
 record!(PlasticHistory { 1: dents, 2: rotation });
 record!(PastDent { 1: bottom, 2: direction, 3: depth, 4: radius });
@@ -89,7 +90,7 @@ fn check_chunk(chunk: &Chunk) -> Result<()> {
     let highest = chunk.point_of_vertex.iter().fold(0, |highest, &point| point.max(highest));
     check::index("point", highest as usize, 16 * vertices + 1024)?;
     ensure(
-        chunk.crack_planes.iter().all(|wall| wall.normal.is_finite() && wall.offset.is_finite()),
+        chunk.crack_planes.iter().chain(&chunk.notch).all(|wall| wall.normal.is_finite() && wall.offset.is_finite()),
         "a crack must be finite",
     )
 }

@@ -6,9 +6,9 @@ use crate::damage::{
     BondGraph, Charge, ConnectionId, Dent, ExternalBond, Face, Falloff, Fold, Fragment, Hinge, Load, Outcome,
     PatchForce, Region, Reshaping, Strike, Striker,
 };
-use crate::{Bore, Breakable, Hit, Puncture};
+use crate::{Blade, BladeShape, Bore, Breakable, Hit, Puncture};
 use kke_core::codec::{each, ensure};
-use kke_core::{Result, Vec3, check, record, schema, stored_handles};
+use kke_core::{Hull, Result, Vec3, check, record, schema, stored_handles};
 use std::sync::Arc;
 
 stored_handles!(ConnectionId);
@@ -17,10 +17,11 @@ schema! {
     struct SavedFragment for fragment: Fragment {
         1: asset: Option<Arc<Breakable>> => fragment.asset();
         2: graph: BondGraph => fragment.graph();
+        3: hull: Option<Arc<Hull>> = None => fragment.hull();
     }
-    restored by |SavedFragment { asset, graph }| Ok(match asset {
+    restored by |SavedFragment { asset, graph, hull }| Ok(match asset {
         Some(asset) => Fragment::of_asset(asset, graph),
-        None => Fragment::of_graph(graph),
+        None => Fragment::of_graph(graph).with_hull(hull),
     })
 }
 
@@ -43,6 +44,7 @@ record!(enum Load {
     5 => Shatter(1: point),
     6 => Charge(1: charge),
     7 => Ram { 1: points, 2: direction, 3: depth },
+    8 => Blade(1: blade),
 });
 record!(Strike {
     1: point, 2: direction, 3: striker, 4: forces, 5: is_backed, 6: travel = Vec3::ZERO
@@ -79,6 +81,7 @@ record!(enum Reshaping {
     3 => Dent(1: dent),
     4 => Fold(1: fold),
     5 => Puncture(1: puncture),
+    6 => Slice(1: blade),
 });
 record!(enum Cut {
     0 => Around(1: hit, 2: revision),
@@ -86,6 +89,12 @@ record!(enum Cut {
     2 => Plane { 1: point, 2: normal, 3: seed },
 });
 record!(Bore { 1: point, 2: direction, 3: radius, 4: corners, 5: seed });
+record!(Blade { 1: shape, 2: kerf, 3: speed, 4: groups });
+record!(enum BladeShape {
+    0 => Plane { 1: point, 2: normal },
+    1 => Sweep { 1: from, 2: to },
+    2 => Opening { 1: outline, 2: depth },
+});
 record!(Puncture { 1: point, 2: direction, 3: radius, 4: depth });
 record!(Dent { 1: point, 2: direction, 3: depth, 4: flat, 5: slope, 6: reach, 7: is_creased });
 record!(Fold { 1: axis, 2: hinges, 3: length, 4: base, 5: stretch });

@@ -13,5 +13,6 @@ pub(crate) use cracks::Crack;
 pub(crate) use cutter::{Cutter, LUMP_REACH};
 pub(crate) use diagram::{Diagram, Stretch, Wall, bisector};
 pub(crate) use form::{Facet, Form};
+pub(crate) use lumps::Lump;
 pub(crate) use rough::Relief;
 pub(crate) use sites::{Sampler, scatter};

@@ -20,5 +20,8 @@ pub fn evaluate(fragment: &Fragment, load: &Load, conditions: &Conditions) -> Re
         }
         Load::Snap { point, normal } => Evaluation::of(vec![FractureCommand::Sever(point, normal)], 1.0, point),
         Load::Shatter(point) => scripted::shatter(fragment, point, conditions.seed),
+        Load::Blade(ref blade) => {
+            Evaluation::of(vec![FractureCommand::Slice(blade.clone())], 1.0, blade.point_in(&fragment.bounds()))
+        }
     })
 }

@@ -137,6 +137,13 @@ impl<'a> Beam<'a> {
         Bending { utilization, point, compliance: response.work }
     }
 
+    /// The middle of each section, and how hard it works.
+    pub fn utilizations(&self, loads: NodeLoads) -> Vec<(Vec3, f32)> {
+        let response = self.network.solve(loads);
+        let sections = self.sections.cuts.iter().zip(self.network.stresses(&response));
+        sections.map(|(section, stress)| (section.centroid, stress.utilization)).collect()
+    }
+
     /// Raises the loads, and puts a hinge in each section that yields, until the beam is a mechanism.
     pub fn collapse(&self, loads: &NodeLoads) -> Option<Collapse> {
         let (mut used, mut is_hinge) = ([0.0; SLICES - 1], [false; SLICES - 1]);
