@@ -11,6 +11,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | make a model breakable | [`fracture::bake`], [`World::add_prop`] |
+//! | slice it, or notch it | [`World::cut`], [`bridge::Blade`] |
 //! | draw what broke | [`World::pieces`], [`bridge::Event`] |
 //! | read or push a body | [`World::transform`], [`World::apply_impulse_at`] |
 //! | add a joint or a character | [`World::add_joint`], [`World::add_character`] |
@@ -40,7 +41,7 @@ use kke_core::PhysicsWorld;
 /// What most programs need, for one `use`.
 pub mod prelude {
     pub use crate::World;
-    pub use kke_bridge::{Budgets, Charge, Damage, Event, PieceId, PropDef, PropId};
+    pub use kke_bridge::{Blade, Budgets, Charge, Damage, Event, PieceId, PropDef, PropId};
     pub use kke_core::{
         Aabb, Assets, Blast, BodyDef, BodyId, FixedClock, Groups, Material, Motion, PhysicsWorld, Quat, RagdollDef,
         RagdollFit, RagdollPhysics, Ray, RigidHost, Shape, Stored, TetMesh, Transform, TriMesh, Vec3, Velocity,
@@ -61,6 +62,10 @@ mod manual {
     struct Breakables;
     #[doc = include_str!("../docs/bridge.md")]
     struct Bridge;
+    #[doc = include_str!("../docs/cutting.md")]
+    struct Cutting;
+    #[doc = include_str!("../docs/gameplay.md")]
+    struct Gameplay;
     #[doc = include_str!("../docs/deformables.md")]
     struct Deformables;
     #[doc = include_str!("../docs/determinism.md")]

@@ -32,9 +32,10 @@ mod world;
 
 pub use coupling::{CouplingSettings, CouplingStats, MeasuredImpulse, VertexStep, measure_contact_impulses};
 pub use kke_fracture::damage::{BondStress, Charge, Falloff};
+pub use kke_fracture::{Blade, BladeShape};
 pub use props::{
-    Break, BreakCommand, Budgets, Damage, DamageReport, Debris, Effect, Event, Field, JoinDef, Piece, PieceId,
-    PiecePose, PieceState, PropDef, PropId, Recording,
+    Break, BreakCommand, Budgets, Cause, Damage, DamageReport, Debris, Effect, Event, Field, JoinDef, Marker, MarkerId,
+    Piece, PieceId, PiecePose, PieceState, PropDamage, PropDef, PropId, PropState, Recording,
 };
 pub use world::{Bridge, PieceHit};
 #[cfg(feature = "rapier-0_36")]

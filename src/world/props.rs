@@ -2,8 +2,8 @@
 
 use super::World;
 use kke_bridge::{
-    BondStress, BreakCommand, Damage, DamageReport, Debris, Field, JoinDef, Piece, PieceHit, PieceId, PiecePose,
-    PropDef, PropId, Recording,
+    Blade, BondStress, BreakCommand, Damage, DamageReport, Debris, Field, JoinDef, Marker, MarkerId, Piece, PieceHit,
+    PieceId, PiecePose, PropDamage, PropDef, PropId, PropState, Recording,
 };
 use kke_core::{AnyBody, Groups, RayHit, Result, RigidHost, Transform, Vec3};
 
@@ -180,5 +180,79 @@ impl<H: RigidHost> World<H> {
     /// Brings a recording to life as it is at `time` seconds, moved by `placement`, with each piece at its speed.
     pub fn resume(&mut self, recording: &Recording, time: f32, placement: impl Into<Transform>) -> Result<Vec<PropId>> {
         self.bridge.resume(recording, time, placement)
+    }
+}
+
+/// Cutting.
+impl<H: RigidHost> World<H> {
+    /// Cuts a piece now, and returns the pieces that it is in afterwards: itself, if it is only notched or was missed.
+    ///
+    /// If the piece has broken since the last step, all its parts are cut.
+    pub fn cut(&mut self, piece: PieceId, blade: &Blade) -> Result<Vec<PieceId>> {
+        self.bridge.cut(piece, blade)
+    }
+
+    /// Cuts every piece that the blade reaches now, and returns how many that was.
+    pub fn cut_all(&mut self, blade: &Blade) -> Result<usize> {
+        self.bridge.cut_all(blade)
+    }
+}
+
+/// Asking about one prop.
+impl<H: RigidHost> World<H> {
+    /// The pieces that a prop is in, debris included.
+    pub fn pieces_of(&self, prop: PropId) -> Result<impl Iterator<Item = Piece<'_>>> {
+        self.bridge.pieces_of(prop)
+    }
+
+    /// The piece of a prop that has this [`number`](Piece::number), if it is still there.
+    pub fn find_piece(&self, prop: PropId, number: u32) -> Result<Option<PieceId>> {
+        self.bridge.find_piece(prop, number)
+    }
+
+    /// How damaged a prop is.
+    pub fn prop_damage(&self, prop: PropId) -> Result<PropDamage> {
+        self.bridge.prop_damage(prop)
+    }
+
+    /// For each of a piece's [`chunks`](Piece::chunks), its stress over the stress at which it gives, under the piece's
+    /// weight and what presses on it. `dt` is the length of the last step.
+    pub fn chunk_stresses(&self, piece: PieceId, dt: f32) -> Result<Vec<f32>> {
+        self.bridge.chunk_stresses(piece, dt)
+    }
+
+    /// All that a world which joins late needs to know of a prop.
+    pub fn prop_state(&self, prop: PropId) -> Result<PropState> {
+        self.bridge.prop_state(prop)
+    }
+
+    /// Makes a prop as another world's is. It must have the same asset, scale and anchors.
+    pub fn set_prop_state(&mut self, prop: PropId, state: &PropState) -> Result<()> {
+        self.bridge.set_prop_state(prop, state)
+    }
+}
+
+/// Places that stay with their piece.
+impl<H: RigidHost> World<H> {
+    /// Marks a place on a piece, which is given in world space. The marker lasts until the part that it is on is gone.
+    ///
+    /// If the piece has broken since the last step, the marker goes on the part that is nearest.
+    pub fn add_marker(&mut self, piece: PieceId, place: impl Into<Transform>) -> Result<MarkerId> {
+        self.bridge.add_marker(piece, place)
+    }
+
+    /// Removes a marker.
+    pub fn remove_marker(&mut self, marker: MarkerId) -> Result<()> {
+        self.bridge.remove_marker(marker)
+    }
+
+    /// The piece that a marker is on, and where on it.
+    pub fn marker(&self, marker: MarkerId) -> Result<Marker> {
+        self.bridge.marker(marker)
+    }
+
+    /// Where a marker is, in world space.
+    pub fn marker_transform(&self, marker: MarkerId) -> Result<Transform> {
+        self.bridge.marker_transform(marker)
     }
 }

@@ -103,3 +103,9 @@ pub fn framed(options: BakeOptions, thickness: f32, side: f32) -> PropDef {
     });
     PropDef::new(baked(&block_mesh([thickness, side, side]), options.solid())).with_anchors(edges).with_arm_after(0.0)
 }
+
+/// What a closed mesh encloses, in m³.
+pub fn volume(mesh: &TriMesh) -> f32 {
+    let corners = mesh.corners().map(|corners| corners.map(|corner| corner.as_dvec3()));
+    corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum::<f64>() as f32
+}

@@ -63,6 +63,19 @@ impl Shelf {
 }
 
 #[test]
+fn a_weight_that_has_fallen_asleep_counts_once() {
+    for (kind, depth) in [(Kind::Glass, 0.05), (Kind::Stone, 0.1)] {
+        let shelf = Shelf::new(kind, Held::Cantilevered, 0.6, [0.1, depth]);
+        let breaking = shelf.mass_for(kind.material().strength * 0.1 * depth * depth / 6.0);
+        let (mut stage, prop) = shelf.loaded(0.65 * breaking, 2.0);
+        assert!(stage.is_at_rest());
+        stage.add_box(0.2 * breaking, [0.04, 0.04, 0.05], [0.0, 1.0405 + depth, 0.0]);
+        stage.run(1.0);
+        assert!(!stage.has_given(prop), "{kind}");
+    }
+}
+
+#[test]
 fn a_load_that_hangs_by_a_joint_counts() {
     let mut sweep = Sweep::default();
     for held in [Held::Laid, Held::Clamped] {

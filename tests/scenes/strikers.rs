@@ -1,6 +1,6 @@
 //! A striker loses only what its target can take.
 
-use crate::models::{self, block};
+use crate::models::{self, block, volume};
 use crate::stage::{Stage, Sweep};
 use kke::bridge::PieceState;
 use kke::prelude::*;
@@ -110,10 +110,6 @@ fn pockets(mesh: &TriMesh, slot: u32, [y, z]: [f32; 2]) -> Vec<[Vec3; 3]> {
     let dark =
         mesh.corners().enumerate().filter(|(index, corners)| mesh.slot(*index) == slot && corners.iter().all(is_near));
     dark.map(|(_, corners)| corners).collect()
-}
-
-fn volume(mesh: &TriMesh) -> f32 {
-    mesh.corners().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn path<T: Sample>(format: &str, extension: &str) -> PathBuf {
 #[test]
 fn every_golden_file_opens_with_its_facts() {
     fn check<T: Sample>() {
-        for format in FORMATS {
+        for format in &FORMATS[T::SINCE - 1..] {
             let mut sample = T::load(&fs::read(path::<T>(format, "kke")).unwrap()).unwrap();
             let facts = fs::read_to_string(path::<T>(format, "txt")).unwrap();
             let (expected, found) =

@@ -1,6 +1,6 @@
 //! A small specimen of everything that can be stored, caught in motion.
 
-use kke::bridge::{BreakCommand, JoinDef, Recording};
+use kke::bridge::{BreakCommand, JoinDef, PropState, Recording};
 use kke::core::{RagdollDef, RagdollFit, RagdollPhysics, Rng, TetMesh};
 use kke::fem::{AttachmentDef, Holder, ShapeDef, SoftAsset, SoftBody, SoftBodyDef, SoftWorld, SolidDef};
 use kke::jiggle::{
@@ -15,6 +15,8 @@ const STEP: f32 = 1.0 / 60.0;
 
 pub trait Sample: Stored {
     const NAME: &str;
+    /// The first format that had it.
+    const SINCE: usize = 1;
 
     fn new() -> Self;
 
@@ -43,6 +45,7 @@ macro_rules! for_each_sample {
         $function::<World>();
         $function::<bridge::Recording>();
         $function::<bridge::BreakCommand>();
+        $function::<bridge::PropState>();
     }};
 }
 
@@ -312,6 +315,36 @@ impl Sample for BreakCommand {
 
     fn facts(&self) -> Vec<f32> {
         vec![self.prop().index() as f32]
+    }
+}
+
+/// A plank that is notched, holed and then cut in two.
+fn whittled() -> (World, PropId) {
+    let (mut world, plank) = (World::new(), TriMesh::cuboid([0.3, 0.1, 0.02]).unwrap());
+    let prop = world.add_prop(&PropDef::new(bake(&plank, &BakeOptions::new(Kind::Metal).solid()).unwrap())).unwrap();
+    let edge = |y: f32| [[0.1, y, -0.1], [0.1, y, 0.1]];
+    let hole = Blade::opening([[-0.2, 0.0, 0.0], [-0.1, 0.0, 0.0], [-0.15, 0.05, 0.0]], Vec3::Z);
+    for blade in [Blade::sweep(edge(0.2), edge(0.0)), hole, Blade::plane(Vec3::ZERO, [1.0, 0.2, 0.0])] {
+        world.cut_all(&blade).unwrap();
+    }
+    (world, prop)
+}
+
+impl Sample for PropState {
+    const NAME: &str = "prop-state";
+    const SINCE: usize = 2;
+
+    fn new() -> Self {
+        let (world, prop) = whittled();
+        world.prop_state(prop).unwrap()
+    }
+
+    fn facts(&self) -> Vec<f32> {
+        let (mut world, prop) = whittled();
+        world.restore_prop(prop).and(world.set_prop_state(prop, self)).unwrap();
+        let mut masses = Vec::from_iter(world.pieces().map(|piece| piece.mass_properties().mass));
+        masses.sort_by(f32::total_cmp);
+        masses
     }
 }
 

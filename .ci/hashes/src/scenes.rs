@@ -106,6 +106,23 @@ pub fn breaking(kind: Kind) -> Hash {
     Ok(hash.finish())
 }
 
+/// A stretched and mirrored prop under each kind of blade.
+pub fn cutting() -> Hash {
+    let mut world = World::new();
+    world.add_body(&ground())?;
+    world.add_prop(&PropDef::new(stool(Kind::Wood)?).with_scale([-1.3, 1.0, 0.9]))?;
+    let blades = [
+        Blade::sweep([[0.0, 0.3, -1.0], [1.0, 0.35, -1.0]], [[0.0, 0.3, 0.0], [1.0, 0.2, 0.1]]),
+        Blade::opening([[-0.2, 0.6, -0.1], [0.2, 0.6, -0.1], [0.0, 0.6, 0.0], [0.0, 0.6, 0.2]], Vec3::Y * 0.2),
+        Blade::plane([0.1, 0.4, 0.0], [1.0, 0.3, 0.2]).with_speed(1.0),
+    ];
+    for blade in &blades {
+        assert!(world.cut_all(blade)? > 0, "the blade missed");
+    }
+    run(&mut world, 30)?;
+    Ok(of_bytes(&world.save()?))
+}
+
 /// A rubber ball that lands on a prop.
 pub fn coupled() -> Hash {
     let mut world = World::new();

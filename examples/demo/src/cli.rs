@@ -37,6 +37,9 @@ pub enum Command {
     Cut {
         /// A glTF, GLB or OBJ file
         model: PathBuf,
+        /// Slice it by this many random planes instead
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=100))]
+        planes: Option<u8>,
     },
     /// Print the kind of material that each name suggests
     Guess {

@@ -1,7 +1,10 @@
-//! Events, fields and break commands.
+//! Events, fields, break commands and the states of props.
 
 use super::v1;
-use crate::{Break, BreakCommand, Effect, Event, Field, PropId};
+use crate::props::commands::Blow;
+use crate::props::late_join::PlacedPiece;
+use crate::props::store::PastBreak;
+use crate::{Break, BreakCommand, Cause, Effect, Event, Field, PropId, PropState};
 use kke_core::codec::within_limits;
 use kke_core::{Stored, Vec3, Velocity, check, record, schema};
 use kke_fracture::damage::Outcome;
@@ -17,7 +20,22 @@ record!(enum Event {
     7 => SoftRubbleRemoved(1: body),
     8 => PropLost(1: prop),
 });
-record!(Break { 1: prop, 2: piece, 3: point, 4: kind, 5: size, 6: energy, 7: pieces, 8: user_data });
+record!(Break {
+    1: prop,
+    2: piece,
+    3: point,
+    4: kind,
+    5: size,
+    6: energy,
+    7: pieces,
+    8: user_data,
+    9: cause = Cause::Unknown,
+    10: instigator = None,
+    11: direction = Vec3::ZERO
+});
+record!(enum Cause {
+    0 => Unknown, 1 => Impact, 2 => Overload, 3 => Damage, 4 => Explosion, 5 => Cut, 6 => Field, 7 => Shatter
+});
 
 record!(Field {
     1: transform, 2: falloff, 3: effects, 4: groups, 5: half_extents, 6: is_round
@@ -46,13 +64,28 @@ schema! {
         4: outcome: Outcome => command.outcome;
         /// Linear and angular. As bare numbers they take a quarter less of a network's time.
         5: velocities: Vec<[Vec3; 2]> => Vec::from_iter(command.velocities.iter().map(|v| [v.linear, v.angular]));
-        6: blow: Option<(Vec3, f32)> => command.blow;
+        6: blow: Option<(Vec3, f32)> => command.blow.map(|blow| (blow.point, blow.energy));
+        7: cause: Cause = Cause::Unknown => command.blow.unwrap_or_default().cause;
+        8: direction: Vec3 = Vec3::ZERO => command.blow.unwrap_or_default().direction;
     }
-    restored by |SavedCommand { prop, serial, next_serial, outcome, velocities, blow }| {
+    restored by |SavedCommand { prop, serial, next_serial, outcome, velocities, blow, cause, direction }| {
         let velocities = Vec::from_iter(velocities.into_iter().map(|[linear, angular]| Velocity::new(linear, angular)));
         check::length("velocities", velocities.len(), outcome.island_count())?;
         velocities.iter().try_for_each(Velocity::validate)?;
         blow.map_or(Ok(()), |(point, energy)| check::vector("a blow", point).and(check::finite("a blow", energy)))?;
+        check::vector("a blow", direction)?;
+        let blow = blow.map(|(point, energy)| Blow { point, energy, cause, direction });
         Ok(BreakCommand { prop, serial, next_serial, outcome, velocities, blow })
     }
 }
+
+impl Stored for PropState {
+    const TAG: [u8; 4] = *b"PROP";
+    type Format1 = ();
+}
+
+record!(PropState { 1: asset, 2: history, 3: pieces });
+record!(PastBreak { 1: serial, 2: next_serial, 3: outcome, 4: is_fall });
+record!(PlacedPiece { 1: number, 2: transform, 3: velocity } where |piece: &mut PlacedPiece| {
+    piece.transform.validate().and(piece.velocity.unwrap_or_default().validate())
+});

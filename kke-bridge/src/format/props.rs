@@ -4,18 +4,18 @@ use super::cache;
 use crate::props::Props;
 use crate::props::commands::CommandLog;
 use crate::props::flex::{Flexing, FlexingPiece};
-use crate::props::loads::{Collision, PendingLoad};
+use crate::props::loads::{Collision, PendingLoad, Source};
 use crate::props::recording::Recorder;
-use crate::props::store::{DebrisField, Flight, PieceData, Prop, PropModel, Store};
+use crate::props::store::{DebrisField, Flight, Markers, PieceData, Prop, PropModel, Store};
 use crate::props::structures::Connections;
-use crate::{Budgets, Debris, Event, PieceId, PieceState, PropDef, PropId};
+use crate::{Budgets, Debris, Event, Marker, MarkerId, PieceId, PieceState, PropDef, PropId};
 use kke_core::codec::{Cache, Read, ensure, within_limits};
-use kke_core::{Aabb, Arena, BodyId, Result, RigidHost, check, record, schema, stored_handles};
+use kke_core::{Aabb, Arena, BodyId, Result, RigidHost, Vec3, check, record, schema, stored_handles};
 use kke_fem::SoftWorld;
 use std::mem::take;
 use std::sync::Arc;
 
-stored_handles!(PropId, PieceId);
+stored_handles!(PropId, PieceId, MarkerId);
 
 schema! {
     pub(super) struct SavedProps for props: Props {
@@ -38,6 +38,7 @@ schema! {
         15: flexing: Flexing => props.flexing;
         16: recorder: Option<Recorder> => props.recorder;
         17: cache: Cache = Cache::default() => cache::of(props);
+        18: markers: Arena<MarkerId, Marker> = Arena::default() => props.store.markers.all;
     }
 }
 
@@ -48,7 +49,10 @@ impl SavedProps {
         ensure(time >= 0.0 && time.is_finite(), "the time must be finite")?;
         let mut store = Store { budgets, time, props, pieces, debris, events, moved, disturbed, ..Store::default() };
         index_pieces(&mut store, host)?;
-        let mut listed = self.connections.pieces().chain(flexing.pieces.iter().map(|flexing| flexing.piece));
+        store.markers = Markers::new(self.markers);
+        let marked = store.markers.all.iter().map(|(_, marker)| marker.piece);
+        let mut listed =
+            self.connections.pieces().chain(marked).chain(flexing.pieces.iter().map(|flexing| flexing.piece));
         listed.try_for_each(|piece| store.pieces.get(piece).map(drop))?;
         drop(listed);
         for flexing in &flexing.pieces {
@@ -59,7 +63,7 @@ impl SavedProps {
         let mut props = Props { store, log, flexing, recorder, ..Props::default() };
         (props.lifecycle.unarmed, props.lifecycle.lost, props.queue.loads) = (self.unarmed, self.lost, self.loads);
         (props.structures.connections, props.structures.needs_weighing) = (self.connections, self.needs_weighing);
-        props.lifecycle.find_shared(&props.store);
+        props.store.props.iter().for_each(|(_, prop)| props.lifecycle.shared.offer(prop));
         cache::restore(&mut props, &self.cache)?;
         Ok(props)
     }
@@ -89,19 +93,24 @@ record!(Budgets {
     Budgets { viewer: budgets.viewer.map(|viewer| within_limits(viewer.into()).position), ..*budgets }.validate()
 });
 
-record!(Prop { 1: def, 2: model, 3: intact, 4: is_armed, 5: breaks, 6: next_serial; piece_count } where |prop: &mut Prop| {
-    ensure(Arc::ptr_eq(&prop.def.asset, &prop.model.asset), "a prop must have one asset")
+record!(Prop {
+    1: def, 2: model, 3: intact, 4: is_armed, 5: breaks, 6: next_serial, 7: history = None; pieces
+} where |prop: &mut Prop| {
+    // Format 1 held no history, but a prop that still has its first serial has none to hold.
+    prop.history = prop.history.take().or((prop.next_serial == 1 && prop.breaks == 0).then(Vec::new));
+    ensure(prop.def.scale != Vec3::ONE || Arc::ptr_eq(&prop.def.asset, &prop.model.asset), "a prop must have one asset")
 });
 record!(PropDef {
     1: asset, 2: transform, 3: velocity, 4: arm_after, 5: allow_toppling, 6: anchors, 7: invulnerable, 8: groups,
-    9: user_data
+    9: user_data, 10: scale = Vec3::ONE
 } where |def: &mut PropDef| def.clone().with_transform(within_limits(def.transform)).validate());
 record!(PropModel { 1: asset, 2: anchors; stress, soft });
 
 record!(PieceData {
     1: prop, 2: serial, 3: fragment, 4: state, 5: body, 6: is_rubble, 7: born, 8: wear, 9: dent, 10: is_flexing,
-    11: is_jointed = false; sustained, resting
+    11: is_jointed = false, 12: number = serial; sustained, resting
 });
+record!(Marker { 1: piece, 2: place } where |marker: &mut Marker| within_limits(marker.place).validate());
 record!(enum PieceState { 0 => Free, 1 => Held, 2 => Frozen, 3 => Debris });
 
 record!(DebrisField { 1: particles, 2: flights; slot_of_piece, steps });
@@ -115,8 +124,10 @@ record!(PendingLoad {
     4: is_by_game,
     5: steps_waited,
     6: is_detail = false,
-    7: due = 0.0
+    7: due = 0.0,
+    8: source = Source::default()
 });
+record!(Source { 1: cause, 2: body, 3: direction });
 record!(Collision { 1: striker, 2: point, 3: normal, 4: mass, 5: speed, 6: impulse });
 record!(CommandLog { 1: commands, 2: is_follower });
 record!(Connections { 1: ends, 2: loosened, 3: has_changed });

@@ -1,6 +1,6 @@
 //! Placing a breakable in the world.
 
-use kke_core::{Aabb, Groups, Result, Transform, Velocity, check};
+use kke_core::{Aabb, Groups, Result, Transform, Vec3, Velocity, check};
 use kke_fracture::Breakable;
 use std::sync::Arc;
 
@@ -12,13 +12,15 @@ pub struct PropDef {
     pub asset: Arc<Breakable>,
     /// Where its origin is. A prop that is sunk in the ground is lifted out of it.
     pub transform: Transform,
+    /// Stretches it along its own axes, as [`Breakable::scaled`] does. A negative factor mirrors it. Default: 1.
+    pub scale: Vec3,
     /// How it moves at the start.
     pub velocity: Velocity,
     /// Contacts cannot break it until it has settled, or this many seconds have passed. Default: 2.
     pub arm_after: f32,
     /// Lets a tall prop stand free, where it would be anchored at its foot. Default: no.
     pub allow_toppling: bool,
-    /// Boxes in the prop's own space. Whatever reaches into one is held fast, as by a frame or a footing.
+    /// Boxes in the asset's space, which are scaled with it. Whatever reaches into one is held fast, as by a frame or a footing.
     pub anchors: Vec<Aabb>,
     /// Nothing damages it but [`Bridge::shatter`](crate::Bridge::shatter). Default: no.
     pub invulnerable: bool,
@@ -34,6 +36,7 @@ impl PropDef {
         Self {
             asset: asset.into(),
             transform: Transform::IDENTITY,
+            scale: Vec3::ONE,
             velocity: Velocity::ZERO,
             arm_after: 2.0,
             allow_toppling: false,
@@ -46,6 +49,7 @@ impl PropDef {
 
     kke_core::setters! {
         with_transform => transform: Transform as into,
+        with_scale => scale: Vec3 as into,
         with_velocity => velocity: Velocity as into,
         with_arm_after => arm_after: f32,
         with_allow_toppling => allow_toppling: bool,
@@ -58,6 +62,7 @@ impl PropDef {
     /// Refuses what cannot be placed.
     pub fn validate(&self) -> Result<()> {
         self.transform.validate()?;
+        Breakable::check_scale(self.scale)?;
         self.velocity.validate()?;
         check::non_negative("arm after", self.arm_after)?;
         self.anchors.iter().try_for_each(|anchor| {

@@ -1,7 +1,7 @@
 //! What a step did to the breakables.
 
 use crate::{PieceId, PropId};
-use kke_core::{BodyId, SoftBodyId, Vec3};
+use kke_core::{AnyBody, BodyId, SoftBodyId, Vec3};
 use kke_fracture::Kind;
 
 /// Something that happened to a prop or a piece. Events come in the order in which they happened.
@@ -60,4 +60,33 @@ pub struct Break {
     pub pieces: Vec<PieceId>,
     /// The prop's user data.
     pub user_data: u64,
+    /// What kind of load did it.
+    pub cause: Cause,
+    /// The body that struck it or bore on it most, which may be the ground or another piece. A client is not told.
+    pub instigator: Option<AnyBody>,
+    /// A unit vector in world space: the way in which it was struck, pressed, blown or cut. Zero if there is none.
+    pub direction: Vec3,
+}
+
+/// The kind of load behind a [`Break`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A body hit it, or it hit one.
+    Impact,
+    /// A load that lasted, or its own weight.
+    Overload,
+    /// A call of `damage` or `strike`.
+    Damage,
+    /// A charge or a blast.
+    Explosion,
+    /// A blade.
+    Cut,
+    /// A field.
+    Field,
+    /// A call of `shatter`.
+    Shatter,
+    /// It was read from a file of format 1, which did not say.
+    #[default]
+    Unknown,
 }

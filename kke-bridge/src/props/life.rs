@@ -3,12 +3,11 @@
 use super::flex::Flexing;
 use super::loads::LoadQueue;
 use super::placing;
-use super::store::{Prop, PropModel, Store};
+use super::sharing::SharedModels;
+use super::store::Store;
 use super::structures::Connections;
 use crate::{Event, PieceId, PropDef, PropId};
 use kke_core::{Result, RigidHost, Vec3, Velocity};
-use kke_fracture::damage::Fragment;
-use std::sync::Arc;
 
 /// A piece this far below where its prop was placed has fallen out of the world, in metres.
 const LOST_DEPTH: f32 = 500.0;
@@ -37,9 +36,8 @@ impl Owners<'_> {
         data.body.map(|body| self.host.remove_body(body));
     }
 
-    fn discard_pieces(&mut self, of_prop: impl Fn(PropId) -> bool) {
-        let pieces = self.store.pieces.iter().filter(|(_, data)| of_prop(data.prop));
-        Vec::from_iter(pieces.map(|(id, _)| id)).into_iter().for_each(|piece| self.discard(piece));
+    fn discard_pieces(&mut self, prop: PropId) {
+        std::mem::take(&mut self.store.props[prop].pieces).into_iter().for_each(|piece| self.discard(piece));
     }
 }
 
@@ -50,16 +48,13 @@ pub(crate) struct Lifecycle {
     pub lost: Vec<PropId>,
     /// The slot of the last piece that was checked for having been lost.
     pub last_checked: usize,
-    /// What props of the same asset and anchors share, for as long as one uses it.
-    pub shared: Vec<(Arc<PropModel>, Arc<Fragment>)>,
+    pub shared: SharedModels,
 }
 
 impl Lifecycle {
     pub fn add(&mut self, store: &mut Store, host: &mut dyn RigidHost, def: &PropDef) -> Result<PropId> {
         def.validate()?;
-        let ((model, intact), (is_armed, piece_count, breaks, next_serial)) = (self.shared_by(def), Default::default());
-        let prop =
-            store.props.insert(Prop { def: def.clone(), model, intact, is_armed, piece_count, breaks, next_serial });
+        let prop = store.props.insert(self.shared.prop(def, store.props.len())?);
         self.place(store, host, prop).inspect_err(|_| drop(store.props.remove(prop)))?;
         Ok(prop)
     }
@@ -67,7 +62,7 @@ impl Lifecycle {
     /// Puts a prop back as it was added.
     pub fn restore(&mut self, mut owners: Owners, prop: PropId) -> Result<()> {
         owners.store.props.get(prop)?;
-        owners.discard_pieces(|owner| owner == prop);
+        owners.discard_pieces(prop);
         self.lost.retain(|&lost| lost != prop);
         self.place(owners.store, owners.host, prop)
     }
@@ -77,21 +72,9 @@ impl Lifecycle {
         let mut props = props.to_vec();
         props.sort_unstable();
         props.dedup();
-        owners.discard_pieces(|owner| props.binary_search(&owner).is_ok());
+        props.iter().for_each(|&prop| owners.discard_pieces(prop));
         self.lost.retain(|lost| props.binary_search(lost).is_err());
-        props.into_iter().try_for_each(|prop| owners.store.props.remove(prop).map(drop))?;
-        self.find_shared(owners.store);
-        Ok(())
-    }
-
-    /// Lists what the props of `store` share.
-    pub fn find_shared(&mut self, store: &Store) {
-        self.shared.clear();
-        for (_, Prop { model, intact, .. }) in store.props.iter() {
-            if !self.shared.iter().rev().any(|(known, _)| Arc::ptr_eq(known, model)) {
-                self.shared.push((model.clone(), intact.clone()));
-            }
-        }
+        props.into_iter().try_for_each(|prop| owners.store.props.remove(prop).map(drop))
     }
 
     /// Lets go of pieces that have fallen out of the world, or whose body was taken from the host.
@@ -114,7 +97,7 @@ impl Lifecycle {
     pub fn remove_piece(&mut self, owners: &mut Owners, piece: PieceId) {
         let prop = owners.store.pieces[piece].prop;
         owners.discard(piece);
-        if owners.store.props[prop].piece_count == 0 {
+        if owners.store.props[prop].pieces.is_empty() {
             self.lost.push(prop);
             owners.store.events.push(Event::PropLost(prop));
         }
@@ -135,21 +118,11 @@ impl Lifecycle {
         });
     }
 
-    fn shared_by(&mut self, def: &PropDef) -> (Arc<PropModel>, Arc<Fragment>) {
-        let anchors = placing::anchors(def);
-        let fits = |model: &PropModel| Arc::ptr_eq(&model.asset, &def.asset) && model.anchors == anchors;
-        let known = self.shared.iter().rposition(|(model, _)| fits(model));
-        if known.is_none() {
-            let intact = Fragment::new(&def.asset, &anchors);
-            self.shared.push((Arc::new(PropModel::new(def.asset.clone(), anchors)), Arc::new(intact)));
-        }
-        self.shared[known.unwrap_or(self.shared.len() - 1)].clone()
-    }
-
     fn place(&mut self, store: &mut Store, host: &mut dyn RigidHost, id: PropId) -> Result<()> {
         let prop = &mut store.props[id];
         (prop.is_armed, prop.breaks, prop.next_serial) = (prop.def.arm_after == 0.0, 0, 0);
-        let transform = placing::lifted(host, &prop.def);
+        prop.history = Some(Vec::new());
+        let transform = placing::lifted(host, &prop.def, &prop.model.asset);
         self.unarmed.push(store.add_whole(host, id, transform)?);
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Moving bodies against static pieces, which a rigid engine would take for part of the level.
 
-use super::loads::LoadQueue;
+use super::loads::{LoadQueue, PendingLoad};
 use super::store::Store;
-use crate::{PieceId, PieceState};
+use crate::{Cause, PieceId, PieceState};
 use kke_core::{AnyBody, BodyId, BodyState, Motion, RigidHost, Shape, Vec3, geometry};
 use kke_fracture::damage::Load;
 
@@ -61,7 +61,10 @@ impl Movers {
                     }
                     // A capsule is a character, which pushes no harder than a person.
                     PieceState::Held if is_ram && !matches!(shape, Shape::Capsule { .. }) => {
-                        ram(store, host, piece, &shape, &state).into_iter().for_each(|load| queue.push(piece, load));
+                        let load = ram(store, host, piece, &shape, &state);
+                        queue.loads.extend(
+                            load.map(|load| PendingLoad::new(piece, load).by(Cause::Impact, AnyBody::Rigid(body))),
+                        );
                     }
                     _ => {}
                 }

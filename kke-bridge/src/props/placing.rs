@@ -7,22 +7,23 @@ use kke_fracture::Breakable;
 /// The share of a tall prop's height that its anchor grips.
 const FOOT: f32 = 0.03;
 
-/// The anchors that were asked for, or else one at the foot of a tall prop.
-pub(super) fn anchors(def: &PropDef) -> Vec<Aabb> {
-    if !def.anchors.is_empty() || !def.asset.is_anchored() || def.allow_toppling {
-        return def.anchors.clone();
+/// The anchors that were asked for, or else one at the foot of a tall prop. `asset` has the prop's scale.
+pub(super) fn anchors(def: &PropDef, asset: &Breakable) -> Vec<Aabb> {
+    if !def.anchors.is_empty() || !asset.is_anchored() || def.allow_toppling {
+        let scaled = |anchor: &Aabb| Aabb::of_points([anchor.min * def.scale, anchor.max * def.scale]);
+        return def.anchors.iter().map(scaled).collect();
     }
-    let (bounds, up) = (def.asset.bounds(), def.asset.up());
+    let (bounds, up) = (asset.bounds(), asset.up());
     let above_foot = bounds.size() * up * (1.0 - FOOT);
     vec![Aabb::new(bounds.min - above_foot.min(Vec3::ZERO), bounds.max - above_foot.max(Vec3::ZERO)).grown(1e-4)]
 }
 
 /// The prop's transform, raised until its lowest corners are clear of the level.
-pub(super) fn lifted(host: &dyn RigidHost, def: &PropDef) -> Transform {
+pub(super) fn lifted(host: &dyn RigidHost, def: &PropDef, asset: &Breakable) -> Transform {
     let Some(down) = host.gravity().try_normalize().filter(|_| def.anchors.is_empty()) else { return def.transform };
     let local_down = def.transform.local_vector(down);
-    let height = def.asset.bounds().size().dot(local_down.abs());
-    let sunk = lowest_corners(&def.asset, local_down).into_iter().filter_map(|corner| {
+    let height = asset.bounds().size().dot(local_down.abs());
+    let sunk = lowest_corners(asset, local_down).into_iter().filter_map(|corner| {
         let ray = Ray::new(def.transform.point(corner) - down * height, down).with_groups(def.groups);
         depth_below_level(host, ray, height)
     });

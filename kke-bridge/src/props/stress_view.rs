@@ -1,10 +1,10 @@
-//! The stress in props as they stand, for a debug view. It changes nothing, and a step does not use it.
+//! The stress in props as they stand, for overlays and sounds. It changes nothing, and a step does not use it.
 
 use super::Props;
 use super::store::PieceData;
 use super::structures::WeightCheck;
-use crate::PieceState;
-use kke_core::{Contact, RigidHost, Vec3};
+use crate::{PieceId, PieceState};
+use kke_core::{Contact, Result, RigidHost, Transform, Vec3};
 use kke_fracture::damage::{BondStress, PatchForce};
 
 /// A loose piece stands on a point that is this near, in metres, and whose normal is within 60° of straight up.
@@ -29,16 +29,38 @@ impl Props {
                 continue;
             }
             let Some(frame) = self.store.frame(host, piece) else { continue };
-            let forces = Vec::from_iter(forces_on(data, host, &contacts, dt).into_iter().map(|force| PatchForce {
-                point: frame.local_point(force.point),
-                normal: frame.local_vector(force.normal),
-                force: frame.local_vector(force.force),
-                ..force
-            }));
+            let forces = local_forces(data, &frame, host, &contacts, dt);
             let bonds = data.fragment.bond_stresses(&forces, frame.local_vector(host.gravity()));
             found.extend(bonds.into_iter().map(|bond| bond.transformed(&frame)));
         }
     }
+
+    /// One for each of the piece's chunks.
+    pub fn chunk_stresses(&self, host: &dyn RigidHost, piece: PieceId, dt: f32) -> Result<Vec<f32>> {
+        let (data, mut contacts) = (self.store.pieces.get(piece)?, Vec::new());
+        let Some(frame) = self.store.frame(host, piece) else { return Ok(vec![0.0; data.fragment.chunks().len()]) };
+        if data.state == PieceState::Free {
+            host.contacts(&mut contacts);
+        }
+        let conditions = self.store.prop_of(piece).model.conditions().with_gravity(frame.local_vector(host.gravity()));
+        Ok(data.fragment.chunk_stresses(&local_forces(data, &frame, host, &contacts, dt), &conditions))
+    }
+}
+
+fn local_forces(
+    data: &PieceData,
+    frame: &Transform,
+    host: &dyn RigidHost,
+    contacts: &[Contact],
+    dt: f32,
+) -> Vec<PatchForce> {
+    let local = |force: PatchForce| PatchForce {
+        point: frame.local_point(force.point),
+        normal: frame.local_vector(force.normal),
+        force: frame.local_vector(force.force),
+        ..force
+    };
+    forces_on(data, host, contacts, dt).into_iter().map(local).collect()
 }
 
 /// What presses on a piece, in world space.

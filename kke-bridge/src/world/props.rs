@@ -5,8 +5,11 @@ use super::explosions::explode;
 use crate::props::breaking::{Explosion, scripted};
 use crate::props::recording::{self, Recorder};
 use crate::props::{Props, structures};
-use crate::{BreakCommand, Charge, Damage, DamageReport, Field, JoinDef, PieceId, PropDef, PropId, Recording};
-use kke_core::{Blast, Groups, Result, RigidHost, Transform};
+use crate::{
+    Blade, BreakCommand, Charge, Damage, DamageReport, Field, JoinDef, Marker, MarkerId, Piece, PieceId, PropDamage,
+    PropDef, PropId, PropState, Recording,
+};
+use kke_core::{Blast, Groups, Result, RigidHost, Transform, check};
 
 /// The life of props.
 impl<H: RigidHost> Bridge<H> {
@@ -108,8 +111,7 @@ impl<H: RigidHost> Bridge<H> {
     /// Changes what a prop's pieces collide with, those that it has now and those to come.
     pub fn set_prop_groups(&mut self, prop: PropId, groups: Groups) -> Result<()> {
         let Props { store, flexing, .. } = &mut self.props;
-        store.props.get(prop)?;
-        for (piece, data) in store.pieces.iter().filter(|(_, data)| data.prop == prop) {
+        for (piece, data) in store.pieces_of(prop)? {
             if let Some(flexing) = flexing.pieces.iter().find(|flexing| flexing.piece == piece) {
                 self.soft.set_groups(flexing.soft, groups)?;
             } else if let Some(body) = data.body.filter(|&body| self.host.state(body).is_ok()) {
@@ -166,5 +168,85 @@ impl<H: RigidHost> Bridge<H> {
     pub fn resume(&mut self, recording: &Recording, time: f32, placement: impl Into<Transform>) -> Result<Vec<PropId>> {
         let Props { store, structures, .. } = &mut self.props;
         recording::resume(store, &mut self.host, &mut structures.connections, recording, time, placement.into())
+    }
+}
+
+/// Cutting.
+impl<H: RigidHost> Bridge<H> {
+    /// Cuts a piece now, and returns the pieces that it is in afterwards: itself, if it is only notched or was missed.
+    ///
+    /// If the piece has broken since the last step, all its parts are cut.
+    pub fn cut(&mut self, piece: PieceId, blade: &Blade) -> Result<Vec<PieceId>> {
+        scripted::cut(&mut self.props.breaker(&mut self.host), piece, blade)
+    }
+
+    /// Cuts every piece that the blade reaches now, and returns how many that was.
+    pub fn cut_all(&mut self, blade: &Blade) -> Result<usize> {
+        scripted::cut_all(&mut self.props.breaker(&mut self.host), blade)
+    }
+}
+
+/// Asking about one prop.
+impl<H: RigidHost> Bridge<H> {
+    /// The pieces that a prop is in, debris included.
+    pub fn pieces_of(&self, prop: PropId) -> Result<impl Iterator<Item = Piece<'_>>> {
+        Ok(self.props.store.pieces_of(prop)?.filter_map(|(piece, _)| self.piece(piece).ok()))
+    }
+
+    /// The piece of a prop that has this [`number`](Piece::number), if it is still there.
+    pub fn find_piece(&self, prop: PropId, number: u32) -> Result<Option<PieceId>> {
+        Ok(self.props.store.pieces_of(prop)?.find(|(_, data)| data.number == number).map(|(piece, _)| piece))
+    }
+
+    /// How damaged a prop is.
+    pub fn prop_damage(&self, prop: PropId) -> Result<PropDamage> {
+        self.props.store.damage_of(prop)
+    }
+
+    /// For each of a piece's [`chunks`](Piece::chunks), its stress over the stress at which it gives, under the piece's
+    /// weight and what presses on it. `dt` is the length of the last step.
+    pub fn chunk_stresses(&self, piece: PieceId, dt: f32) -> Result<Vec<f32>> {
+        check::positive("dt", dt)?;
+        self.props.chunk_stresses(&self.host, piece, dt)
+    }
+
+    /// All that a world which joins late needs to know of a prop.
+    pub fn prop_state(&self, prop: PropId) -> Result<PropState> {
+        PropState::of(&self.props.store, &self.host, prop)
+    }
+
+    /// Makes a prop as another world's is. It must have the same asset, scale and anchors.
+    pub fn set_prop_state(&mut self, prop: PropId, state: &PropState) -> Result<()> {
+        state.restore(&mut self.props, &mut self.host, prop)
+    }
+}
+
+/// Places that stay with their piece.
+impl<H: RigidHost> Bridge<H> {
+    /// Marks a place on a piece, which is given in world space. The marker lasts until the part that it is on is gone.
+    ///
+    /// If the piece has broken since the last step, the marker goes on the part that is nearest.
+    pub fn add_marker(&mut self, piece: PieceId, place: impl Into<Transform>) -> Result<MarkerId> {
+        let place = place.into();
+        place.validate()?;
+        let piece = scripted::successor(&self.props.store, &self.host, piece, place.position)?;
+        let place = self.piece(piece)?.transform().local_transform(&place);
+        Ok(self.props.store.markers.add(Marker { piece, place }))
+    }
+
+    /// Removes a marker.
+    pub fn remove_marker(&mut self, marker: MarkerId) -> Result<()> {
+        self.props.store.markers.remove(marker)
+    }
+
+    /// The piece that a marker is on, and where on it.
+    pub fn marker(&self, marker: MarkerId) -> Result<Marker> {
+        self.props.store.markers.all.get(marker).copied()
+    }
+
+    /// Where a marker is, in world space.
+    pub fn marker_transform(&self, marker: MarkerId) -> Result<Transform> {
+        let Marker { piece, place } = self.marker(marker)?;
+        Ok(self.piece(piece)?.transform() * place)
     }
 }

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use kke::core::{StateHash, Transform};
-use kke::fracture::{Chunk, Hit, Pattern, recut};
+use kke::core::{Rng, StateHash, Transform, TriMesh};
+use kke::fracture::damage::{self, Conditions, FractureCommand, Fragment};
+use kke::fracture::{Blade, Breakable, Chunk, Hit, Pattern, recut};
 use kke::glam::Vec3;
 use kke_model::Mesh;
 
@@ -20,28 +21,46 @@ use crate::summary::{StepTimer, Summary};
 /// How far each frame spreads the pieces, as a share of their distance from the middle.
 const SPREADS: [f32; 3] = [0.0, 0.15, 0.8];
 
-pub fn run(path: &Path, flags: &Options) -> Result<()> {
+struct Piece {
+    mesh: Arc<TriMesh>,
+    center: Vec3,
+}
+
+impl Piece {
+    fn of_chunk(chunk: Arc<Chunk>) -> Self {
+        Self { mesh: chunk.mesh().clone(), center: chunk.mass_properties().center }
+    }
+
+    fn of_fragment(fragment: &Fragment) -> Self {
+        Self { mesh: fragment.mesh().clone(), center: fragment.mass_properties().center }
+    }
+}
+
+pub fn run(path: &Path, planes: Option<u8>, flags: &Options) -> Result<()> {
     let prop = Prop::from_flags(&Model::open(path, flags.size)?, flags)?;
-    let pieces: Vec<_> = prop.asset.chunks().iter().flat_map(|chunk| shatter(chunk, flags.seed)).collect();
+    let pieces: Vec<_> = match planes {
+        Some(planes) => slice(&prop.asset, planes, flags.seed)?.iter().map(Piece::of_fragment).collect(),
+        None => prop.asset.chunks().iter().flat_map(|chunk| shatter(chunk, flags.seed)).map(Piece::of_chunk).collect(),
+    };
 
     let mut replay = Replay::default();
     let palette = replay.add_surfaces(prop.surfaces);
-    let add = |(number, piece): (usize, &Arc<Chunk>)| {
-        replay.add_actor(&format!("piece_{number}"), Mesh::from(&**piece.mesh()), palette, Role::Subject)
+    let add = |(number, piece): (usize, &Piece)| {
+        replay.add_actor(&format!("piece_{number}"), Mesh::from(&*piece.mesh), palette, Role::Subject)
     };
     let actors: Vec<_> = pieces.iter().enumerate().map(add).collect();
     let middle = prop.asset.bounds().center();
     for (frame, spread) in SPREADS.into_iter().enumerate() {
-        let offset = |piece: &Chunk| (piece.mass_properties().center - middle) * spread;
+        let offset = |piece: &Piece| (piece.center - middle) * spread;
         // The first frame is the rest pose. In the others the lowest piece stands on the ground.
-        let lowest = pieces.iter().map(|piece| piece.bounds().min.y + offset(piece).y).fold(f32::MAX, f32::min);
+        let lowest = pieces.iter().map(|piece| piece.mesh.bounds().min.y + offset(piece).y).fold(f32::MAX, f32::min);
         let lift = if frame == 0 { Vec3::ZERO } else { Vec3::NEG_Y * lowest };
         replay.begin_frame(frame as f32);
         actors.iter().zip(&pieces).for_each(|(&actor, piece)| replay.place(actor, Transform::at(offset(piece) + lift)));
     }
 
     let mut hash = StateHash::default();
-    pieces.iter().for_each(|piece| hash.floats(bytemuck::cast_slice(piece.mesh().positions())));
+    pieces.iter().for_each(|piece| hash.floats(bytemuck::cast_slice(piece.mesh.positions())));
     let summary = Summary::new(hash.finish(), &StepTimer::default(), None)
         .with("kind", prop.asset.kind().id())
         .with_number("bake_ms", prop.bake_ms)
@@ -50,6 +69,19 @@ pub fn run(path: &Path, flags: &Options) -> Result<()> {
     output.write_pieces(&replay)?;
     output.write_frames(&replay, &sheet())?;
     output.write_summary(&summary)
+}
+
+/// Cuts all that there is by each of `planes` random planes through the asset's bounds.
+pub fn slice(asset: &Arc<Breakable>, planes: u8, seed: u64) -> Result<Vec<Fragment>> {
+    let (mut fragments, mut rng, bounds) = (vec![Fragment::new(asset, &[])], Rng::new(seed), asset.bounds());
+    for _ in 0..planes {
+        let blade = Blade::plane(bounds.center() + bounds.size() * rng.in_cube() * 0.35, rng.direction());
+        for fragment in std::mem::take(&mut fragments) {
+            let damaged = damage::apply(&fragment, &[FractureCommand::Slice(blade.clone())], &Conditions::new())?;
+            fragments.extend(damage::split(&fragment, damaged).into_iter().map(|island| island.fragment));
+        }
+    }
+    Ok(fragments)
 }
 
 /// Glass is cut only when it is hit, so it gets a hit on the side that the camera sees.

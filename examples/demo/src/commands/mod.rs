@@ -9,6 +9,8 @@ mod ragdoll;
 mod smash;
 mod yard;
 
+pub use cut::slice;
+
 use crate::cli::{Cli, Command};
 use crate::error::{DemoError, Result};
 
@@ -23,7 +25,7 @@ fn dispatch(Cli { command, options }: &Cli) -> Result<()> {
     match command.as_ref().unwrap_or(&Command::Yard) {
         Command::Yard => yard::run(options),
         Command::Smash { model } => smash::run(model, options),
-        Command::Cut { model } => cut::run(model, options),
+        Command::Cut { model, planes } => cut::run(model, *planes, options),
         Command::Guess { names } => guess::run(names),
         Command::Jiggle { model } => jiggle::run(model.as_deref(), options),
         Command::Jelly => jelly::run(options),

@@ -4,7 +4,9 @@
 #[path = "../../../../kke-fracture/tests/fracture/invariants.rs"]
 mod invariants;
 
-use kke::fracture::{BakeError, BakeOptions, Hit, Kind, bake, recut, split_props};
+use std::sync::Arc;
+
+use kke::fracture::{BakeError, BakeOptions, Breakable, Chunk, Hit, Kind, bake, recut, split_props};
 use kke_demo::model::Model;
 
 use crate::support::{Folder, assert_fails, assets};
@@ -41,6 +43,21 @@ fn cut_says_why_a_model_is_refused() {
     assert_fails(&folder.run(&["cut", "two.obj"]), 3, "2 separate things");
 }
 
+fn assert_slices_soundly(prop: &Breakable, file: &str) {
+    let parts = kke_demo::commands::slice(&Arc::new(prop.clone()), 20, 1).expect(file);
+    let chunks = || parts.iter().flat_map(|part| part.chunks());
+    assert!(parts.len() > 20 && chunks().all(|chunk| invariants::is_closed(chunk.mesh())), "{file}");
+    let material = |chunk: &Arc<Chunk>| f64::from(chunk.volume());
+    let share = chunks().map(material).sum::<f64>() / prop.chunks().iter().map(material).sum::<f64>();
+    assert!((share - 1.0).abs() < 0.01, "{file} keeps {share} of its volume");
+    // Sheet metal is drawn solid until it is cut.
+    if prop.kind() != Kind::Metal {
+        let drawn = |chunk: &Arc<Chunk>| invariants::volume(chunk.mesh());
+        let share = chunks().map(drawn).sum::<f64>() / prop.chunks().iter().map(drawn).sum::<f64>();
+        assert!((share - 1.0).abs() < 0.01, "{file} shows {share} of its volume");
+    }
+}
+
 #[test]
 fn every_real_prop_bakes_into_sound_pieces() {
     let Some(assets) = assets() else { return };
@@ -59,6 +76,7 @@ fn every_real_prop_bakes_into_sound_pieces() {
         assert_ne!(note, "skinned");
         for prop in props.iter().map(|prop| prop.as_ref().expect(file)) {
             invariants::check(prop).expect(file);
+            assert_slices_soundly(prop, file);
             let chunk = &prop.chunks()[0];
             if let Some(pieces) = recut(chunk, &Hit::new(chunk.bounds().max, [0.0, -1.0, 0.0]), &[]) {
                 invariants::check_pieces(&pieces.chunks, &pieces.bonds, chunk.mass_properties().mass).expect(file);

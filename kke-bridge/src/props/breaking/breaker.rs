@@ -7,10 +7,10 @@ use super::explosion::Explosion;
 use super::parting::{self, Parting};
 use crate::props::commands::CommandLog;
 use crate::props::life::Owners;
-use crate::props::loads::{Collision, LoadQueue, PendingLoad};
-use crate::{PieceId, PieceState};
-use kke_core::{Transform, Vec3, parallel};
-use kke_fracture::damage::{Damaged, Evaluation, Load, Strike};
+use crate::props::loads::{Collision, LoadQueue, PendingLoad, Source};
+use crate::{Cause, PieceId, PieceState};
+use kke_core::{Blast, Transform, Vec3, parallel};
+use kke_fracture::damage::{Charge, Damaged, Evaluation, Load, Strike};
 
 /// Of the energy that a piece absorbs and its cracks do not use, the share that throws the parts.
 const BURST_SHARE: f32 = 0.5;
@@ -81,7 +81,10 @@ impl Breaker<'_> {
         for (pending, evaluation) in evaluated() {
             let is_through = evaluation.exit.is_some_and(|exit| exit.is_perforation);
             if !evaluation.commands.is_empty() {
-                parting.point = if parting.energy == 0.0 { evaluation.point } else { parting.point };
+                if parting.energy == 0.0 {
+                    let down = frame.local_vector(self.owners.host.gravity());
+                    (parting.point, parting.source) = (evaluation.point, source(pending, evaluation.point, down));
+                }
                 parting.energy += evaluation.absorbed;
             }
             match (&pending.load, &pending.collision) {
@@ -97,6 +100,7 @@ impl Breaker<'_> {
                 }
                 (&Load::Blast(blast), _) => parting.explosion = Some(Explosion::Blast(blast)),
                 (&Load::Charge(charge), _) => parting.explosion = Some(Explosion::Charge(charge)),
+                (Load::Blade(blade), _) => parting.blade = Some(blade.clone()),
                 _ => {}
             }
         }
@@ -105,7 +109,8 @@ impl Breaker<'_> {
             |pending: &PendingLoad| pending.collision.is_none_or(|collision| collision.striker.is_some());
         self.owners.flexing.requested.extend((assessment.flexes && loads.iter().any(is_by_a_body)).then_some(piece));
         if let Some((snap, seconds)) = assessment.snap.take() {
-            self.queue.loads.push(PendingLoad { due: time + f64::from(seconds), ..PendingLoad::new(piece, snap) });
+            let (due, source) = (time + f64::from(seconds), loads[0].source);
+            self.queue.loads.push(PendingLoad { due, source, ..PendingLoad::new(piece, snap) });
         }
         let put_off = loads.iter().filter(|_| assessment.is_put_off);
         self.queue.loads.extend(put_off.map(|pending| PendingLoad {
@@ -115,7 +120,7 @@ impl Breaker<'_> {
         }));
         let gave = damaged.map(|damaged| {
             let parts = self.part(piece, damaged, &parting);
-            assessment.left_out.iter().for_each(|&point| self.refine_later(&parts, point));
+            assessment.left_out.iter().for_each(|&point| self.refine_later(&parts, point, parting.source));
         });
         Some(Effects { gave: gave.is_some(), evaluation: assessment.evaluations.swap_remove(0) })
     }
@@ -149,13 +154,24 @@ impl Breaker<'_> {
     }
 
     /// Has the loose chunks around a coarse crack cut further, once there is time.
-    fn refine_later(&mut self, parts: &[PieceId], point: Vec3) {
+    fn refine_later(&mut self, parts: &[PieceId], point: Vec3, source: Source) {
         let pieces = &self.owners.store.pieces;
         let mut shards = Vec::from_iter(parts.iter().copied().filter(|&part| pieces[part].is_shard()));
         shards.sort_by(|&a, &b| pieces[a].center().distance(point).total_cmp(&pieces[b].center().distance(point)));
         let is_glassy = |&shard: &PieceId| pieces[shard].fragment.main_chunk().fracture_model().is_cut_at_the_hit;
         shards.truncate(REFINED[usize::from(!shards.first().is_some_and(is_glassy))]);
-        let refinement = |shard| PendingLoad { is_detail: true, ..PendingLoad::new(shard, Load::Shatter(point)) };
+        let refinement =
+            |shard| PendingLoad { is_detail: true, source, ..PendingLoad::new(shard, Load::Shatter(point)) };
         self.queue.loads.extend(shards.into_iter().map(refinement));
     }
+}
+
+/// That of a load which breaks its piece at `point`, with the directions that only then are known.
+fn source(pending: &PendingLoad, point: Vec3, gravity: Vec3) -> Source {
+    let direction = match (&pending.load, pending.source) {
+        (Load::Blast(Blast { center, .. }) | Load::Charge(Charge { center, .. }), _) => point - *center,
+        (_, Source { cause: Cause::Overload, body: None, .. }) => gravity,
+        _ => return pending.source,
+    };
+    Source { direction: direction.normalize_or_zero(), ..pending.source }
 }

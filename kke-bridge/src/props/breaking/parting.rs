@@ -2,12 +2,13 @@
 
 use super::burst::{Burst, Part};
 use super::explosion::Explosion;
-use crate::props::commands::{BreakCommand, CommandLog};
+use crate::props::commands::{Blow, BreakCommand, CommandLog};
 use crate::props::life::Owners;
-use crate::props::loads::LoadQueue;
+use crate::props::loads::{LoadQueue, Source};
 use crate::props::store::{PieceData, Store};
 use crate::{Break, Event, PieceId, PieceState};
 use kke_core::{BodyId, Motion, RigidHost, Rng, Transform, Vec3, Velocity};
+use kke_fracture::Blade;
 use kke_fracture::damage::{self, Damaged, Island, Outcome, nearest_chunk};
 use std::sync::Arc;
 
@@ -20,11 +21,13 @@ pub(super) struct Parting {
     pub point: Vec3,
     /// What the break took, in joules.
     pub energy: f32,
+    pub source: Source,
     pub burst: Option<Burst>,
     /// The velocity of a bullet, some of which the plugs of its hole take.
     pub ejection: Vec3,
     /// One that has pushed the piece as a whole, and now pushes each part by its own place.
     pub explosion: Option<Explosion>,
+    pub blade: Option<Blade>,
     /// Of each part, where a command has settled them.
     pub velocities: Vec<Velocity>,
 }
@@ -49,9 +52,15 @@ pub(super) fn part(
         energy: parting.energy,
         pieces: Vec::new(),
         user_data: owners.store.prop_of(piece).def.user_data,
+        cause: parting.source.cause,
+        instigator: parting.source.body,
+        direction: frame.vector(parting.source.direction),
     };
     let outcome = Outcome::of(&data.fragment, &damaged);
-    let mut command = BreakCommand::new(owners.store, piece, outcome, Some((parting.point, parting.energy)));
+    let Source { cause, direction, .. } = parting.source;
+    let blow = Blow { point: parting.point, energy: parting.energy, cause, direction };
+    let mut command = BreakCommand::new(owners.store, piece, outcome, Some(blow));
+    owners.store.markers.deform(piece, &damaged);
     let prop = &mut owners.store.props[report.prop];
     (prop.is_armed, prop.breaks) = (true, prop.breaks.wrapping_add(1));
     if damaged.islands().count() == 1 {
@@ -66,7 +75,7 @@ pub(super) fn part(
         command.velocities.extend(parts.iter().map(|part| part.velocity));
         let lift = owners.store.pieces[piece].body.map_or(Vec3::ZERO, |body| way_out_of_the_level(owners.host, body));
         report.pieces = replace(owners, queue, piece, parts, Transform::new(frame.position + lift, frame.rotation));
-        log.commands.push(command);
+        log.push(owners.store, command);
     }
     let parts = report.pieces.clone();
     owners.store.events.push(Event::Broke(report));
@@ -120,7 +129,8 @@ fn moving_parts(store: &Store, host: &dyn RigidHost, piece: PieceId, damaged: Da
         damage::split(&data.fragment, damaged).into_iter().map(|Island { fragment, way_out, is_plug, .. }| {
             let center = fragment.mass_properties().center;
             let ejection = if is_plug { parting.ejection.clamp_length_max(PLUG_SPEED) } else { Vec3::ZERO };
-            let linear = whole.at_offset(center - data.center()) + kick(center) - kicked_already + ejection;
+            let parted = parting.blade.as_ref().map_or(ejection, |blade| blade.kick(center));
+            let linear = whole.at_offset(center - data.center()) + kick(center) - kicked_already + parted;
             Part { fragment, way_out, is_plug, velocity: Velocity::new(linear, whole.angular) }
         });
     let mut parts: Vec<Part> = parts.collect();
@@ -147,11 +157,12 @@ fn replace(
     mut parts: Vec<Part>,
     frame: Transform,
 ) -> Vec<PieceId> {
+    let markers = store.markers.detach(piece);
     let Some(old) = store.forget(piece) else { return Vec::new() };
     let rank = |part: &Part| (part.fragment.graph().is_held(), part.fragment.mass_properties().mass.to_bits());
     parts.sort_by_key(|part| std::cmp::Reverse(rank(part)));
 
-    let (mut pieces, mut inherited) = (Vec::with_capacity(parts.len()), old.body);
+    let (mut pieces, mut lasting, mut inherited) = (Vec::with_capacity(parts.len()), Vec::new(), old.body);
     for Part { fragment, velocity, is_plug, .. } in parts {
         let new = PieceData::new(old.prop, Arc::new(fragment), store.time);
         // A plug would jam in its hole.
@@ -161,7 +172,12 @@ fn replace(
         connections.hand_over(piece, new, &store.pieces[new].graph().external);
         queue.push_own_weight(store, new);
         pieces.push(new);
+        lasting.extend((!is_plug && !markers.is_empty()).then_some(new));
     }
+    let distance = |part: PieceId, point: Vec3| store.pieces[part].fragment.distance_to(point);
+    store.markers.attach(markers, |point| {
+        lasting.iter().copied().min_by(|&a, &b| distance(a, point).total_cmp(&distance(b, point)))
+    });
     if let Some(body) = old.body {
         host.move_joints(body, &mut |anchor| body_nearest(store, &pieces, anchor).unwrap_or(body)).ok();
     }

@@ -2,11 +2,13 @@
 
 use super::breaker::Breaker;
 use super::parting::{self, Parting};
+use crate::props::commands::Blow;
 use crate::props::life::Owners;
-use crate::props::loads::{Collision, PendingLoad, inverse_mass_at};
+use crate::props::loads::{Collision, PendingLoad, Source, inverse_mass_at};
 use crate::props::store::Store;
 use crate::{BreakCommand, Damage, DamageReport, Event, PieceId, PropId};
 use kke_core::{Material, Motion, Result, RigidHost, Vec3};
+use kke_fracture::Blade;
 use kke_fracture::damage::{FractureCommand, Load, Strike, Striker, replay};
 
 pub(crate) fn damage(breaker: &mut Breaker, piece: PieceId, damage: &Damage) -> Result<DamageReport> {
@@ -63,32 +65,67 @@ pub(crate) fn damage(breaker: &mut Breaker, piece: PieceId, damage: &Damage) -> 
     Ok(DamageReport { gave: effects.gave, onward })
 }
 
-/// The piece itself or, if it has broken since the last step, the part of it that is nearest to a point.
-fn successor(store: &Store, host: &dyn RigidHost, mut piece: PieceId, point: Vec3) -> Result<PieceId> {
+/// The piece itself or, if it has broken since the last step, the parts that it is in now.
+fn successors(store: &Store, piece: PieceId) -> Result<Vec<PieceId>> {
     let parts_of = |piece: PieceId| {
         store.events.iter().find_map(|event| match event {
             Event::Broke(report) if report.piece == piece && !report.pieces.is_empty() => Some(&report.pieces),
             _ => None,
         })
     };
-    let (mut open, mut nearest) = (vec![piece], f32::INFINITY);
+    let (mut open, mut found) = (vec![piece], Vec::new());
     while let Some(candidate) = open.pop() {
-        let Ok(view) = store.view(host, candidate) else {
-            open.extend(parts_of(candidate).into_iter().flatten());
-            continue;
-        };
-        let distance = view.data.fragment.distance_to(view.transform().local_point(point));
-        if distance < nearest {
-            (piece, nearest) = (candidate, distance);
+        match store.pieces.contains(candidate) {
+            true => found.push(candidate),
+            false => open.extend(parts_of(candidate).into_iter().flatten()),
         }
     }
-    store.pieces.get(piece).map(|_| piece)
+    if found.is_empty() { store.pieces.get(piece).map(|_| found) } else { Ok(found) }
+}
+
+/// The one of those that is nearest to a point.
+pub(crate) fn successor(store: &Store, host: &dyn RigidHost, piece: PieceId, point: Vec3) -> Result<PieceId> {
+    let distance = |&part: &PieceId| {
+        let view = store.view(host, part).ok();
+        view.map_or(f32::MAX, |view| view.data.fragment.distance_to(view.transform().local_point(point)))
+    };
+    Ok(successors(store, piece)?.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(piece))
+}
+
+/// Returns the pieces that it is in afterwards.
+pub(crate) fn cut(breaker: &mut Breaker, piece: PieceId, blade: &Blade) -> Result<Vec<PieceId>> {
+    blade.validate()?;
+    cut_each(breaker, successors(breaker.owners.store, piece)?, blade);
+    let mut parts = successors(breaker.owners.store, piece)?;
+    parts.reverse();
+    Ok(parts)
+}
+
+/// Returns how many pieces it cut.
+pub(crate) fn cut_all(breaker: &mut Breaker, blade: &Blade) -> Result<usize> {
+    blade.validate()?;
+    let Owners { host, store, .. } = &breaker.owners;
+    let mut pieces = match blade.bounds() {
+        Some(bounds) => store.pieces_in(*host, &bounds),
+        None => store.pieces.iter().map(|(piece, _)| piece).collect(),
+    };
+    pieces.retain(|&piece| blade.groups.meets(store.prop_of(piece).def.groups));
+    Ok(cut_each(breaker, pieces, blade))
+}
+
+fn cut_each(breaker: &mut Breaker, pieces: Vec<PieceId>, blade: &Blade) -> usize {
+    let Owners { host, store, .. } = &breaker.owners;
+    let load = |piece: PieceId| {
+        let frame = store.frame(*host, piece).filter(|_| !store.prop_of(piece).def.invulnerable)?;
+        Some(PendingLoad::new(piece, Load::Blade(blade.seen_from(&frame))))
+    };
+    let loads = Vec::from_iter(pieces.into_iter().filter_map(load));
+    breaker.break_by(&Vec::from_iter(loads.chunks(1)), false).iter().filter(|effects| effects.gave).count()
 }
 
 pub(crate) fn shatter(breaker: &mut Breaker, prop: PropId) -> Result<()> {
     let store = &*breaker.owners.store;
-    store.props.get(prop)?;
-    let pieces = store.pieces.iter().filter(|(_, data)| data.prop == prop && data.body.is_some());
+    let pieces = store.pieces_of(prop)?.filter(|(_, data)| data.body.is_some());
     let breakable = pieces.filter(|(_, data)| data.fragment.has_bonds() || !data.is_rubble);
     let loads: Vec<_> = breakable.map(|(id, data)| PendingLoad::new(id, Load::Shatter(data.center()))).collect();
     breaker.break_by(&Vec::from_iter(loads.chunks(1)), false);
@@ -99,16 +136,17 @@ pub(crate) fn shatter(breaker: &mut Breaker, prop: PropId) -> Result<()> {
 pub(crate) fn follow(breaker: &mut Breaker, prop: PropId, command: &BreakCommand) -> Result<bool> {
     let Owners { host, store, flexing, .. } = &mut breaker.owners;
     let model = &store.props.get(prop)?.model;
-    let found = store.pieces.iter().find(|(_, data)| data.prop == prop && data.serial == command.serial);
+    let found = store.pieces_of(prop)?.find(|(_, data)| data.serial == command.serial);
     let Some((piece, data)) = found.filter(|&(piece, _)| store.frame(*host, piece).is_some()) else { return Ok(false) };
     let damaged = replay(&data.fragment, &command.outcome, &model.conditions())?;
 
     flexing.end(store, *host, piece);
     store.props[prop].next_serial = command.next_serial;
-    let (point, energy) = command.blow.unwrap_or_default();
-    let parting = Parting { point, energy, velocities: command.velocities.clone(), ..Parting::default() };
+    let Blow { point, energy, cause, direction } = command.blow.unwrap_or_default();
+    let source = Source { cause, body: None, direction };
+    let parting = Parting { point, energy, source, velocities: command.velocities.clone(), ..Parting::default() };
     if command.blow.is_none() && damaged.islands().count() == 1 {
-        breaker.log.commands.push(BreakCommand { prop, ..command.clone() });
+        breaker.log.push(store, BreakCommand { prop, ..command.clone() });
         parting::weaken(&mut breaker.owners, breaker.queue, piece, damaged, &parting);
     } else {
         breaker.part(piece, damaged, &parting);

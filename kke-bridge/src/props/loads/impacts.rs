@@ -1,7 +1,8 @@
 //! Describing the contacts on one piece as strikes, or as a sustained load.
 
 use super::contacts::{Indenter, PieceContact, Surroundings, Touches};
-use super::queue::{Collision, PendingLoad};
+use super::queue::{Collision, PendingLoad, Source};
+use crate::Cause;
 use crate::props::store::PieceData;
 use kke_core::{AnyBody, Transform, Vec3};
 use kke_fracture::damage::{Load, PatchForce, PatchForces, Strike, Striker};
@@ -43,8 +44,21 @@ impl Loading<'_> {
         let is_by_game = self.contacts.iter().any(|contact| !contact.is_by_piece && self.can_move(contact));
         PendingLoad {
             is_by_game,
+            source: self.heaviest_load(),
             ..PendingLoad::new(self.contacts[0].piece, Load::Steady(awake.chain(asleep).collect()))
         }
+    }
+
+    /// What pushes up is a support, unless nothing else pushes.
+    fn heaviest_load(&self) -> Source {
+        let awake = self.contacts.iter().map(|contact| (contact.by, contact.impulse / self.dt));
+        let asleep = self.data.resting.iter().filter(|load| load.is_asleep).map(|load| (load.by, load.force));
+        let gravity = self.around.host.gravity().normalize_or_zero();
+        let rank =
+            |&(_, force): &(AnyBody, Vec3)| (force.dot(gravity) > -0.5 * force.length(), force.length().to_bits());
+        let (body, force) = awake.chain(asleep).max_by_key(rank).unzip();
+        let direction = self.frame.local_vector(force.unwrap_or_default().normalize_or_zero());
+        Source { cause: Cause::Overload, body, direction }
     }
 
     /// A strike for each body that hit the piece.
@@ -125,7 +139,7 @@ impl Loading<'_> {
         Some(PendingLoad {
             is_by_game,
             collision: free_mass.is_finite().then_some(collision),
-            ..PendingLoad::new(first.piece, Load::Strike(strike))
+            ..PendingLoad::new(first.piece, Load::Strike(strike)).by(Cause::Impact, first.by)
         })
     }
 

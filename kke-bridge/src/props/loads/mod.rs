@@ -6,5 +6,5 @@ mod queue;
 mod sensor;
 
 pub(crate) use contacts::{Surroundings, inverse_mass_at};
-pub(crate) use queue::{Collision, LoadQueue, PendingLoad};
+pub(crate) use queue::{Collision, LoadQueue, PendingLoad, Source};
 pub(crate) use sensor::LoadSensor;

@@ -1,7 +1,7 @@
 //! Loads that wait to be evaluated.
 
 use crate::props::store::Store;
-use crate::{PieceId, PieceState};
+use crate::{Cause, PieceId, PieceState};
 use kke_core::{AnyBody, Vec3};
 use kke_fracture::damage::Load;
 
@@ -20,11 +20,37 @@ pub(crate) struct Collision {
     pub impulse: f32,
 }
 
+/// Where a load comes from, for the event of the break.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Source {
+    pub cause: Cause,
+    pub body: Option<AnyBody>,
+    /// A unit vector in the piece's frame, or zero.
+    pub direction: Vec3,
+}
+
+impl Source {
+    /// As far as the load itself tells.
+    fn of(load: &Load) -> Self {
+        let (cause, direction) = match load {
+            Load::Strike(strike) => (Cause::Damage, strike.travel),
+            Load::Ram { direction, .. } => (Cause::Impact, *direction),
+            Load::Blade(blade) => (Cause::Cut, blade.direction()),
+            Load::Blast(_) | Load::Charge(_) => (Cause::Explosion, Vec3::ZERO),
+            Load::Field { .. } => (Cause::Field, Vec3::ZERO),
+            Load::Shatter(_) => (Cause::Shatter, Vec3::ZERO),
+            _ => (Cause::Overload, Vec3::ZERO),
+        };
+        Self { cause, body: None, direction }
+    }
+}
+
 /// A load on a piece, in the piece's frame.
 #[derive(Clone, Debug)]
 pub(crate) struct PendingLoad {
     pub piece: PieceId,
     pub load: Load,
+    pub source: Source,
     /// Only in the step of the strike itself.
     pub collision: Option<Collision>,
     /// Whether it comes from a moving body that is not a piece.
@@ -38,7 +64,13 @@ pub(crate) struct PendingLoad {
 
 impl PendingLoad {
     pub fn new(piece: PieceId, load: Load) -> Self {
-        Self { piece, load, collision: None, is_by_game: false, steps_waited: 0, is_detail: false, due: 0.0 }
+        let source = Source::of(&load);
+        Self { piece, load, source, collision: None, is_by_game: false, steps_waited: 0, is_detail: false, due: 0.0 }
+    }
+
+    /// The same, from a body.
+    pub fn by(self, cause: Cause, body: impl Into<Option<AnyBody>>) -> Self {
+        Self { source: Source { cause, body: body.into(), ..self.source }, ..self }
     }
 }
 

@@ -88,6 +88,8 @@ impl LoadSensor {
                 loaded.push(piece);
                 add_sleepers(data, host, time, dt);
             }
+            // In the step in which a body falls asleep it is both remembered and reported.
+            data.resting.retain(|old| !old.is_asleep || old.by != load.by);
             data.resting.extend((data.state == PieceState::Held).then_some(load));
         };
         for contact in contacts.iter().filter(|contact| contact.impulse != Vec3::ZERO) {

@@ -23,7 +23,8 @@ pub(crate) fn resume(
     let (frame, share) = recording.frame_at(time);
     let props = recording.props.iter().map(|prop| {
         let def = prop.def.clone().with_transform(placement * prop.def.transform);
-        store.props.insert(Prop { def, is_armed: true, piece_count: 0, next_serial: 0, ..prop.clone() })
+        let new = Prop::new(def, prop.model.clone(), prop.intact.clone());
+        store.props.insert(Prop { is_armed: true, breaks: prop.breaks, ..new })
     });
     let props: Vec<_> = props.collect();
 

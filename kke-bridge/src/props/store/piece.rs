@@ -3,8 +3,8 @@
 use super::sustained::{RestingLoad, SustainedLoad};
 use crate::{PieceId, PropId};
 use kke_core::{Aabb, BodyId, MassProperties, Transform, TriMesh, Vec3};
-use kke_fracture::Kind;
 use kke_fracture::damage::{BondGraph, Fragment};
+use kke_fracture::{Chunk, Kind};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -27,6 +27,8 @@ pub(crate) struct PieceData {
     pub prop: PropId,
     /// Names it as it is now, within its prop, in every world that has seen the same breaks.
     pub serial: u32,
+    /// The serial that it was made with.
+    pub number: u32,
     pub fragment: Arc<Fragment>,
     pub state: PieceState,
     /// `None` for debris.
@@ -94,6 +96,7 @@ impl PieceData {
         Self {
             prop,
             serial: 0,
+            number: 0,
             fragment,
             state,
             body: None,
@@ -127,6 +130,11 @@ impl<'a> Piece<'a> {
     /// The prop that it is, or is part of.
     pub fn prop(&self) -> PropId {
         self.data.prop
+    }
+
+    /// Names it within its prop, in every world that has seen the same breaks. The whole prop is 0.
+    pub fn number(&self) -> u32 {
+        self.data.number
     }
 
     /// What to draw, in the prop's own space. It stays the same until an [`Event`](crate::Event) says otherwise.
@@ -174,6 +182,11 @@ impl<'a> Piece<'a> {
     /// How many chunks it has.
     pub fn chunk_count(&self) -> usize {
         self.data.fragment.chunks().len()
+    }
+
+    /// Those chunks, in the prop's own space.
+    pub fn chunks(&self) -> &'a [Arc<Chunk>] {
+        self.data.fragment.chunks()
     }
 
     /// The furthest that one hit has dented or bent it, in metres.

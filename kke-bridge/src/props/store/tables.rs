@@ -1,8 +1,9 @@
 //! Adding, finding and forgetting pieces, with the counts and the events that go with that.
 
 use super::debris::DebrisField;
+use super::markers::Markers;
 use super::piece::{Piece, PieceData, PieceState};
-use super::prop::Prop;
+use super::prop::{Prop, PropDamage};
 use crate::{Budgets, Event, PieceId, PropId};
 use kke_core::{Aabb, Arena, BodyDef, BodyId, Limit, Motion, Result, RigidHost, StateHash, Transform, Vec3, Velocity};
 
@@ -11,6 +12,7 @@ pub(crate) struct Store {
     pub props: Arena<PropId, Prop>,
     pub pieces: Arena<PieceId, PieceData>,
     pub debris: DebrisField,
+    pub markers: Markers,
     pub budgets: Budgets,
     pub limits_reached: Vec<Limit>,
     /// What has happened since the last step ended.
@@ -39,6 +41,17 @@ impl Store {
 
     pub fn prop_of(&self, piece: PieceId) -> &Prop {
         &self.props[self.pieces[piece].prop]
+    }
+
+    pub fn pieces_of(&self, prop: PropId) -> Result<impl Iterator<Item = (PieceId, &PieceData)> + Clone> {
+        Ok(self.props.get(prop)?.pieces.iter().map(|&piece| (piece, &self.pieces[piece])))
+    }
+
+    pub fn damage_of(&self, prop: PropId) -> Result<PropDamage> {
+        let (pieces, prop) = (self.pieces_of(prop)?, &self.props[prop]);
+        let most = |of: fn(&PieceData) -> f32| pieces.clone().map(|(_, data)| of(data)).fold(0.0, f32::max);
+        let intact_share = (most(PieceData::mass) / prop.intact.mass_properties().mass).min(1.0);
+        Ok(PropDamage { intact_share, pieces: prop.pieces.len(), breaks: prop.breaks, dent: most(|data| data.dent) })
     }
 
     pub fn view<'a>(&'a self, host: &dyn RigidHost, id: PieceId) -> Result<Piece<'a>> {
@@ -138,7 +151,8 @@ impl Store {
     pub fn forget(&mut self, piece: PieceId) -> Option<PieceData> {
         self.pieces.contains(piece).then(|| self.count(piece, -1))?;
         let data = self.pieces.remove(piece).ok()?;
-        self.props[data.prop].piece_count -= 1;
+        self.props[data.prop].pieces.retain(|other| *other != piece);
+        self.markers.remove_all_on(piece);
         self.debris.remove(piece);
         self.events.push(Event::PieceRemoved(piece));
         Some(data)
@@ -147,7 +161,8 @@ impl Store {
     /// Enters a piece into the counts, and its body into the table of bodies.
     pub fn index(&mut self, piece: PieceId, body: Option<BodyId>) {
         self.count(piece, 1);
-        self.props[self.pieces[piece].prop].piece_count += 1;
+        let siblings = &mut self.props[self.pieces[piece].prop].pieces;
+        siblings.insert(siblings.partition_point(|other| other.index() < piece.index()), piece);
         if let Some(body) = body {
             if self.piece_of_body.len() <= body.index() {
                 self.piece_of_body.resize(body.index() + 1, None);
@@ -166,6 +181,7 @@ impl Store {
 
     fn insert(&mut self, mut data: PieceData) -> PieceId {
         data.serial = self.props[data.prop].take_serial();
+        data.number = data.serial;
         let piece = self.pieces.insert(data);
         self.index(piece, self.pieces[piece].body);
         self.events.push(Event::PieceAdded(piece));

@@ -1,9 +1,9 @@
 //! Whether a structure bears its own weight.
 
 use super::connections::Connections;
-use crate::PieceId;
-use crate::props::loads::LoadQueue;
+use crate::props::loads::{LoadQueue, PendingLoad};
 use crate::props::store::Store;
+use crate::{Cause, PieceId};
 use kke_core::RigidHost;
 use kke_fracture::damage::stress::{Network, Spring};
 use kke_fracture::damage::{ExternalBond, Face, Load};
@@ -66,7 +66,8 @@ impl WeightCheck {
             let is_vulnerable = |piece: PieceId| !store.prop_of(piece).def.invulnerable;
             let smaller = if a.mass() <= b.mass() { ends[0] } else { ends[1] };
             if !stress.opens && is_vulnerable(smaller) {
-                queue.push(smaller, Load::Shatter(store.pieces[smaller].center()));
+                let crush = PendingLoad::new(smaller, Load::Shatter(store.pieces[smaller].center()));
+                queue.loads.push(crush.by(Cause::Overload, None));
             } else if ends.into_iter().any(is_vulnerable) {
                 connections.sever(Vec::from_iter(connections.between(store, ends)));
             }
