@@ -6,13 +6,32 @@
 pub use rayon;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
+use std::cell::Cell;
+
+thread_local! {
+    static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+}
 
 /// How many threads the caller's pool has.
 pub fn threads() -> usize {
     #[cfg(feature = "parallel")]
-    return rayon::current_num_threads();
-    #[cfg(not(feature = "parallel"))]
+    if !IS_ALONE.get() {
+        return rayon::current_num_threads();
+    }
     1
+}
+
+/// Keeps kke's loops on this thread while `work` runs. It is for a caller that is in no pool, such as a C program, and
+/// does not want rayon's global one to start.
+pub fn alone<R>(work: impl FnOnce() -> R) -> R {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_ALONE.set(self.0);
+        }
+    }
+    let _restore = Restore(IS_ALONE.replace(true));
+    work()
 }
 
 /// Calls `work` with each index and item. No task gets fewer than `grain` items, so short lists stay on this thread.

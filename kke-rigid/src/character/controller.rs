@@ -118,13 +118,24 @@ impl Character {
         Ok(())
     }
 
-    /// Puts its feet there at once, at rest. Call it too after [`RigidWorld::shift_origin`].
+    /// Puts its feet there at once, at rest.
     pub fn teleport(&mut self, world: &mut RigidWorld, position: impl Into<Vec3>) -> Result<()> {
         let position = position.into();
         world.set_transform(self.body, shape_at(&self.def, self.height(), position).1)?;
         (self.position, self.velocity, self.momentum, self.ground) = (position, Vec3::ZERO, Vec3::ZERO, None);
         self.knockback = Vec3::ZERO;
         world.set_velocity(self.body, Vec3::ZERO)
+    }
+
+    /// Follows [`RigidWorld::shift_origin`] with the same `offset`, and goes on moving as it was.
+    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<()> {
+        let offset = offset.into();
+        check::point("origin offset", offset)?;
+        let ground = self.ground.iter_mut().map(|ground| &mut ground.point);
+        let hits = self.hits.iter_mut().map(|hit| &mut hit.point);
+        let pushes = self.pushes.iter_mut().map(|push| &mut push.point);
+        ground.chain(hits).chain(pushes).chain([&mut self.position]).for_each(|point| *point -= offset);
+        Ok(())
     }
 
     /// Crouches or stands up, and tells whether it now is as asked: it stays down while there is no headroom.

@@ -52,6 +52,11 @@ impl Recording {
         self.times.last().copied().unwrap_or(0.0)
     }
 
+    /// How many props were recorded, and so how many it brings to life when it is resumed.
+    pub fn prop_count(&self) -> usize {
+        self.props.len()
+    }
+
     /// The mesh of every piece that ever appears. [`PiecePose::piece`] counts along this list.
     pub fn meshes(&self) -> impl ExactSizeIterator<Item = &Arc<TriMesh>> {
         self.tracks.iter().map(|track| track.fragment.mesh())
