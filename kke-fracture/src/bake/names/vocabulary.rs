@@ -2,7 +2,7 @@
 
 use super::reading::{Build, Reading};
 use crate::Kind::{self, Ceramic, Glass, Metal, Stone, Wood};
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -229,7 +229,8 @@ pub(super) fn lists(words: &str, word: &str) -> bool {
 }
 
 pub(super) fn lookup(word: &str) -> Option<Word> {
-    static BY_WORD: LazyLock<FxHashMap<&str, Meaning>> = LazyLock::new(|| {
+    // A hash table keeps a pointer to its middle, which leak checkers report in a C host.
+    static BY_WORD: LazyLock<BTreeMap<&str, Meaning>> = LazyLock::new(|| {
         WORDS.iter().flat_map(|&(meaning, words)| words.split_whitespace().map(move |word| (word, meaning))).collect()
     });
     BY_WORD.get_key_value(word).map(|(&text, &meaning)| Word { text, meaning })
