@@ -114,15 +114,16 @@ pub(crate) fn spread(
     physics: Res<Physics>,
     mut dirty: ResMut<Dirty>,
 ) {
-    let links = &physics.links;
+    let (links, mut stack) = (&physics.links, Vec::from_iter(dirty.iter().copied()));
     for (entity, transform, child_of) in &moved {
         let is_our_write = links.placements.get(&entity).is_some_and(|placement| placement.local == *transform);
         if !is_our_write || child_of.is_some_and(|child_of| child_of.is_changed()) {
-            dirty.insert(entity);
+            stack.push(entity);
         }
     }
 
-    let (mut stack, mut seen) = (Vec::from_iter(dirty.iter().rev().copied()), EntityHashSet::new());
+    stack.reverse();
+    let mut seen = EntityHashSet::new();
     while let Some(entity) = stack.pop() {
         if !seen.insert(entity) {
             continue;

@@ -13,6 +13,9 @@ const GRENADE: f32 = 1.5;
 const FUSE: f32 = 1.2;
 const FLASH: f32 = 0.2;
 
+/// Where things are thrown from, as the eyes see it.
+const HAND: Vec3 = vec3(0.0, -0.25, -0.6);
+
 /// Marks what the player has thrown.
 #[derive(Component)]
 pub struct Thrown;
@@ -55,8 +58,7 @@ fn throw(
     mut commands: Commands,
 ) {
     let thrown = |radius: f32, speed: f32| {
-        let place =
-            Transform::from_translation(eyes.translation() + eyes.forward() * 0.6).with_scale(Vec3::splat(radius));
+        let place = Transform::from_translation(eyes.transform_point(HAND)).with_scale(Vec3::splat(radius));
         (
             Thrown,
             ball.0.clone(),

@@ -42,7 +42,8 @@ macro_rules! values {
 }
 
 values! {
-    /// The mass of a body or a [`Breakable`](crate::Breakable), in kg. Without it, shape and density decide.
+    /// The mass of a body, of one of its colliders or of a [`Breakable`](crate::Breakable), in kg.
+    /// Without it, shape and density decide.
     Mass(f32);
     /// Where a body's centre of mass is, in its own space.
     CenterOfMass(Vec3);

@@ -61,11 +61,13 @@ pub(super) struct ColliderPart {
     /// In the body's frame.
     place: Affine3A,
     density: f32,
+    /// Its own, if it is on a child.
+    mass: Option<f32>,
 }
 
 impl PartialEq for ColliderPart {
     fn eq(&self, other: &Self) -> bool {
-        (self.entity, self.place, self.density) == (other.entity, other.place, other.density)
+        (self.entity, self.place, self.density, self.mass) == (other.entity, other.place, other.density, other.mass)
             && is_same(&self.shape, &other.shape)
     }
 }
@@ -88,11 +90,11 @@ impl Solid {
                 return Err(PhysicsError::Unsupported(WHY));
             }
             Material::STONE.with_density(collider.density).validate()?;
-            for (pose, shape) in placed(&collider.shape, collider.place)? {
-                masses.push(shape.mass_properties(collider.density).transformed(&pose));
-                entities.push(collider.entity);
-                parts.push((pose, shape));
-            }
+            let own = placed(&collider.shape, collider.place)?;
+            let mass = own.iter().map(|(pose, shape)| shape.mass_properties(collider.density).transformed(pose));
+            masses.push(weighing(MassProperties::combined(mass), collider.mass)?);
+            entities.extend(own.iter().map(|_| collider.entity));
+            parts.extend(own);
         }
         let (shape, mut mass) = match &parts[..] {
             [] => {
@@ -103,12 +105,18 @@ impl Solid {
             _ => (Shape::compound(parts)?, MassProperties::combined(masses)),
         };
         if is_convex(&shape) {
-            mass = self.mass.map_or(mass, |wanted| mass.scaled(wanted / mass.mass));
+            mass = weighing(mass, self.mass)?;
             mass.center = self.center.map_or(mass.center, Vec3::to_kke);
             mass.validate()?;
         }
         Ok((shape, mass, entities))
     }
+}
+
+fn weighing(spread: MassProperties, mass: Option<f32>) -> kke::core::Result<MassProperties> {
+    let Some(mass) = mass.filter(|_| spread.mass > 0.0) else { return Ok(spread) };
+    let scaled = spread.scaled(mass / spread.mass);
+    scaled.validate().map(|()| scaled)
 }
 
 /// A body as the components describe it. The definition's shape and mass are left for [`Solid::build`].
@@ -181,7 +189,7 @@ impl Planner<'_, '_> {
         let Ok(body) = self.bodies.get(entity) else { return Ok(None) };
         let mut def = BodyDef::new(Shape::sphere(BARE_BODY.0)).with_motion(motion).with_transform(frame.pose());
 
-        let mut colliders = Vec::new();
+        let (mut colliders, mut groups) = (Vec::new(), Vec::new());
         for &(member, place) in members {
             place.validate()?;
             let Some(collider) = self.colliders.get(member).ok().and_then(|it| it.collider) else { continue };
@@ -189,7 +197,9 @@ impl Planner<'_, '_> {
             let sources = Vec::from_iter(self.colliders.iter_many([member, entity, owner]));
             let density = sources.iter().find_map(|it| it.density.map(|it| it.0).or(it.material.map(|it| it.density)));
             let density = density.unwrap_or(def.material.density);
-            colliders.push(ColliderPart { entity: member, shape, place: place.affine(), density });
+            let mass = self.bodies.get(member).ok().and_then(|it| it.mass).filter(|_| member != entity).map(|it| it.0);
+            colliders.push(ColliderPart { entity: member, shape, place: place.affine(), density, mass });
+            groups.push(CollisionGroups::or_all(sources.iter().find_map(|it| it.groups)));
         }
 
         let sources = [entity, owner].into_iter().chain(members.iter().map(|&(member, _)| member));
@@ -198,8 +208,10 @@ impl Planner<'_, '_> {
         def.material = material
             .with_friction(sources.iter().find_map(|it| it.friction).map_or(material.friction, |it| it.0))
             .with_restitution(sources.iter().find_map(|it| it.restitution).map_or(material.restitution, |it| it.0));
-        let groups = CollisionGroups::or_all(sources.iter().find_map(|it| it.groups));
-        def.groups = if colliders.is_empty() { Groups::NONE } else { groups };
+        def.groups = groups.first().copied().unwrap_or(Groups::NONE);
+        if groups.iter().any(|&of_collider| of_collider != def.groups) {
+            return Err(PhysicsError::Unsupported("the colliders of a moving body must all have the same groups"));
+        }
         def.sensor = sources.iter().any(|it| it.is_sensor);
         def.reports_contacts = sources.iter().any(|it| it.reports);
         def.linear_damping = body.linear_damping.map_or(def.linear_damping, |it| it.0);

@@ -5,7 +5,6 @@ use crate::PhysicsError;
 use crate::changes::{Arrivals, Dirty};
 use crate::convert::Pose;
 use crate::error::Reporter;
-use crate::hierarchy::{Hierarchy, RoleComponents};
 use crate::model::{Cache, Models, Selection, forget_unused};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -31,17 +30,6 @@ impl Shapes {
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Shapes>().init_resource::<Cache<Shape>>().add_systems(Last, forget_unused::<Shape>);
-    app.add_observer(note_new_role::<Add>).add_observer(note_new_role::<Remove>);
-}
-
-/// A mesh of a level that is given physics of its own is no longer part of the level's collider.
-fn note_new_role<E: EntityEvent>(
-    event: On<E, RoleComponents>,
-    (hierarchy, colliders): (Hierarchy, Query<&Collider>),
-    mut dirty: ResMut<Dirty>,
-) {
-    let above = hierarchy.lineage(event.event_target()).skip(1).find(|&entity| hierarchy.role(entity).is_some());
-    dirty.extend(above.filter(|&entity| matches!(colliders.get(entity), Ok(Collider(Source::Meshes(_))))));
 }
 
 pub(crate) fn load(

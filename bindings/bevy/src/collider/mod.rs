@@ -106,6 +106,10 @@ impl Collider {
         }
     }
 
+    pub(crate) fn is_of_meshes(&self) -> bool {
+        matches!(self.0, Source::Meshes(_))
+    }
+
     pub(crate) fn is_convex(&self) -> bool {
         match &self.0 {
             Source::Shape(shape) => shape.as_ref().is_ok_and(is_convex),

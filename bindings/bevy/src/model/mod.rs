@@ -7,10 +7,10 @@ mod read;
 pub(crate) use cache::{Cache, Key, forget_unused};
 pub(crate) use materials::{Materials, Palette};
 
-use crate::PhysicsError;
 use crate::changes::Dirty;
 use crate::drawing::PieceSurface;
-use crate::hierarchy::{Frame, Hierarchy};
+use crate::hierarchy::{Frame, Hierarchy, Role, RoleComponents};
+use crate::{Collider, PhysicsError};
 use bevy::asset::{LoadState, UntypedAssetId};
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
@@ -144,19 +144,34 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Revisions>()
         .add_observer(|ready: On<WorldInstanceReady>, mut users: ModelUsers| users.mark(ready.entity))
         .add_observer(|removal: On<Remove, Mesh3d>, mut users: ModelUsers| users.mark(removal.entity))
+        .add_observer(note_new_role::<Add>)
+        .add_observer(note_new_role::<Remove>)
         .add_systems(First, count_revisions.run_if(resource_exists::<Assets<Mesh>>));
 }
 
 #[derive(SystemParam)]
 pub(crate) struct ModelUsers<'w, 's> {
     hierarchy: Hierarchy<'w, 's>,
+    colliders: Query<'w, 's, &'static Collider>,
     dirty: ResMut<'w, Dirty>,
 }
 
 impl ModelUsers<'_, '_> {
     /// Marks the entity that may have taken its shape from this one.
     fn mark(&mut self, entity: Entity) {
-        self.dirty.extend(self.hierarchy.lineage(entity).find(|&entity| self.hierarchy.role(entity).is_some()));
+        let nearest = self.hierarchy.lineage(entity).find_map(|entity| Some((entity, self.hierarchy.role(entity)?)));
+        let has_model = |&(entity, role): &(Entity, Role)| {
+            matches!(role, Role::Breakable | Role::Deformable | Role::Ragdoll)
+                || self.colliders.get(entity).is_ok_and(Collider::is_of_meshes)
+        };
+        self.dirty.extend(nearest.filter(has_model).map(|(entity, _)| entity));
+    }
+}
+
+/// A mesh of a level that is given physics of its own is no longer part of the level's collider.
+fn note_new_role<E: EntityEvent>(event: On<E, RoleComponents>, mut users: ModelUsers) {
+    if let Ok(parent) = users.hierarchy.parents.get(event.event_target()).map(ChildOf::parent) {
+        users.mark(parent);
     }
 }
 

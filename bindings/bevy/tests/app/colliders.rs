@@ -17,6 +17,9 @@ fn child_colliders_come_go_move_and_change_bodies() {
     assert_eq!((hit.entity, hit.owner, hit.point.y, game.mass(first).round()), (hand, first, 1.0, 1800.0));
     assert_eq!(game.top(0.0, 0.0).entity, first);
 
+    game.edit(hand).insert(Mass(5.0));
+    game.update();
+    assert_eq!(game.mass(first).round(), 1005.0);
     game.get_mut::<Transform>(arm).translation.y = 3.0;
     game.update();
     assert_eq!(game.top(4.0, 0.0).point.y, 4.0);

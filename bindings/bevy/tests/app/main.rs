@@ -6,6 +6,7 @@ mod characters;
 mod colliders;
 mod contacts;
 mod deformables;
+mod edits;
 mod figures;
 mod game;
 mod joints;

@@ -38,6 +38,7 @@ fn a_bad_body_is_refused_and_a_living_one_stays_as_it_was() {
         ("no Mesh3d", |it| _ = it.insert(Collider::hulls_of_meshes())),
         ("mass", |it| _ = it.insert(Mass(0.0))),
         ("mass", |it| _ = it.insert(CenterOfMass(Vec3::NAN))),
+        ("same groups", |it| _ = it.with_child((Collider::sphere(0.1), CollisionGroups::NONE))),
         ("density", |it| _ = it.insert(Density(-1.0))),
         ("friction", |it| _ = it.insert(Friction(NAN))),
         ("damping", |it| _ = it.insert(LinearDamping(-1.0))),

@@ -161,3 +161,19 @@ fn a_prop_follows_its_scene_when_that_is_replaced() {
     game.until(|game| game.top(1.4, 0.0).entity == prop);
     assert!(game.pieces(prop).is_empty());
 }
+
+#[test]
+fn each_instance_of_a_scene_with_physics_has_its_own_bodies_and_joint() {
+    let mut scene = World::new();
+    let hook = scene.spawn((RigidBody::Static, at(0.0, 4.0, 0.0))).id();
+    let weight = scene.spawn((ball(), PhysicsMaterial::WOOD, at(0.0, 3.5, 0.0))).id();
+    scene.spawn(Joint::rope(hook, weight, 2.0));
+
+    let mut game = Game::with_files(Path::new("."));
+    let scene = WorldAssetRoot(game.world_mut().add_asset(WorldAsset::new(scene)));
+    [0.0, 5.0].into_iter().for_each(|x| _ = game.spawn((scene.clone(), at(x, 0.0, 0.0))));
+    game.run(1.5);
+    for x in [0.0, 5.0] {
+        assert_near(game.top(x, 0.0).point, vec3(x, 2.5, 0.0), 0.02);
+    }
+}
