@@ -45,6 +45,26 @@ impl Collider {
         Self { layers, ..self }
     }
 
+    /// The ends of its axis and its radius, unless it is a plane. The ends of a sphere are the same.
+    pub fn as_capsule(&self) -> Option<([Vec3; 2], f32)> {
+        (!self.is_plane).then_some((self.vectors, self.radius))
+    }
+
+    /// Its point and its normal, if it is a plane.
+    pub fn as_plane(&self) -> Option<[Vec3; 2]> {
+        self.is_plane.then_some(self.vectors)
+    }
+
+    /// The bone that it follows.
+    pub fn bone(&self) -> Option<usize> {
+        self.bone
+    }
+
+    /// The layers of the chains that meet it.
+    pub fn layers(&self) -> u32 {
+        self.layers
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         self.vectors.into_iter().try_for_each(|vector| check::point("collider position", vector))?;
         if self.is_plane {
