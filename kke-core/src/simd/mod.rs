@@ -45,14 +45,34 @@ impl Lanes {
 /// The smaller in each lane; `b` where they are equal or either is NaN.
 #[inline(always)]
 pub fn min<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
-    // x86's instruction is defined this way; elsewhere it is spelled out.
+    // x86's instruction is defined this way, and wasm's pseudo-minimum with its operands swapped.
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return pseudo_extreme::<S, false>(b, a);
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     if cfg!(target_arch = "x86_64") { a.min(b) } else { a.simd_lt(b).select(a, b) }
 }
 
 /// The larger in each lane; `b` where they are equal or either is NaN.
 #[inline(always)]
 pub fn max<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return pseudo_extreme::<S, true>(b, a);
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     if cfg!(target_arch = "x86_64") { a.max(b) } else { a.simd_gt(b).select(a, b) }
+}
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline(always)]
+fn pseudo_extreme<S: Simd, const MAX: bool>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    use std::arch::wasm32::{f32x4_pmax, f32x4_pmin};
+    let simd = a.simd;
+    let ((a_low, a_high), (b_low, b_high)) = (simd.split_f32x8(a), simd.split_f32x8(b));
+    let (low, high) = if MAX {
+        (f32x4_pmax(a_low.into(), b_low.into()), f32x4_pmax(a_high.into(), b_high.into()))
+    } else {
+        (f32x4_pmin(a_low.into(), b_low.into()), f32x4_pmin(a_high.into(), b_high.into()))
+    };
+    simd.combine_f32x4(low.simd_into(simd), high.simd_into(simd))
 }
 
 /// The sum of the lanes, in a fixed order.
