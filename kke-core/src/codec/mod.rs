@@ -7,6 +7,8 @@
 //!
 //! minicbor reads and writes the CBOR. The traits are ours and not serde's, because most of a world is shared through
 //! `Arc`s, which must be written once and shared again when read, or be looked up among the caller's assets.
+//!
+//! What runs for every field is not inlined in WebAssembly, whose size counts for more than the speed of a save.
 
 mod cache;
 mod catalog;

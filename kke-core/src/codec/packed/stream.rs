@@ -88,7 +88,8 @@ impl<'a> Unpacker<'a> {
     }
 
     /// The next value.
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn take<T: Pack>(&mut self) -> Read<T> {
         T::unpack(self)
     }

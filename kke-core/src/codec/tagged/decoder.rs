@@ -40,7 +40,8 @@ impl<'a> Decoder<'a> {
     }
 
     /// The next value.
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn take<T: Decode>(&mut self) -> Read<T> {
         T::decode(self)
     }
@@ -59,7 +60,8 @@ impl<'a> Decoder<'a> {
     }
 
     /// The number of the next field, whose value must then be taken or skipped.
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn next_field(&mut self) -> Read<Option<u8>> {
         if self.leaves() { Ok(None) } else { Ok(Some(self.cbor.u8()?)) }
     }

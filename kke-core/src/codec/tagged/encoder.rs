@@ -112,7 +112,8 @@ impl<'a> Encoder<'a> {
         self.path = outer;
     }
 
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub(in crate::codec) fn cbor(&mut self, write: impl FnOnce(&mut Cbor) -> bool) {
         let is_written = write(&mut Cbor::new(Appender(self.bytes)));
         debug_assert!(is_written, "a Vec takes all that it is given");
