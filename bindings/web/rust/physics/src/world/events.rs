@@ -1,0 +1,72 @@
+//! What happened in a step.
+
+use super::World;
+use crate::boundary::Write;
+use kke::bridge::Event;
+use kke::core::Contact;
+use kke::fem::SoftEvent;
+use kke::rigid::RigidEvent;
+
+impl Write for Event {
+    fn write(&self) {
+        match self {
+            Self::PieceAdded(piece) => tagged!(PieceAdded, piece),
+            Self::PieceReshaped(piece) => tagged!(PieceReshaped, piece),
+            Self::PieceRetired(piece) => tagged!(PieceRetired, piece),
+            Self::PieceRemoved(piece) => tagged!(PieceRemoved, piece),
+            Self::Broke(broke) => tagged!(Broke, ..broke => prop, piece, point, kind, size, energy, pieces, user_data),
+            Self::PropLost(prop) => tagged!(PropLost, prop),
+            Self::SoftBecameRubble { soft, body, .. } => tagged!(SoftBecameRubble, soft, body),
+            Self::RubbleBecameSoft { soft, body, .. } => tagged!(RubbleBecameSoft, soft, body),
+            Self::SoftRubbleRemoved(body) => tagged!(SoftRubbleRemoved, body),
+            _ => tagged!(Unknown),
+        }
+    }
+}
+
+impl Write for SoftEvent {
+    fn write(&self) {
+        match self {
+            Self::Cracked { body, .. } => tagged!(SoftCracked, soft: body),
+            Self::Split { parent, piece, .. } => tagged!(SoftSplit, parent, soft: piece),
+            Self::AttachmentBroke { attachment, .. } => tagged!(AttachmentBroke, attachment),
+            Self::RanAway { body, user_data, .. } => tagged!(SoftRanAway, soft: body, user_data),
+            _ => tagged!(Unknown),
+        }
+    }
+}
+
+impl Write for RigidEvent {
+    fn write(&self) {
+        match self {
+            Self::ContactBegan(bodies) => tagged!(ContactBegan, bodies),
+            Self::ContactEnded(bodies) => tagged!(ContactEnded, bodies),
+            Self::Hit(hit) => tagged!(Hit, ..hit => bodies, point, normal, impulse, approach_speed),
+            Self::SensorEntered { sensor, body, .. } => tagged!(SensorEntered, sensor, body),
+            Self::SensorLeft { sensor, body, .. } => tagged!(SensorLeft, sensor, body),
+            Self::FellAsleep(body) => tagged!(FellAsleep, body),
+            Self::Woke(body) => tagged!(Woke, body),
+            Self::Activated(body) => tagged!(Activated, body),
+            Self::JointBroke { joint, bodies, .. } => tagged!(JointBroke, joint, bodies),
+            _ => tagged!(Unknown),
+        }
+    }
+}
+
+writes!(Contact: |contact| object!(..contact => bodies, point, normal, impulse, approach_speed));
+
+calls!(
+    /// Those of deformables come first, since a fragment must split off before it can become rubble.
+    fn events(world: &mut World) {
+        let soft = world.soft_events().iter().map(|event| event as &dyn Write);
+        Vec::from_iter(soft.chain(world.events().iter().map(|event| event as &dyn Write)))
+    }
+
+    fn rigid_events(world: &mut World) {
+        world.rigid_events()
+    }
+
+    fn contacts(world: &mut World) {
+        world.contacts()
+    }
+);

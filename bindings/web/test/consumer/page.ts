@@ -1,0 +1,3 @@
+import { breakModel } from "./scene.js";
+
+void breakModel().then((outcome) => (document.title = outcome));
