@@ -92,6 +92,24 @@ fn a_charge_breaks_what_is_near_and_weak() {
 }
 
 #[test]
+fn a_charge_that_touches_a_boulder_breaks_it_if_it_is_large_enough() {
+    let mut sweep = Sweep::default();
+    for (side, tnt, breaks) in
+        [(0.8, 0.05, false), (0.8, 3.0, true), (0.8, 20.0, true), (2.0, 0.2, false), (2.0, 40.0, true)]
+    {
+        let mut stage = Stage::<RigidWorld>::new();
+        let prop = stage.place(&block(Kind::Stone, [side; 3]), Vec3::ZERO);
+        stage.detonate(&Charge::new([-0.5 * side - 0.1, 0.5 * side, 0.0], tnt)).unwrap();
+        let momentum = stage.total_mass() * stage.velocity(stage.heaviest(prop).body().unwrap()).x;
+        stage.tick();
+        let left = stage.prop_damage(prop).unwrap().intact_share;
+        // Half of the gas goes its way, with half of its speed along the normal.
+        let is_right = (left < 0.95) == breaks && momentum < 0.3 * tnt * 2900.0;
+        sweep.check(is_right, format!("{tnt} kg on {side} m: {left} is left, with {momentum} N·s"));
+    }
+}
+
+#[test]
 fn all_that_one_blast_breaks_gives_in_the_next_step() {
     let mut stage = Stage::<RigidWorld>::new();
     let vase = models::vase(Kind::Ceramic);

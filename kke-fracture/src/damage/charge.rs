@@ -1,13 +1,19 @@
 //! An explosive charge, and the pressure that it sends out.
 //!
-//! The formulas are Kinney and Graham's (*Explosive Shocks in Air*, 1985), for TNT in free air at sea level.
+//! The formulas are Kinney and Graham's (*Explosive Shocks in Air*, 1985), for TNT in free air at sea level. Inside the
+//! fireball it is the explosive's own gas that strikes, and its momentum follows from its energy.
 
 use kke_core::{Aabb, Groups, Result, Vec3, check};
+use std::f32::consts::PI;
 
 /// In Pa.
 const AIR_PRESSURE: f32 = 101_325.0;
 /// The range of scaled distances, in m/kg^⅓. Nearer is inside the fireball, and further the push is faded out.
 const SCALED_DISTANCES: [f32; 2] = [0.4, 20.0];
+/// Nearer than this scaled distance is taken as touching the charge, whose own radius is 0.053.
+const TOUCHING: f32 = 0.1;
+/// The speed of the gas if all of TNT's 4.2 MJ/kg becomes motion, in m/s.
+const GAS_SPEED: f32 = 2900.0;
 /// Nothing is thrown faster, in m/s: it would outrun the air that pushes it.
 const TOP_SPEED: f32 = 200.0;
 
@@ -73,7 +79,8 @@ impl Charge {
         let passing = 6.7 * (1.0 + near).sqrt() / (squared(scaled) * libm::cbrtf(1.0 + far)) * libm::cbrtf(self.tnt);
         // A wave that is reflected presses from 2 to 8 times as hard (Rankine and Hugoniot).
         let reflection = 2.0 * (7.0 * AIR_PRESSURE + 4.0 * peak) / (7.0 * AIR_PRESSURE + peak);
-        passing * reflection * (4.0 * (1.0 - distance / self.reach())).clamp(0.0, 1.0)
+        let of_gas = self.tnt * GAS_SPEED / (4.0 * PI * squared(distance.max(TOUCHING * libm::cbrtf(self.tnt))));
+        (passing * reflection).max(of_gas) * (4.0 * (1.0 - distance / self.reach())).clamp(0.0, 1.0)
     }
 
     /// The change of velocity of something at `point` that has `areal_mass` kg behind each m² of its face.
@@ -84,11 +91,10 @@ impl Charge {
 
     /// The change of velocity of a body of `mass` kg that fills a share of `bounds`, all in one frame.
     pub fn kick_body(&self, bounds: &Aabb, fill: f32, mass: f32) -> Vec3 {
-        let distance =
-            bounds.nearest(self.center).distance(self.center).max(SCALED_DISTANCES[0] * libm::cbrtf(self.tnt));
+        let distance = bounds.nearest(self.center).distance(self.center).max(TOUCHING * libm::cbrtf(self.tnt));
         let area = self.area_facing(bounds) * squared(libm::cbrtf(fill.min(1.0)));
         // Of a wide thing that is near, only the part that is about as near feels the full impulse.
-        let loaded_area = 1.0 / (1.0 / area + 1.0 / (std::f32::consts::PI * squared(distance)));
+        let loaded_area = 1.0 / (1.0 / area + 1.0 / (PI * squared(distance)));
         let speed = (self.impulse(distance) * loaded_area / mass).min(TOP_SPEED);
         (bounds.center() - self.center).normalize_or(Vec3::Y) * speed
     }

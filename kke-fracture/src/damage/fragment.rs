@@ -201,7 +201,8 @@ impl Fragment {
         let is_solid = self.mass.mass > 0.5 * chunk.material().density * self.bounds.size().element_product();
         let behind =
             if is_solid && !chunk.is_plate() { self.mass.mass / charge.area_facing(&self.bounds) } else { 0.0 };
-        charge.kick(point, own.max(behind))
+        // The pulse is about as long in the solid as its way from the charge, and pushes no more than that at once.
+        charge.kick(point, own.max(behind.min(chunk.material().density * point.distance(charge.center))))
     }
 
     /// Whether it is a single piece of wood.
