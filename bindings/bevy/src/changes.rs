@@ -75,7 +75,7 @@ pub(crate) fn plugin(app: &mut App) {
         [RigidBody, Collider, Sensor, Mass, CenterOfMass, Density, PhysicsMaterial, Friction, Restitution],
         [CollisionGroups, CollisionEventsEnabled, LinearDamping, AngularDamping, RollingResistance, GravityScale],
         [LockedAxes, SurfaceVelocity, OneWay, Sleeping, SleepingDisabled],
-        [Breakable, Invulnerable, Deformable, Character, Ragdoll, Joint, JointBroken]
+        [Breakable, Invulnerable, Deformable, Character, Ragdoll, Joint, JointBroken, MarkerOn]
     );
     app.add_observer(note_removal::<ChildOf>);
 }
@@ -108,7 +108,7 @@ fn note_arrival(
 pub(crate) fn spread(
     moved: Query<
         (Entity, &Transform, Option<Ref<ChildOf>>),
-        (Or<(Changed<Transform>, Changed<ChildOf>)>, Or<(HasRole, With<Children>, With<PieceOf>)>),
+        (Or<(Changed<Transform>, Changed<ChildOf>)>, Or<(HasRole, With<Children>, With<PieceOf>, With<MarkerOn>)>),
     >,
     hierarchy: Hierarchy,
     physics: Res<Physics>,

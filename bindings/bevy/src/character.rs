@@ -6,7 +6,7 @@ use crate::error::Reporter;
 use crate::hierarchy::{Hierarchy, Role};
 use crate::links::Part;
 use crate::motion::{Placement, Subject};
-use crate::physics::step_length;
+
 use crate::{CollisionEventsEnabled, CollisionGroups, Physics, PhysicsError};
 use bevy::prelude::*;
 use kke::core::AnyBody;
@@ -197,13 +197,8 @@ pub(crate) fn push(
     }
 }
 
-pub(crate) fn walk(
-    mut physics: ResMut<Physics>,
-    mut inputs: Query<&mut CharacterInput>,
-    time: Res<Time<Fixed>>,
-    mut reporter: Reporter,
-) {
-    let Physics { world, links, .. } = &mut *physics;
+pub(crate) fn walk(mut physics: ResMut<Physics>, mut inputs: Query<&mut CharacterInput>, mut reporter: Reporter) {
+    let Physics { world, links, step_length, .. } = &mut *physics;
     for (&entity, CharacterLink { walker, .. }) in links.characters.iter_mut() {
         let input = inputs.get(entity).copied().unwrap_or_default();
         if input.launch != Vec3::ZERO {
@@ -212,8 +207,8 @@ pub(crate) fn walk(
         }
         reporter.check(entity, world.set_crouching(walker, input.crouch));
         // One that is given a NaN, as from normalising no input at all, must still fall and be carried.
-        if reporter.check(entity, world.move_character(walker, input.velocity.to_kke(), step_length(&time))).is_none() {
-            world.move_character(walker, [0.0; 3], step_length(&time)).ok();
+        if reporter.check(entity, world.move_character(walker, input.velocity.to_kke(), *step_length)).is_none() {
+            world.move_character(walker, [0.0; 3], *step_length).ok();
         }
         links.moved.insert(entity);
     }

@@ -23,12 +23,14 @@ pub struct PhysicsGizmos {
     pub contacts: bool,
     /// Default: yes.
     pub joints: bool,
+    /// Each bond of each prop, from green to red as it nears its strength. It solves every prop afresh. Default: no.
+    pub stresses: bool,
 }
 
 impl Default for PhysicsGizmos {
     fn default() -> Self {
         let DebugView { shapes, triangles, bounds, contacts, joints, .. } = DebugView::new();
-        Self { shapes, triangles, bounds, contacts, joints }
+        Self { shapes, triangles, bounds, contacts, joints, stresses: false }
     }
 }
 
@@ -42,7 +44,8 @@ fn draw(physics: Res<Physics>, mut gizmos: Gizmos<PhysicsGizmos>, mut lines: Loc
     if !gizmos.config.enabled {
         return;
     }
-    let (world, PhysicsGizmos { shapes, triangles, bounds, contacts, joints }) = (physics.world(), *gizmos.config_ext);
+    let (world, PhysicsGizmos { shapes, triangles, bounds, contacts, joints, stresses }) =
+        (physics.world(), *gizmos.config_ext);
     let view = DebugView::new().with_shapes(shapes).with_triangles(triangles).with_bounds(bounds);
     world.debug_lines(&view.with_contacts(contacts).with_joints(joints), &mut lines);
     for (id, body) in world.soft_bodies().filter(|_| shapes) {
@@ -52,6 +55,16 @@ fn draw(physics: Res<Physics>, mut gizmos: Gizmos<PhysicsGizmos>, mut lines: Loc
         let edges = body.asset().exterior_faces().iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
         let ends = edges.filter(|[from, to]| from < to).map(|edge| edge.map(|vertex| positions[vertex as usize]));
         lines.extend(ends.map(|[from, to]| DebugLine { from, to, color }));
+    }
+    let mut bonds = Vec::new();
+    if stresses && world.bond_stresses(physics.step_length, &mut bonds).is_ok() {
+        for bond in bonds {
+            gizmos.line(
+                bond.ends[0].to_bevy(),
+                bond.ends[1].to_bevy(),
+                LinearRgba::GREEN.mix(&LinearRgba::RED, bond.utilization.min(1.0)),
+            );
+        }
     }
     for DebugLine { from, to, color } in lines.drain(..) {
         gizmos.line(from.to_bevy(), to.to_bevy(), Srgba::from_u8_array(color));

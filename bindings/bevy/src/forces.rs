@@ -66,10 +66,10 @@ pub(crate) fn apply(
     mut physics: ResMut<Physics>,
     forces: Query<(Entity, &ExternalForce)>,
     mut impulses: Query<(Entity, &mut ExternalImpulse)>,
-    time: Res<Time<Fixed>>,
+
     mut reporter: Reporter,
 ) {
-    let dt = crate::physics::step_length(&time);
+    let dt = physics.step_length;
     for (entity, push) in forces.iter().filter(|(_, push)| **push != default()) {
         let (Ok(body), world) = (physics.body(entity), &mut physics.world) else { continue };
         let (force, torque) = (push.force.to_kke(), push.torque.to_kke());

@@ -9,6 +9,7 @@
 //! | add a body | [`RigidBody`], [`Collider`] |
 //! | make a model break | [`Breakable`], [`Broke`] |
 //! | push, shoot or blow up | [`ExternalImpulse`], [`Physics::strike`], [`Physics::detonate`] |
+//! | slice a prop, or stick a decal to one | [`Blade`], [`MarkerOn`] |
 //! | cast a ray | [`SpatialQuery`] |
 //! | hear of contacts | [`CollisionEventsEnabled`], [`Sensor`] |
 //! | join two bodies | [`Joint`] |
@@ -25,6 +26,7 @@ mod character;
 mod collider;
 mod contacts;
 mod convert;
+mod cutting;
 mod damage;
 mod debug;
 mod deformable;
@@ -35,6 +37,7 @@ mod hierarchy;
 mod interpolation;
 mod joint;
 mod links;
+mod marker;
 mod model;
 mod motion;
 mod physics;
@@ -57,6 +60,7 @@ pub mod prelude {
     pub use crate::character::{Character, CharacterInput, CharacterState, Ground};
     pub use crate::collider::Collider;
     pub use crate::contacts::{CollisionEnd, CollisionEventsEnabled, CollisionStart, Impact};
+    pub use crate::cutting::Blade;
     pub use crate::damage::{Damage, Strike};
     pub use crate::debug::{KkeDebugPlugin, PhysicsGizmos};
     pub use crate::deformable::{Deformable, Tets, Tore};
@@ -65,6 +69,7 @@ pub mod prelude {
     pub use crate::forces::{ExternalForce, ExternalImpulse};
     pub use crate::interpolation::NoInterpolation;
     pub use crate::joint::{Anchors, Joint, JointBroke, JointBroken};
+    pub use crate::marker::MarkerOn;
     pub use crate::motion::{AngularVelocity, LinearVelocity};
     pub use crate::physics::{Gravity, Physics};
     pub use crate::piece::{Debris, PieceOf, Pieces};
@@ -74,6 +79,7 @@ pub mod prelude {
     pub use crate::skeleton::{Jiggle, Ragdoll};
     #[doc(no_inline)]
     pub use kke::{
+        bridge::Cause,
         fracture::{BakeOptions, Kind},
         jiggle::JiggleSettings,
         rigid::{JointKind, Motor},

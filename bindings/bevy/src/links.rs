@@ -10,6 +10,7 @@ use crate::character::CharacterLink;
 use crate::contacts::Side;
 use crate::deformable::{DeformableLink, Fragment};
 use crate::joint::JointLink;
+use crate::marker::MarkerLink;
 use crate::motion::{Placement, Subject};
 use crate::skeleton::RagdollLink;
 use bevy::ecs::entity::{EntityHashMap, EntityIndexMap, EntityIndexSet};
@@ -51,6 +52,7 @@ pub(crate) struct Links {
     pub props: EntityHashMap<PropLink>,
     /// A prop that still looks like its model is its own piece.
     pub pieces: BTreeMap<PieceId, Part>,
+    pub markers: EntityIndexMap<MarkerLink>,
     pub deformables: EntityHashMap<DeformableLink>,
     pub fragments: BTreeMap<AnyBody, Fragment>,
     pub characters: EntityIndexMap<CharacterLink>,
@@ -78,6 +80,7 @@ impl Links {
         let body = match self.placements.get(&entity).map(|placement| placement.subject) {
             None => self.aliases.get(&entity).copied()?.into(),
             Some(Subject::Body(body)) => body,
+            Some(Subject::Marker) => return None,
             Some(Subject::Piece(piece)) => world.piece(piece).ok()?.body()?.into(),
             Some(Subject::Character(body) | Subject::Ragdoll(body)) => body.into(),
         };

@@ -5,7 +5,7 @@ use crate::convert::{Pose, ToBevy, ToKke};
 use crate::error::Reporter;
 use crate::hierarchy::{Frame, Hierarchy};
 use crate::interpolation::Easings;
-use crate::physics::step_length;
+
 use crate::{NoInterpolation, Physics, PhysicsError};
 use bevy::prelude::*;
 use kke::bridge::PieceId;
@@ -35,6 +35,7 @@ pub(crate) enum Subject {
     Character(BodyId),
     /// The ground under this pelvis. The rotation is the game's.
     Ragdoll(BodyId),
+    Marker,
 }
 
 /// An entity's place and velocity when it last agreed with the world. Any difference from these is the game's doing.
@@ -84,6 +85,7 @@ impl Physics {
             Subject::Piece(piece) => {
                 world.piece(piece).map(|it| (it.transform(), it.body().map(AnyBody::from))).ok()?
             }
+            Subject::Marker => (world.marker_transform(self.links.markers.get(&entity)?.id).ok()?, None),
             Subject::Character(body) => (upright(self.links.characters.get(&entity)?.position()), Some(body.into())),
             Subject::Ragdoll(body) => (upright(self.links.ragdolls.get(&entity)?.foot(world)?), Some(body.into())),
         };
@@ -91,9 +93,10 @@ impl Physics {
     }
 
     /// Where an entity will be after a step at its present velocity.
-    fn pose_ahead(&self, entity: Entity, dt: f32) -> Option<Pose> {
+    fn pose_ahead(&self, entity: Entity) -> Option<Pose> {
+        let dt = self.step_length;
         let ((pose, velocity), placement) = (self.motion_of(entity)?, self.links.placements.get(&entity)?);
-        if matches!(placement.subject, Subject::Character(_) | Subject::Ragdoll(_)) {
+        if !matches!(placement.subject, Subject::Body(_) | Subject::Piece(_)) {
             return Some(pose);
         }
         let center = self.world.mass_properties(self.body(entity).ok()?).ok()?.center - placement.offset;
@@ -110,10 +113,10 @@ impl Physics {
     }
 
     /// Sweeps a kinematic body to a pose in the next step, or else teleports a body there. Returns whether it sweeps.
-    fn steer(&mut self, (body, motion): (BodyId, Motion), pose: Pose, dt: f32) -> Result<bool, PhysicsError> {
+    fn steer(&mut self, (body, motion): (BodyId, Motion), pose: Pose) -> Result<bool, PhysicsError> {
         let distance = self.world.transform(body)?.position.distance(pose.position);
         let sweeps = motion == Motion::Kinematic && self.is_stepping && distance < LONGEST_SWEEP;
-        if sweeps { self.world.move_to(body, pose, dt) } else { self.world.set_transform(body, pose) }?;
+        if sweeps { self.world.move_to(body, pose, self.step_length) } else { self.world.set_transform(body, pose) }?;
         Ok(sweeps)
     }
 
@@ -123,6 +126,7 @@ impl Physics {
             Subject::Character(_) | Subject::Ragdoll(_) if to.position == from.position => {}
             Subject::Character(_) => world.teleport_character(&mut links.characters[&entity], to.position)?,
             Subject::Ragdoll(_) => links.ragdolls[&entity].shift(world, to.position - from.position)?,
+            Subject::Marker => links.markers[&entity].shift(world, to)?,
             Subject::Body(_) | Subject::Piece(_) => {
                 let body = self.body(entity)?;
                 self.world.set_transform(body, shifted(to, -placement.offset))?;
@@ -150,7 +154,7 @@ impl Physics {
 /// Moves what the game has moved.
 pub(crate) fn push_poses(
     mut physics: ResMut<Physics>,
-    (dirty, time, mut easings): (Res<Dirty>, Res<Time<Fixed>>, ResMut<Easings>),
+    (dirty, mut easings): (Res<Dirty>, ResMut<Easings>),
     (hierarchy, smooth): (Hierarchy, Query<Ref<Transform>, Without<NoInterpolation>>),
     mut reporter: Reporter,
 ) {
@@ -167,7 +171,7 @@ pub(crate) fn push_poses(
         let moved = match physics.passive_body(entity) {
             _ if new.pose() == old.pose() => Ok(false),
             Some(_) if carrier.is_some() && physics.is_stepping => Ok(false),
-            Some(body) => physics.steer(body, new.pose(), step_length(&time)),
+            Some(body) => physics.steer(body, new.pose()),
             None => physics.teleport(entity, &new, old.pose()).map(|()| false),
         };
         let Some(is_steered) = reporter.check(entity, moved) else {
@@ -196,7 +200,7 @@ pub(crate) fn push_velocities(
             continue;
         };
         let (old, new) = (placement.velocity, Velocity::new(linear.to_kke(), angular.to_kke()));
-        if new == old || matches!(placement.subject, Subject::Character(_) | Subject::Ragdoll(_)) {
+        if new == old || !matches!(placement.subject, Subject::Body(_) | Subject::Piece(_)) {
             continue;
         }
         let pushed = physics.body(entity).and_then(|body| {
@@ -214,26 +218,20 @@ pub(crate) fn push_velocities(
 }
 
 /// Sends sensors, and other bodies that do not move by themselves, to where their carriers will be.
-pub(crate) fn carry(
-    mut physics: ResMut<Physics>,
-    hierarchy: Hierarchy,
-    time: Res<Time<Fixed>>,
-    mut reporter: Reporter,
-) {
-    let dt = step_length(&time);
+pub(crate) fn carry(mut physics: ResMut<Physics>, hierarchy: Hierarchy, mut reporter: Reporter) {
     for index in 0..physics.links.carried.len() {
         let Some((&entity, &nearest)) = physics.links.carried.get_index(index) else { continue };
         let Some(body) = physics.passive_body(entity) else { continue };
         let is_passenger = |entity: &Entity| physics.passive_body(*entity).is_some();
         let next = |carrier: &Entity| physics.links.carried.get(carrier).copied().filter(|_| is_passenger(carrier));
         let carrier = std::iter::successors(Some(nearest), next).last().unwrap_or(nearest);
-        let (Some(ahead), Ok(now)) = (physics.pose_ahead(carrier, dt), physics.world.transform(body.0)) else {
+        let (Some(ahead), Ok(now)) = (physics.pose_ahead(carrier), physics.world.transform(body.0)) else {
             continue;
         };
         let target = ahead * hierarchy.frame(carrier).pose().local_transform(&hierarchy.frame(entity).pose());
         if !now.position.abs_diff_eq(target.position, ROUNDING) || !now.rotation.abs_diff_eq(target.rotation, ROUNDING)
         {
-            reporter.check(entity, physics.steer(body, target, dt));
+            reporter.check(entity, physics.steer(body, target));
         }
     }
 }

@@ -29,6 +29,8 @@ pub struct Physics {
     is_step_owed: bool,
     /// Whether this run of the schedule lets time pass.
     pub(crate) is_stepping: bool,
+    /// In seconds. It is the same in whichever schedule the step is taken.
+    pub(crate) step_length: f32,
 }
 
 impl Physics {
@@ -73,7 +75,8 @@ impl Physics {
     }
 }
 
-pub(crate) fn decide_to_step(mut physics: ResMut<Physics>) {
+pub(crate) fn decide_to_step(mut physics: ResMut<Physics>, time: Res<Time<Fixed>>) {
+    physics.step_length = time.timestep().as_secs_f32();
     physics.is_stepping = std::mem::take(&mut physics.is_step_owed) || !physics.is_paused;
 }
 
@@ -89,12 +92,8 @@ pub(crate) fn push_gravity(mut physics: ResMut<Physics>, gravity: Res<Gravity>, 
     }
 }
 
-/// The length of a step, in seconds. It is the same in whichever schedule the step is taken.
-pub(crate) fn step_length(time: &Time<Fixed>) -> f32 {
-    time.timestep().as_secs_f32()
-}
-
-pub(crate) fn step(mut physics: ResMut<Physics>, time: Res<Time<Fixed>>, mut reporter: Reporter) {
+pub(crate) fn step(mut physics: ResMut<Physics>, mut reporter: Reporter) {
+    let dt = physics.step_length;
     // A step that failed has left the events of the last one, which must not be read twice.
-    physics.is_stepping = reporter.check(Entity::PLACEHOLDER, physics.world.step(step_length(&time))).is_some();
+    physics.is_stepping = reporter.check(Entity::PLACEHOLDER, physics.world.step(dt)).is_some();
 }

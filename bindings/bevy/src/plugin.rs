@@ -3,7 +3,7 @@
 use crate::prelude::*;
 use crate::{
     body, breakable, changes, character, collider, contacts, deformable, drawing, error, forces, interpolation, joint,
-    model, motion, physics, rollback, skeleton,
+    marker, model, motion, physics, rollback, skeleton,
 };
 use bevy::app::AnimationSystems;
 use bevy::asset::AssetEventSystems;
@@ -97,10 +97,11 @@ fn add_step(app: &mut App) {
     let load = (collider::load, breakable::load, deformable::load, skeleton::load_ragdolls);
     // The level comes first, since a prop that is sunk in it is lifted out.
     let enter = (body::push, character::push, breakable::push, deformable::push, skeleton::push_ragdolls);
-    let connect = (motion::push_poses, motion::push_velocities, breakable::join, joint::push, changes::finish);
+    let connect =
+        (motion::push_poses, motion::push_velocities, breakable::join, joint::push, marker::push, changes::finish);
     let step = (forces::apply, skeleton::drive_ragdolls, character::walk, motion::carry, physics::step);
     let follow = (breakable::follow_pieces, deformable::follow_fragments, motion::find_moved);
-    let write = (body::pull, character::pull, deformable::bend, motion::pull);
+    let write = (body::pull, marker::follow, character::pull, deformable::bend, motion::pull);
     let announce = (contacts::announce_contacts, joint::announce_breaks, breakable::announce_breaks);
 
     let (push, pull) = (PhysicsSystems::Push, PhysicsSystems::Pull);

@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use bevy_kke::prelude::*;
 
 const KEYS: &str = "WASD and mouse: move. Space: jump. C: crouch. Left button: shoot. Right button: grenade. \
-                    B: steel ball. P: pause. R: rewind. G: gizmos. Esc: free the mouse.";
+                    B: steel ball. F: slice. P: pause. R: rewind. G: gizmos. Esc: free the mouse.";
 
 /// The yard as it was before any damage.
 #[derive(Resource)]

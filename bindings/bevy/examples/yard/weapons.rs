@@ -1,4 +1,4 @@
-//! A rifle, grenades and steel balls.
+//! A rifle, a blade, grenades and steel balls.
 
 use crate::level::{Look, Looks};
 use bevy::input::common_conditions::input_just_pressed;
@@ -34,7 +34,15 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, |mut commands: Commands, mut looks: Looks| {
         commands.insert_resource(Ball(looks.plain(Sphere::new(1.0), Color::srgb(0.12, 0.13, 0.12))));
     })
-    .add_systems(Update, (shoot.run_if(input_just_pressed(MouseButton::Left)), throw, fade_flashes))
+    .add_systems(
+        Update,
+        (
+            shoot.run_if(input_just_pressed(MouseButton::Left)),
+            slice.run_if(input_just_pressed(KeyCode::KeyF)),
+            throw,
+            fade_flashes,
+        ),
+    )
     .add_systems(PostUpdate, draw_sight.after(TransformSystems::Propagate))
     .add_systems(FixedUpdate, explode.run_if(|physics: Res<Physics>| !physics.is_paused()));
 }
@@ -47,6 +55,20 @@ fn shoot(mut physics: ResMut<Physics>, eyes: Single<(&GlobalTransform, &ChildOf)
         && let Some(hit) = physics.cast_ray(ray, 200.0, &filter)
     {
         shot = physics.strike(&hit, bullet)?.onward;
+    }
+    Ok(())
+}
+
+/// Cuts the piece under the sight in two, at a slant.
+fn slice(mut physics: ResMut<Physics>, eyes: Single<(&GlobalTransform, &ChildOf), With<Camera3d>>) -> Result {
+    let (eyes, player) = *eyes;
+    let hit = physics.cast_ray(
+        Ray3d::new(eyes.translation(), eyes.forward()),
+        200.0,
+        &SpatialFilter::excluding([player.parent()]),
+    );
+    if let Some(hit) = hit.filter(|hit| physics.piece(hit.entity).is_ok()) {
+        physics.cut(hit.entity, &Blade::plane(hit.point, *eyes.up() + *eyes.right()).with_speed(1.0))?;
     }
     Ok(())
 }

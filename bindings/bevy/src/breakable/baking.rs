@@ -24,10 +24,37 @@ pub(super) struct Recipe {
     scale: (Mat3, Vec3),
 }
 
+impl Recipe {
+    /// Divides a stretch into one to bake at and a scale for the instance.
+    ///
+    /// The bake is at the nearest power of two. So instances of about one size share it, while a model in centimetres,
+    /// or a cube that is stretched into a wall, still gets chunks and walls of the right size.
+    fn split(&self, stretch: Mat3) -> Result<(Mat3, Vec3), PhysicsError> {
+        let (scale, options) = (stretch.diagonal(), &self.breakable.options);
+        let is_sheared = !stretch.abs_diff_eq(Mat3::from_diagonal(scale), 1e-5 * scale.abs().max_element());
+        let has_exact_figures =
+            self.mass.or(options.mass).or(options.wall_thickness.filter(|it| it.is_finite())).is_some();
+        match (&self.breakable.baked, is_sheared || has_exact_figures) {
+            (Some(_), true) => {
+                Err(PhysicsError::Unsupported("a baked prop cannot be sheared, or given a mass or a wall"))
+            }
+            (Some(_), false) => Ok((Mat3::IDENTITY, scale)),
+            (None, true) => Ok((stretch, Vec3::ONE)),
+            (None, false) => {
+                let baked = scale.map(|factor| 2.0_f32.powi(factor.abs().log2().round() as i32));
+                Ok((Mat3::from_diagonal(baked), scale / baked))
+            }
+        }
+    }
+}
+
 /// A prop's asset, and how its pieces are drawn.
 pub(super) struct Prepared {
     pub recipe: Recipe,
     pub asset: Asset,
+    /// The share of the entity's stretch that is in the asset, and the rest, by which kke scales this instance.
+    pub baked_stretch: Mat3,
+    pub instance_scale: Vec3,
     /// Empty for a baked prop whose entity has no meshes.
     pub model: Model,
     pub looks: Arc<[Look]>,
@@ -84,7 +111,8 @@ impl Baker<'_, '_> {
         }
         let (frame, breakable) = (self.models.hierarchy.frame(entity), &recipe.breakable);
         frame.validate()?;
-        let model = match self.models.find(entity, frame.stretch, Selection::Shown) {
+        let (baked_stretch, instance_scale) = recipe.split(frame.stretch)?;
+        let model = match self.models.find(entity, baked_stretch, Selection::Shown) {
             Err(PhysicsError::NoMesh) if breakable.baked.is_some() => Some(Model::default()),
             found => found?,
         };
@@ -92,11 +120,6 @@ impl Baker<'_, '_> {
             return Ok(None);
         };
         let asset = match &breakable.baked {
-            Some(_) if !frame.stretch.abs_diff_eq(Mat3::IDENTITY, 1e-4) || recipe.mass.is_some() => {
-                return Err(PhysicsError::Unsupported(
-                    "a baked prop has the scale and the mass that it was baked with",
-                ));
-            }
             Some(file) => {
                 let asset = self.files.as_ref().and_then(|files| files.get(file)).map(|file| file.0.clone());
                 if asset.is_some() { asset } else { self.models.check_load(file).map(|()| None)? }
@@ -105,7 +128,7 @@ impl Baker<'_, '_> {
         };
         Ok(asset.map(|asset| {
             let [looks, glass_looks] = self.looks(entity, &recipe.breakable, &asset, palette);
-            Prepared { recipe, asset, model, looks, glass_looks }
+            Prepared { recipe, asset, baked_stretch, instance_scale, model, looks, glass_looks }
         }))
     }
 

@@ -2,6 +2,7 @@
 
 mod baked;
 mod baking;
+mod control;
 mod pieces;
 mod props;
 
@@ -23,8 +24,8 @@ use std::sync::Arc;
 
 /// Makes a prop of the meshes on an entity and under it, such as those of a glTF scene. It needs no body or collider.
 ///
-/// The model is baked on another thread, once for all its instances of one scale. It is drawn as ever until it breaks
-/// or dents, and then its [`Pieces`](crate::Pieces) are drawn in its place. The entity lives on, and follows the
+/// The model is baked on another thread, once for all its instances of about one size. It is drawn as ever until it
+/// breaks or dents, and then its [`Pieces`](crate::Pieces) are drawn in its place. The entity lives on, and follows the
 /// heaviest piece. Changing this component, or the entity's scale, puts a whole prop in place of what is left.
 ///
 /// A tall thin prop is held at its foot. Add `RigidBody::Dynamic` to let it topple, or `RigidBody::Static` to hold any.
@@ -56,7 +57,7 @@ impl Breakable {
         Self { options: BakeOptions::new(kind), guesses_kind: false, ..default() }
     }
 
-    /// A prop from a file that was baked beforehand. It cannot be scaled.
+    /// A prop from a file that was baked beforehand.
     pub fn baked(baked: Handle<BakedProp>) -> Self {
         Self { baked: Some(baked), ..default() }
     }

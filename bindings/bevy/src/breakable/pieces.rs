@@ -7,7 +7,7 @@ use crate::links::{Links, Part};
 use crate::motion::Subject;
 use crate::{AngularVelocity, Debris, LinearVelocity, Physics};
 use bevy::prelude::*;
-use kke::bridge::{Event as KkeEvent, PieceId, PiecePose, PieceState};
+use kke::bridge::{Cause, Event as KkeEvent, PieceId, PiecePose, PieceState};
 use kke::fracture::Kind;
 use std::sync::Arc;
 
@@ -28,6 +28,12 @@ pub struct Broke {
     pub size: f32,
     /// The energy that went into it, in joules.
     pub energy: f32,
+    /// What kind of load did it.
+    pub cause: Cause,
+    /// The body, prop or character that struck it or bore on it most, which may be the ground.
+    pub instigator: Option<Entity>,
+    /// A unit vector in world space: the way in which it was struck, pressed, blown or cut. Zero if there is none.
+    pub direction: Vec3,
     /// The new pieces. There are none if it is cracked or dented but still in one piece.
     pub pieces: Vec<Entity>,
 }
@@ -58,7 +64,8 @@ impl Links {
         let Some(link) = self.props.get_mut(&owner) else { return };
         let prepared = link.prepared.clone();
         let has_model = !prepared.model.parts.is_empty();
-        let is_model = has_model && !is_flexing && Arc::ptr_eq(piece.mesh(), prepared.asset.mesh());
+        let is_model =
+            has_model && !is_flexing && link.whole_mesh.as_ref().is_some_and(|whole| Arc::ptr_eq(whole, piece.mesh()));
         link.set_concealed(!is_model, commands);
 
         let mut entity = self.pieces.get(&id).map(|part| part.entity).filter(|&entity| entity != owner);
@@ -189,7 +196,12 @@ pub(crate) fn announce_breaks(physics: Res<Physics>, mut commands: Commands) {
                 let Some(entity) = links.prop_named(broke.user_data) else { continue };
                 let pieces = broke.pieces.iter().filter_map(|id| Some(links.pieces.get(id)?.entity)).collect();
                 let (point, kind, size, energy) = (broke.point.to_bevy(), broke.kind, broke.size, broke.energy);
-                announce(&mut commands, Broke { entity, point, kind, size, energy, pieces });
+                let instigator = broke.instigator.and_then(|body| links.part_of(world, body)).map(|part| part.owner);
+                let (cause, direction) = (broke.cause, broke.direction.to_bevy());
+                announce(
+                    &mut commands,
+                    Broke { entity, point, kind, size, energy, cause, instigator, direction, pieces },
+                );
             }
             &KkeEvent::PropLost(prop) => {
                 let entity = world.prop(prop).ok().and_then(|def| links.prop_named(def.user_data));

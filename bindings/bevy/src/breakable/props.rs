@@ -1,18 +1,19 @@
 //! Placing, changing and removing props.
 
 use super::baking::{Prepared, ReadyProps};
-use super::{BakedProp, Invulnerable, JoinProps};
+use super::{Invulnerable, JoinProps};
 use crate::changes::{Arrivals, Dirty};
+use crate::convert::ToKke;
 use crate::drawing::set_concealed;
 use crate::error::Reporter;
 use crate::hierarchy::{Frame, Hierarchy, Role};
 use crate::links::Part;
 use crate::motion::{Placement, Subject};
-use crate::{CollisionGroups, Physics, PhysicsError, PieceOf, RigidBody};
+use crate::{CollisionGroups, Physics, PieceOf, RigidBody};
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 use kke::bridge::{PropDef, PropId};
-use kke::core::{Aabb, BodyId};
+use kke::core::{Aabb, BodyId, TriMesh};
 use std::sync::Arc;
 
 /// The share of its height by which a static prop is held.
@@ -23,6 +24,8 @@ pub(crate) struct PropLink {
     pub id: PropId,
     /// That of the whole prop, which its heaviest piece inherits.
     body: Option<BodyId>,
+    /// What kke would draw for it while it is whole, which is when it looks like its model.
+    pub(super) whole_mesh: Option<Arc<TriMesh>>,
     pub(super) prepared: Arc<Prepared>,
     pub(super) is_concealed: bool,
 }
@@ -43,7 +46,9 @@ impl PropLink {
 impl Prepared {
     fn def(&self, entity: Entity, frame: &Frame) -> PropDef {
         let (breakable, body) = (&self.recipe.breakable, self.recipe.body);
-        let mut anchors = Vec::from_iter(breakable.anchors.iter().map(|&anchor| frame.stretch_bounds(anchor)));
+        let mut anchors = Vec::from_iter(
+            breakable.anchors.iter().map(|&anchor| Frame::stretched(self.baked_stretch).stretch_bounds(anchor)),
+        );
         if anchors.is_empty() && matches!(body, Some(RigidBody::Static | RigidBody::Kinematic)) {
             let bounds = self.asset.bounds();
             let above = bounds.size() * self.asset.up() * (1.0 - FOOT);
@@ -51,6 +56,7 @@ impl Prepared {
         }
         PropDef::new(self.asset.clone())
             .with_transform(frame.pose())
+            .with_scale(self.instance_scale.to_kke())
             .with_arm_after(breakable.arm_after)
             .with_allow_toppling(body.is_some())
             .with_anchors(anchors)
@@ -81,17 +87,17 @@ pub(crate) fn push(
         }
     }
 
-    let mut added = EntityHashSet::new();
     for (entity, prepared) in ready.0.drain(..) {
         let groups = CollisionGroups::or_all(settings.get(entity).ok().and_then(|(groups, _)| groups));
         let def = prepared.def(entity, &hierarchy.frame(entity)).with_groups(groups);
         if let Some(id) = reporter.check(entity, physics.world.add_prop(&def)) {
-            let link = PropLink { id, body: None, prepared: Arc::new(prepared), is_concealed: false };
+            let whole_mesh =
+                physics.world.pieces_of(id).ok().and_then(|mut pieces| Some(pieces.next()?.mesh().clone()));
+            let link = PropLink { id, body: None, whole_mesh, prepared: Arc::new(prepared), is_concealed: false };
             physics.links.props.insert(entity, link);
-            added.insert(entity);
+            physics.follow_heaviest(entity, Some(&hierarchy));
         }
     }
-    physics.adopt_whole_pieces(&added, |entity, subject| Placement::new(subject, entity, &hierarchy));
 
     for &entity in dirty.iter() {
         if let (Some(link), Ok((groups, is_invulnerable))) = (physics.links.props.get(&entity), settings.get(entity)) {
@@ -113,56 +119,20 @@ fn tune(
     world.set_invulnerable(prop, is_shielded)
 }
 
-/// Props.
 impl Physics {
-    /// Takes a prop apart into all its chunks, with no push.
-    pub fn shatter(&mut self, prop: Entity) -> Result<(), PhysicsError> {
-        Ok(self.world.shatter(self.prop(prop)?)?)
-    }
-
-    /// Puts a prop back, whole, where it entered the world. Its entity and its model follow in the next step.
-    pub fn restore_prop(&mut self, prop: Entity) -> Result<(), PhysicsError> {
-        self.world.restore_prop(self.prop(prop)?)?;
-        let old = self.links.placements.get(&prop).copied();
-        let placed = |_, subject| {
-            old.map_or(Placement::unparented(subject, default(), default()), |old| Placement { subject, ..old })
-        };
-        self.adopt_whole_pieces(&EntityHashSet::from_iter([prop]), placed);
-        Ok(())
-    }
-
-    /// kke's handle of a prop.
-    pub fn prop(&self, entity: Entity) -> Result<PropId, PhysicsError> {
-        self.links.props.get(&entity).map(|link| link.id).ok_or(PhysicsError::NotInWorld { entity, expected: "a prop" })
-    }
-
-    /// What a prop was baked into. Its `save` gives the bytes of a `.kke` file.
-    pub fn baked(&self, prop: Entity) -> Result<BakedProp, PhysicsError> {
-        Ok(BakedProp(self.world.prop(self.prop(prop)?)?.asset.clone()))
-    }
-
-    /// kke's view of a piece: its kind, mass and state.
-    pub fn piece(&self, entity: Entity) -> Result<kke::bridge::Piece<'_>, PhysicsError> {
-        let piece = match self.links.placements.get(&entity).map(|placement| placement.subject) {
-            Some(Subject::Piece(piece)) => Some(piece),
-            _ => self.body(entity).ok().and_then(|body| self.world.piece_of(body)),
-        };
-        Ok(self.world.piece(piece.ok_or(PhysicsError::NotInWorld { entity, expected: "a piece" })?)?)
-    }
-
-    /// Has the entities of props that were just placed follow them.
-    fn adopt_whole_pieces(&mut self, props: &EntityHashSet, placement: impl Fn(Entity, Subject) -> Placement) {
-        let Self { world, links, .. } = self;
-        for piece in world.pieces().take_while(|_| !props.is_empty()) {
-            let Some(entity) = links.prop_named(piece.user_data()).filter(|entity| props.contains(entity)) else {
-                continue;
-            };
-            links.pieces.insert(piece.id(), Part::whole(entity));
-            links.props.entry(entity).and_modify(|link| link.body = piece.body());
-            links.placements.extend(piece.body().map(|body| (entity, placement(entity, Subject::Body(body.into())))));
-            // It may have been lifted out of the ground.
-            links.moved.insert(entity);
-        }
+    /// Has a prop's entity follow the heaviest of the pieces that it has just been given.
+    pub(super) fn follow_heaviest(&mut self, entity: Entity, hierarchy: Option<&Hierarchy>) -> Option<()> {
+        let (link, placements) = (self.links.props.get_mut(&entity)?, &mut self.links.placements);
+        let pieces = self.world.pieces_of(link.id).ok()?.filter(|piece| piece.body().is_some());
+        let heaviest = pieces.max_by(|a, b| a.mass_properties().mass.total_cmp(&b.mass_properties().mass))?;
+        link.body = heaviest.body();
+        let subject = Subject::Body(link.body?.into());
+        let old = placements.get(&entity).map(|&old| Placement { subject, ..old });
+        placements.insert(entity, hierarchy.map(|it| Placement::new(subject, entity, it)).or(old)?);
+        self.links.pieces.insert(heaviest.id(), Part::whole(entity));
+        // It may have been lifted out of the ground.
+        self.links.moved.insert(entity);
+        Some(())
     }
 
     fn remove_props(&mut self, entities: impl Iterator<Item = Entity>, commands: &mut Commands) {

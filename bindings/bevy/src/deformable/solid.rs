@@ -8,7 +8,7 @@ use crate::drawing::Look;
 use crate::error::Reporter;
 use crate::hierarchy::{Frame, Role};
 use crate::model::{Cache, Materials, Model, Models, Selection};
-use crate::physics::step_length;
+
 use crate::{Physics, PhysicsError};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -34,7 +34,6 @@ pub(crate) struct Mesher<'w, 's> {
     models: Models<'w, 's>,
     materials: Materials<'w, 's>,
     cache: ResMut<'w, Cache<Arc<SoftModel>>>,
-    time: Res<'w, Time<Fixed>>,
 }
 
 pub(crate) fn load(
@@ -53,7 +52,7 @@ pub(crate) fn load(
             (&old.deformable, old.scale) == (deformable, scale) && !mesher.models.has_changed(&old.model)
         });
         if !is_current {
-            let prepared = reporter.check(entity, mesher.prepare(entity, deformable));
+            let prepared = reporter.check(entity, mesher.prepare(entity, deformable, physics.step_length));
             ready.0.extend(arrivals.when_ready(entity, prepared).map(|prepared| (entity, prepared)));
         }
     }
@@ -61,12 +60,12 @@ pub(crate) fn load(
 
 impl Mesher<'_, '_> {
     /// `None` while something loads or is being made.
-    fn prepare(&mut self, entity: Entity, deformable: &Deformable) -> Result<Option<Prepared>, PhysicsError> {
-        let Self { models, materials, cache, time } = self;
+    fn prepare(&mut self, entity: Entity, deformable: &Deformable, dt: f32) -> Result<Option<Prepared>, PhysicsError> {
+        let Self { models, materials, cache } = self;
         if cache.is_working_for(entity) {
             return Ok(None);
         }
-        let (frame, dt) = (models.hierarchy.frame(entity), step_length(time));
+        let frame = models.hierarchy.frame(entity);
         frame.validate()?;
         let Some(model) = models.find(entity, frame.stretch, Selection::Shown)? else { return Ok(None) };
         let Some(palette) = materials.palette(&model, models) else { return Ok(None) };

@@ -21,7 +21,8 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub const COLORS: Self = Self { has_uvs: false, has_tangents: false, has_colors: true, is_flipped: false };
-    pub const TEXTURED: Self = Self { has_uvs: true, has_tangents: true, has_colors: false, is_flipped: false };
+    /// The colours are white, but for the dark of a bullet hole.
+    pub const TEXTURED: Self = Self { has_uvs: true, has_tangents: true, has_colors: true, is_flipped: false };
 
     pub fn of(mesh: &TriMesh) -> Self {
         Self {

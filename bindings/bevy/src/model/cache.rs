@@ -9,7 +9,7 @@ use bevy::tasks::{AsyncComputeTaskPool, TaskPool};
 use std::sync::{Arc, OnceLock};
 
 /// Beyond this many results, the half that was asked for longest ago is dropped. A game that gives each instance a
-/// random scale would otherwise keep them all for as long as the mesh.
+/// seed or a mass of its own would otherwise keep them all for as long as the mesh.
 const CAPACITY: usize = 512;
 
 #[derive(PartialEq, Eq, Hash)]

@@ -19,7 +19,7 @@ fn a_ball_breaks_a_block_into_entities_that_draw_all_of_it() {
     game.edit(block).observe(|broke: On<Broke>, drawn: Query<&Transform, With<PieceOf>>| {
         assert!(broke.pieces.iter().all(|&piece| drawn.contains(piece)));
     });
-    game.spawn((
+    let ball = game.spawn((
         RigidBody::Dynamic,
         Collider::sphere(0.15),
         PhysicsMaterial::STEEL,
@@ -30,6 +30,7 @@ fn a_ball_breaks_a_block_into_entities_that_draw_all_of_it() {
 
     let (first, surfaces) = (game.heard::<Broke>().remove(0), game.surfaces(block));
     assert!(first.entity == block && first.kind == Kind::Stone && first.pieces.len() > 1 && !game.is_shown(block));
+    assert!((first.cause, first.instigator) == (Cause::Impact, Some(ball)) && first.direction.x > 0.9);
     assert_eq!(game.pieces(block).len(), game.physics().world().pieces().count());
     assert!((game.volume(&surfaces) - 0.512).abs() < 0.002);
     let (outer, cracks): (Vec<_>, Vec<_>) =
@@ -74,11 +75,12 @@ fn instances_share_a_bake_and_the_meshes_of_their_chunks() {
         let look = (mesh.clone(), game.material(Color::WHITE), Name::new(format!("rock {index}")));
         let prop = game.spawn((look, Breakable::default(), place.with_scale(Vec3::splat(scale))));
         game.load();
-        (prop, game.physics().baked(prop).unwrap().0)
+        (prop, game.physics().world().prop(game.physics().prop(prop).unwrap()).unwrap().asset.clone())
     };
     let [first, second, large] = [(0, 1.0), (1, 1.0), (2, 2.0)].map(|(index, scale)| instance(&mut game, index, scale));
     assert!(Arc::ptr_eq(&first.1, &second.1) && first.1.kind() == Kind::Stone);
     assert!((large.1.bounds().size().x - 1.6).abs() < 1e-5);
+    assert!(Arc::ptr_eq(&instance(&mut game, 4, -1.3).1, &first.1));
     game.shatter(first.0);
     let count = game.meshes().len();
     game.shatter(second.0);

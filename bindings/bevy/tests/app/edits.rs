@@ -23,7 +23,7 @@ fn edit(game: &mut Game, dice: &mut Dice, [entity, other]: [Entity; 2], snapshot
         .any(|it| it == entity);
     let bodies = [RigidBody::Dynamic, RigidBody::Inactive, RigidBody::Kinematic, RigidBody::Static];
     let jelly = Deformable::new(PhysicsMaterial::RUBBER).with_tets(Tets::Cells(1));
-    match dice.below(22) {
+    match dice.below(24) {
         0 | 1 => _ = game.edit(entity).insert(bodies[dice.below(4)]),
         2 => _ = game.edit(entity).insert(Collider::sphere(0.3)),
         3 => _ = game.edit(entity).insert(Collider::hulls_of_meshes()),
@@ -36,13 +36,15 @@ fn edit(game: &mut Game, dice: &mut Dice, [entity, other]: [Entity; 2], snapshot
         10 if !is_under => _ = game.edit(entity).insert(ChildOf(other)),
         11 => _ = game.edit(entity).remove::<ChildOf>(),
         12 => _ = game.edit(entity).remove::<(RigidBody, Character)>(),
-        13 => _ = game.edit(entity).remove::<(Breakable, Sensor)>(),
+        13 => _ = game.edit(entity).remove::<(Breakable, Sensor, MarkerOn)>(),
         14 => _ = game.edit(entity).remove::<(Collider, Deformable, Joint)>(),
         15 => game.edit(entity).despawn(),
         16 | 17 => _ = game.physics_mut().shatter(entity),
         18 => game.pieces(entity).into_iter().take(1).for_each(|piece| game.edit(piece).despawn()),
         19 => snapshots.push(game.physics().snapshot()),
         20 if !snapshots.is_empty() => snapshots[dice.below(snapshots.len())].restore(game.world_mut()),
+        21 => _ = game.edit(entity).insert(MarkerOn(other)),
+        22 => _ = game.physics_mut().cut_all(&Blade::plane(dice.place().translation, Vec3::ONE)),
         _ => _ = game.physics_mut().restore_prop(entity),
     }
 }
@@ -66,6 +68,8 @@ fn nothing_is_left_behind_or_out_of_step_after_any_edits() {
                 continue;
             }
             game.load();
+            // A marker that is despawned in one step takes the bodies under it out in the next.
+            game.update();
             let world = game.physics().world();
             for body in world.bodies() {
                 let entity = game.physics().entity(body);

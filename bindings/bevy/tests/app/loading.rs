@@ -48,7 +48,7 @@ fn a_prop_that_is_despawned_or_rescaled_while_it_bakes_ends_up_right() {
     }
     game.load();
     assert_eq!(game.physics().world().props().count(), 1);
-    assert!((game.physics().baked(growing).unwrap().bounds().size().x - 1.0).abs() < 1e-5);
+    assert!((game.physics().piece(growing).unwrap().bounds().size().x - 1.0).abs() < 1e-5);
 }
 
 #[test]

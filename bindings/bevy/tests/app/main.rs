@@ -9,6 +9,7 @@ mod deformables;
 mod edits;
 mod figures;
 mod game;
+mod gameplay;
 mod joints;
 mod loading;
 mod queries;

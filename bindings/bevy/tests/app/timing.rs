@@ -110,7 +110,7 @@ fn a_manual_plugin_steps_only_when_its_schedule_is_run() {
 fn the_debug_plugin_draws_until_it_is_turned_off() {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, AssetPlugin::default(), bevy::mesh::MeshPlugin, bevy::gizmos::GizmoPlugin));
-    app.add_plugins((KkePlugin::default(), KkeDebugPlugin));
+    app.add_plugins((KkePlugin::default(), KkeDebugPlugin)).init_asset::<StandardMaterial>();
     let mut game = Game::of(app);
     game.spawn((Collider::cuboid(1.0, 1.0, 1.0), at(9.0, 0.0, 0.0)));
     let ends = |game: &Game| {
@@ -119,7 +119,13 @@ fn the_debug_plugin_draws_until_it_is_turned_off() {
     };
     game.steps(2);
     assert!(ends(&game).len() == 24 && ends(&game).contains(&vec3(9.5, 0.5, 0.5)));
-    game.world_mut().resource_mut::<GizmoConfigStore>().config_mut::<PhysicsGizmos>().0.enabled = false;
-    game.steps(3);
-    assert!(ends(&game).is_empty());
+    game.block(-9.0);
+    let mut config = |edit: fn((&mut GizmoConfig, &mut PhysicsGizmos))| {
+        edit(game.world_mut().resource_mut::<GizmoConfigStore>().config_mut());
+        game.steps(3);
+        ends(&game)
+    };
+    let bonds = config(|(_, shown)| (shown.shapes, shown.stresses) = (false, true));
+    assert!(bonds.len() > 24 && bonds.iter().all(|end| (end.x + 9.0).abs() < 0.4));
+    assert!(config(|(config, _)| config.enabled = false).is_empty());
 }
