@@ -3,6 +3,7 @@
 import type { Breakable, Kind } from "./bake.js";
 import type {
   Aabb,
+  AnyBodyId,
   AttachmentId,
   BodyId,
   Groups,
@@ -17,14 +18,16 @@ import type {
   Vec3Like,
 } from "./values.js";
 
-/** One placed copy of a baked model. Scale belongs to the bake. */
+/** One placed copy of a baked model. */
 export interface PropDef extends Launched {
   asset: Breakable;
+  /** Stretches it along its own axes, and a negative factor mirrors it. The meshes of its pieces come scaled. */
+  scale?: number | Vec3Like;
   /** Contacts cannot break it until it has settled or this time is up. Use 0 for one that is thrown. Default: 2. */
   armAfter?: number;
   /** Lets a tall prop stand free, where it would be anchored at its foot. */
   allowToppling?: boolean;
-  /** Boxes in the prop's own space. Whatever reaches into one is held fast. */
+  /** Boxes in the asset's space. Whatever reaches into one is held fast. */
   anchors?: readonly Aabb<Vec3Like>[];
   /** Nothing harms it but `shatter`. */
   invulnerable?: boolean;
@@ -44,6 +47,8 @@ export interface JoinDef {
 /** A whole prop, or a part of a broken one, as it is now. */
 export interface Piece extends Transform {
   id: PieceId;
+  /** Names it within its prop, in every world that has seen the same breaks. The whole prop is 0. */
+  number: number;
   prop: PropId;
   /** A dynamic body (`free`), anchored (`held`), settled rubble that is static (`frozen`), or a particle (`debris`). */
   state: "free" | "held" | "frozen" | "debris";
@@ -62,6 +67,26 @@ export interface Piece extends Transform {
   /** The furthest that one hit has dented or bent it. */
   dent: number;
   userData: number;
+}
+
+/** How damaged a prop is. */
+export interface PropDamage {
+  /** The share of its mass that is still in one piece. */
+  intactShare: number;
+  /** How many pieces it is in, debris included. */
+  pieces: number;
+  /** How often it has been broken, cracked, holed, dented or cut. */
+  breaks: number;
+  /** The furthest that one hit has dented or bent it. */
+  dent: number;
+}
+
+/** A place that stays with its part of a prop: for a decal, a flame or a sound. Its transform is in world space. */
+export interface Marker extends Transform {
+  /** The piece that it is on now. */
+  piece: PieceId;
+  /** Where it is in the space of that piece's mesh. */
+  local: Transform;
 }
 
 /** The numbers of one particle: centre (3), size, rotation (4), velocity (3), seconds left to live, and spin (3). */
@@ -94,6 +119,21 @@ export interface DamageReport {
   /** If it went through: the same hit from just behind the wall, with the energy that it has left. */
   onward: Required<Damage<Vec3>> | undefined;
 }
+
+/** A clean cut through any material, in world space. */
+export type Blade = {
+  /** The width of the slot that a sweep leaves. Default: 0.002. */
+  kerf?: number;
+  /** How fast the two sides part, or a plug leaves. Default: 0, and 4 for an opening. */
+  speed?: number;
+  groups?: Partial<Groups>;
+} & (
+  | { type: "plane"; point: Vec3Like; normal: Vec3Like }
+  /** Where a straight edge has passed, from one position of its ends to another. What it does not sever is notched. */
+  | { type: "sweep"; from: readonly [Vec3Like, Vec3Like]; to: readonly [Vec3Like, Vec3Like] }
+  /** Around a flat polygon, as far as `depth` on both sides. The plug leaves along `depth`. */
+  | { type: "opening"; outline: readonly Vec3Like[]; depth: Vec3Like }
+);
 
 /** An explosion that pushes on exposed area, so that light things fly and heavy ones barely move. */
 export interface Charge {
@@ -143,6 +183,11 @@ export interface Break {
   /** What it became. Empty if it is still in one piece. */
   pieces: PieceId[];
   userData: number;
+  cause: "impact" | "overload" | "damage" | "explosion" | "cut" | "field" | "shatter" | "unknown";
+  /** The body that struck it or bore on it most, which may be the ground. */
+  instigator: AnyBodyId | undefined;
+  /** The way in which it was struck, pressed, blown or cut. Zero if there is none. */
+  direction: Vec3;
 }
 
 /** Something that happened to a prop or a deformable. */

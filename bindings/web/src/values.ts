@@ -152,6 +152,7 @@ export type AnyBodyId = BodyId | SoftBodyId;
 export type JointId = Handle<"joint">;
 export type PropId = Handle<"prop">;
 export type PieceId = Handle<"piece">;
+export type MarkerId = Handle<"marker">;
 export type RagdollId = Handle<"ragdoll">;
 export type AttachmentId = Handle<"attachment">;
 export type JellyId = Handle<"jelly">;

@@ -1,3 +1,4 @@
+import type { Chunk } from "./bake.js";
 import type {
   BodyDef,
   BodyPoint,
@@ -20,6 +21,7 @@ import type {
   Touch,
 } from "./bodies.js";
 import type {
+  Blade,
   Blast,
   BreakCommand,
   Charge,
@@ -28,7 +30,9 @@ import type {
   Debris,
   Field,
   JoinDef,
+  Marker,
   Piece,
+  PropDamage,
   PropDef,
   WorldEvent,
 } from "./props.js";
@@ -44,6 +48,7 @@ import type {
   BodyId,
   Groups,
   JointId,
+  MarkerId,
   MassProperties,
   Material,
   MaterialLike,
@@ -129,7 +134,7 @@ export class World extends Simulation {
   }
 
   /** Whether a handle still names something. */
-  contains(handle: AnyBodyId | JointId | PropId | PieceId | RagdollId | AttachmentId): boolean {
+  contains(handle: AnyBodyId | JointId | PropId | PieceId | MarkerId | RagdollId | AttachmentId): boolean {
     return this.call("contains", handle);
   }
 
@@ -177,9 +182,31 @@ export class World extends Simulation {
     return this.call("join_props", props, def);
   }
 
+  /** Changes what a prop's pieces collide with, those that it has and those to come. */
+  setPropGroups(prop: PropId, groups: Partial<Groups>): void {
+    this.call("set_prop_groups", prop, groups);
+  }
+
+  /** Removes one piece, and lets go of what it held. */
+  removePiece(piece: PieceId): void {
+    this.call("remove_piece", piece);
+  }
+
+  // Damage.
+
   /** Hits a piece now, as a bullet or a tool would. */
   strike(piece: PieceId, damage: Damage): DamageReport {
     return this.call("strike", piece, damage);
+  }
+
+  /** Cuts a piece now, and returns what it is afterwards: itself, if it is only notched or was missed. */
+  cut(piece: PieceId, blade: Blade): PieceId[] {
+    return this.call("cut", piece, blade);
+  }
+
+  /** Cuts every piece that the blade reaches, and returns how many that was. */
+  cutAll(blade: Blade): number {
+    return this.call("cut_all", blade);
   }
 
   /** Takes a prop apart into all its chunks now, with no push. */
@@ -206,6 +233,30 @@ export class World extends Simulation {
     this.call("apply_field", field);
   }
 
+  propDamage(prop: PropId): PropDamage {
+    return this.call("prop_damage", prop);
+  }
+
+  /** For each of `pieceChunks`, its stress as a share of that at which it gives. `dt` is that of the last step. */
+  chunkStresses(piece: PieceId, dt = 1 / 60): Float32Array {
+    return this.call("chunk_stresses", piece, dt);
+  }
+
+  // Markers.
+
+  /** Marks a place on a piece, given in world space. It lasts until the part that it is on is gone. */
+  addMarker(piece: PieceId, place: TransformLike): MarkerId {
+    return this.call("add_marker", piece, place);
+  }
+
+  removeMarker(marker: MarkerId): void {
+    this.call("remove_marker", marker);
+  }
+
+  marker(marker: MarkerId): Marker {
+    return this.call("marker", marker);
+  }
+
   // Drawing props.
 
   /** Every piece, or those of one prop, debris included. */
@@ -225,6 +276,11 @@ export class World extends Simulation {
   /** In the prop's own space, with the model's attributes and slots. Crack faces are in the asset's `interiorSlot`. */
   pieceMesh(piece: PieceId): Mesh {
     return this.call("piece_mesh", piece);
+  }
+
+  /** A piece's chunks, in the prop's own space. */
+  pieceChunks(piece: PieceId): Chunk[] {
+    return this.call("piece_chunks", piece);
   }
 
   /** Where every piece is, debris included. */
@@ -269,6 +325,21 @@ export class World extends Simulation {
   /** Repeats a break from another world. Returns `false` if the piece is no longer there. */
   applyBreak(prop: PropId, bytes: Uint8Array): boolean {
     return this.call("apply_break", prop, bytes);
+  }
+
+  /** The piece of a prop that has this `number`, if it is still there. */
+  findPiece(prop: PropId, number: number): PieceId | undefined {
+    return this.call("find_piece", prop, number);
+  }
+
+  /** All the breaks of a prop and the poses of its pieces, for a client that joins late. */
+  propState(prop: PropId): Uint8Array<ArrayBuffer> {
+    return this.call("prop_state", prop);
+  }
+
+  /** Makes a prop as another world's is. It must have the same asset, scale and anchors. */
+  setPropState(prop: PropId, bytes: Uint8Array): void {
+    this.call("set_prop_state", prop, bytes);
   }
 
   /** While on, as on a client, only `applyBreak` breaks a prop. */

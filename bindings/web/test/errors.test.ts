@@ -68,10 +68,12 @@ const hinge = {
 const joint = world.addJoint(hinge as never);
 const character = world.addCharacter({ position: [-2, 0, 0] });
 const ragdoll = world.addRagdoll(doll, parts);
+const marker = world.addMarker(piece, [3, 0.4, 0]);
 world.snapshot("whole");
 world.shatter(prop);
 world.step();
 const [command] = world.breakCommands();
+const propState = world.propState(prop);
 world.restore("whole");
 
 const jellies = new JellyWorld();
@@ -221,8 +223,42 @@ const methods = new Map<Simulation, Calls>([
       ...each("isAsleep wake putToSleep joints touches", body),
       ...each("applyAngularImpulse applyTorque material setSurfaceVelocity setOneWay", body, up),
       ...each("setVelocity applyImpulse applyForce", body, up, up),
-      ...each("restoreProp shatter pieces", prop),
-      ...each("piece pieceMesh flexedMesh", piece),
+      ...each("restoreProp shatter pieces propDamage propState", prop),
+      ...each("piece pieceMesh pieceChunks flexedMesh removePiece", piece),
+      ...each("marker removeMarker", marker),
+      addMarker: [[piece, place]],
+      chunkStresses: [[piece, 0.02]],
+      findPiece: [[prop, 0]],
+      setPropGroups: [[prop, groups]],
+      setPropState: [[prop, propState]],
+      cut: [[piece, { type: "plane", point: [3, 0.2, 0], normal: up, speed: 1, groups }]],
+      cutAll: [
+        [
+          {
+            type: "sweep",
+            from: [
+              [2, 0.2, -1],
+              [2, 0.2, 1],
+            ],
+            to: [
+              [3, 0.2, -1],
+              [3, 0.2, 1],
+            ],
+            kerf: 0.01,
+          },
+        ],
+        [
+          {
+            type: "opening",
+            outline: [
+              [3, 0.1, 0],
+              [3.1, 0.3, 0],
+              [2.9, 0.3, 0],
+            ],
+            depth: [0, 0, 1],
+          },
+        ],
+      ],
       ...each("removeJoint jointState", joint),
       ...each("launchCharacter teleportCharacter", character, up),
       ...each("removeRagdoll ragdollParts ragdollBodies", ragdoll),
@@ -240,6 +276,7 @@ const methods = new Map<Simulation, Calls>([
           {
             asset,
             ...launch,
+            scale: [1, 2, 1],
             armAfter: 1,
             allowToppling: true,
             anchors: [{ min: up, max: up }],

@@ -232,6 +232,58 @@ test("a client repeats a server's break from its commands", () => {
   assert.equal(client.pieces().length, stone.chunkCount);
 });
 
+test("a plane halves a scaled prop, whose marker goes with its half, and a late client gets the same", () => {
+  const [world, client] = [new World({ gravity: [0, 0, 0] }), new World()];
+  const [prop, copy] = [world, client].map((each) => each.addProp({ asset: stone, scale: [2, 1, 1] }));
+  const whole = world.findPiece(prop, 0)!;
+  const marker = world.addMarker(whole, [0.8, 0, 0]);
+  assert.equal(world.chunkStresses(whole).length, world.pieceChunks(whole).length);
+  const halves = world.cut(whole, { type: "plane", point: [0, 0, 0], normal: [1, 0, 0], speed: 6 });
+  near(
+    halves.map((half) => world.piece(half).mass),
+    [stone.mass, stone.mass],
+    2,
+  );
+  world.step();
+  assert.deepEqual(
+    world.events().flatMap((event) => (event.type === "broke" ? [event.cause] : [])),
+    ["cut"],
+  );
+  const { piece, position, local } = world.marker(marker);
+  assert.ok(world.piece(piece).center[0] > 0 && position[0] > 0.82);
+  near(local.position, [0.8, 0, 0]);
+  near(world.propDamage(prop).intactShare, 0.5, 0.01);
+
+  client.setPropState(copy, world.propState(prop));
+  near(client.piece(client.findPiece(copy, world.piece(piece).number)!).position, world.piece(piece).position);
+  world.removePiece(piece);
+  assert.ok(!world.contains(marker));
+});
+
+test("a sweep notches what it does not get through, and an opening frees its plug", () => {
+  const world = new World();
+  world.addProp({ asset: stone });
+  const edge = (x: number) =>
+    [
+      [x, 0, -1],
+      [x, 0, 1],
+    ] as const;
+  assert.equal(world.cutAll({ type: "sweep", from: edge(1), to: edge(0.3), kerf: 0.1 }), 1);
+  near(
+    world.pieces().map(({ mass }) => mass),
+    [stone.mass - 2500 * 0.15 * 0.1 * 0.8],
+    2,
+  );
+  const outline = [
+    [-0.2, -0.1, 0],
+    [0, -0.1, 0],
+    [0, 0.1, 0],
+    [-0.2, 0.1, 0],
+  ];
+  world.cutAll({ type: "opening", outline, depth: [0, 0, 1] });
+  near(Math.min(...world.pieces().map(({ mass }) => mass)), 2500 * 0.2 * 0.2 * 0.8, 5);
+});
+
 test("a worker bakes the same bytes, from the arguments as they were at the call", async () => {
   const mesh = cuboidMesh([0.4, 0.4, 0.4]);
   const jobs = [bakeInWorker(mesh, { kind: "stone" }), bakeInWorker(mesh, { kind: "wood" })];

@@ -53,6 +53,7 @@ fn breaking(kind: Kind) -> Result<World> {
     let piece = world.pieces().next().ok_or("the prop has no piece")?.id();
     world.strike(piece, &Damage::new([0.1, 0.5, 0.02], Vec3::NEG_Z, 500.0))?;
     world.detonate(&Charge::new([0.0, 0.3, 0.5], 0.5))?;
+    world.cut_all(&Blade::plane([0.0, 0.2, 0.0], [0.2, 1.0, 0.0]))?;
     run(&mut world, 20)?;
     Ok(world)
 }

@@ -1,8 +1,9 @@
 //! Baking, and the `Breakable` of src/bake.ts.
 
 use crate::assets::{Asset, Built};
-use crate::boundary::{Code, Error, Fields, Flat, List, Read, Result, Type, Value, Write};
-use kke::core::{Stored, TriMesh, Vec3, check, limits};
+use crate::boundary::{Code, Error, Fields, Flat, Read, Result, Type, Value};
+use crate::values::{Scale, material_over};
+use kke::core::{Stored, TriMesh, check, limits};
 use kke::fracture::{
     self, BakeError, BakeOptions, Bond, Breakable, Cells, Chunk, Fastening, Kind, Node, Pattern, PieceCollider, Slot,
     Texture,
@@ -22,13 +23,10 @@ impl Read for BakeOptions {
         options!(fields => options: slots, nodes, mass, toughness, chunk_scale, seed, wall_thickness, pattern);
         options!(fields => options: crack_texture_size, piece_collider, cell_budget, max_size, anchor_tall, up);
         fields.with("material", |value| {
-            crate::values::material_over(kind.material(), value).map(|material| options.material = Some(material))
+            material_over(kind.material(), value).map(|material| options.material = Some(material))
         })?;
         fields.with("pieces", |value| value.read().map(|Flat(pieces)| options.pieces = pieces))?;
-        fields.with("scale", |value| {
-            options.scale = if value.kind() == Type::NUMBER { Vec3::splat(value.read()?) } else { value.read()? };
-            Ok(())
-        })?;
+        Scale(options.scale) = fields.optional("scale")?.unwrap_or(Scale(options.scale));
         fields.finish(options)
     }
 }
@@ -38,7 +36,7 @@ impl Read for Slot {
         let (mut fields, mut slot) = (Fields::of(value)?, Self::new());
         options!(fields => slot: name, kind, color, texture, opacity, metalness);
         fields.with("material", |value| {
-            let over = |kind: Kind| crate::values::material_over(kind.material(), value);
+            let over = |kind: Kind| material_over(kind.material(), value);
             slot.kind.map_or_else(|| value.read(), over).map(|material| slot.material = Some(material))
         })?;
         fields.finish(slot)
@@ -168,7 +166,7 @@ calls!(
     }
 
     fn breakable_chunks(asset: Built<Arc<Breakable>>) {
-        List(asset.chunks(), |chunk: &Arc<Chunk>| chunk.write())
+        Vec::from_iter(asset.chunks().iter().map(|chunk| &**chunk))
     }
 
     fn breakable_bonds(asset: Built<Arc<Breakable>>) {

@@ -3,7 +3,7 @@
 //! The kind tells rigid bodies from deformables, and catches a handle that is passed in the wrong place.
 
 use crate::boundary::{Code, Error, Flat, Read, Result, Value, Write};
-use kke::bridge::{PieceId, PropId};
+use kke::bridge::{MarkerId, PieceId, PropId};
 use kke::core::{AnyBody, BallId, BodyId, JellyId, RagdollId, SoftBodyId};
 use kke::fem::AttachmentId;
 use kke::rigid::JointId;
@@ -66,6 +66,7 @@ handles! {
     AttachmentId = 7, "an attachment";
     JellyId = 8, "a jelly";
     BallId = 9, "a ball";
+    MarkerId = 10, "a marker";
 }
 
 impl Handle for AnyBody {

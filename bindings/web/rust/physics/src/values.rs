@@ -100,6 +100,15 @@ impl Read for Groups {
     }
 }
 
+/// One factor for all axes, or one for each.
+pub struct Scale(pub Vec3);
+
+impl Read for Scale {
+    fn read(value: Value) -> Result<Self> {
+        if value.kind() == Type::NUMBER { value.read().map(Vec3::splat) } else { value.read() }.map(Self)
+    }
+}
+
 impl Read for Aabb {
     fn read(value: Value) -> Result<Self> {
         let mut fields = Fields::of(value)?;
@@ -141,10 +150,23 @@ pub struct Poses {
     transforms: Flat<Vec<FlatTransform>>,
 }
 
+impl Poses {
+    pub fn with_capacity(count: usize) -> Self {
+        Self { ids: Flat(Vec::with_capacity(count)), transforms: Flat(Vec::with_capacity(count)) }
+    }
+
+    pub fn push(&mut self, id: impl Handle, transform: Transform) {
+        self.ids.0.push(id.to_number());
+        self.transforms.0.push(flatten(transform));
+    }
+}
+
 impl<H: Handle> FromIterator<(H, Transform)> for Poses {
-    fn from_iter<I: IntoIterator<Item = (H, Transform)>>(poses: I) -> Self {
-        let (ids, transforms) = poses.into_iter().map(|(id, pose)| (id.to_number(), flatten(pose))).unzip();
-        Self { ids: Flat(ids), transforms: Flat(transforms) }
+    fn from_iter<I: IntoIterator<Item = (H, Transform)>>(items: I) -> Self {
+        let items = items.into_iter();
+        let mut poses = Self::with_capacity(items.size_hint().0);
+        items.for_each(|(id, transform)| poses.push(id, transform));
+        poses
     }
 }
 

@@ -35,11 +35,18 @@ impl Read for LockedAxes {
 }
 
 impl World {
+    /// Leaves out the bodies that are gone.
     fn poses_of(&self, bodies: &[BodyId], alpha: f32) -> Result<Poses> {
         check::fraction("alpha", alpha)?;
-        // At 1 they are the very bits of `transform`, with no blend to round them.
-        let pose = |body| if alpha == 1.0 { self.transform(body) } else { self.interpolated_transform(body, alpha) };
-        bodies.iter().map(|&body| Ok((body, pose(body)?))).collect()
+        let (host, mut poses) = (self.host(), Poses::with_capacity(bodies.len()));
+        for &body in bodies {
+            // At 1 they are the very bits of `transform`, with no blend to round them.
+            if let Ok(pose) = if alpha == 1.0 { host.transform(body) } else { host.interpolated_transform(body, alpha) }
+            {
+                poses.push(body, pose);
+            }
+        }
+        Ok(poses)
     }
 
     fn center_of(&self, body: AnyBody) -> Result<Vec3> {
@@ -71,13 +78,12 @@ calls!(
     }
 
     fn poses(world: &mut World, bodies: Option<Vec<BodyId>>, alpha: f32) {
+        bodies.iter().flatten().try_for_each(|&body| world.host().transform(body).map(drop))?;
         world.poses_of(&bodies.unwrap_or_else(|| world.bodies().collect()), alpha)?
     }
 
     fn moved_poses(world: &mut World, alpha: f32) {
-        // A body that moved may have broken or been removed since.
-        let moved = Vec::from_iter(world.moved_bodies().iter().copied().filter(|&body| world.contains(body)));
-        world.poses_of(&moved, alpha)?
+        world.poses_of(world.moved_bodies(), alpha)?
     }
 
     fn transform(world: &mut World, body: AnyBody) {

@@ -2,10 +2,12 @@
 
 use super::World;
 use crate::boundary::Write;
-use kke::bridge::Event;
+use kke::bridge::{Cause, Event};
 use kke::core::Contact;
 use kke::fem::SoftEvent;
 use kke::rigid::RigidEvent;
+
+words!(Cause: Impact, Overload, Damage, Explosion, Cut, Field, Shatter, Unknown);
 
 impl Write for Event {
     fn write(&self) {
@@ -14,7 +16,9 @@ impl Write for Event {
             Self::PieceReshaped(piece) => tagged!(PieceReshaped, piece),
             Self::PieceRetired(piece) => tagged!(PieceRetired, piece),
             Self::PieceRemoved(piece) => tagged!(PieceRemoved, piece),
-            Self::Broke(broke) => tagged!(Broke, ..broke => prop, piece, point, kind, size, energy, pieces, user_data),
+            Self::Broke(broke) => tagged!(
+                Broke, ..broke => prop, piece, point, kind, size, energy, pieces, user_data, cause, instigator, direction
+            ),
             Self::PropLost(prop) => tagged!(PropLost, prop),
             Self::SoftBecameRubble { soft, body, .. } => tagged!(SoftBecameRubble, soft, body),
             Self::RubbleBecameSoft { soft, body, .. } => tagged!(RubbleBecameSoft, soft, body),

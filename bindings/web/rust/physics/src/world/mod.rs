@@ -2,9 +2,11 @@
 
 mod bodies;
 mod characters;
+mod damage;
 mod deformables;
 mod events;
 mod joints;
+mod pieces;
 mod props;
 mod queries;
 mod ragdolls;
@@ -130,13 +132,14 @@ calls!(
             .or_else(|| Handle::from_number(number).map(|joint| world.joint(joint).is_ok()))
             .or_else(|| Handle::from_number(number).map(|ragdoll| world.ragdoll_bodies(ragdoll).is_ok()))
             .or_else(|| Handle::from_number(number).map(|attachment| world.attachment_force(attachment).is_ok()))
+            .or_else(|| Handle::from_number(number).map(|marker| world.marker(marker).is_ok()))
             .ok_or_else(|| Error::expected(Code::Type, "a handle", handle).within("handle"))?
     }
 
     fn shift_origin(world: &mut World, offset: Vec3) {
         world.shift_origin(offset)?;
         for character in world.characters.values_mut() {
-            world.inner.teleport_character(character, character.position() - offset)?;
+            character.shift_origin(offset)?;
         }
     }
 
