@@ -1,6 +1,7 @@
 //! What happened in the last step.
 
 use crate::joint::JointId;
+use crate::vehicle::VehicleId;
 use kke_core::{BodyId, Contact};
 
 /// Something that happened in a step, or through an edit before it. A body that it names may since have been removed.
@@ -44,6 +45,16 @@ pub enum RigidEvent {
         joint: JointId,
         /// The bodies that it held.
         bodies: [BodyId; 2],
+    },
+    /// A wheel has left its vehicle.
+    #[non_exhaustive]
+    WheelCameOff {
+        /// The vehicle.
+        vehicle: VehicleId,
+        /// The wheel's place among its wheels.
+        wheel: u32,
+        /// The body that it is now. Draw the wheel's mesh at its transform.
+        body: BodyId,
     },
 }
 

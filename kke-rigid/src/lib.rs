@@ -48,6 +48,7 @@ mod settings;
 mod sleep;
 mod solver;
 mod step;
+mod vehicle;
 mod world;
 mod world_traits;
 
@@ -64,6 +65,7 @@ pub use joint::{JointDef, JointId, JointKind, JointState, Motor};
 pub use pipeline::Pipeline;
 pub use query::{BodyPoint, Filter, ShapeHit};
 pub use settings::RigidSettings;
+pub use vehicle::{Controls, Engine, Tyre, Vehicle, VehicleDef, VehicleId, Wheel, WheelContact, WheelDef};
 pub use world::RigidWorld;
 
 #[doc(no_inline)]

@@ -12,10 +12,12 @@ use crate::ragdoll::Ragdoll;
 use crate::scene::Scene;
 use crate::settings::RigidSettings;
 use crate::sleep::wake;
-use crate::step::Stepper;
+use crate::step::{SHORTEST_STEP, Stepper};
+use crate::vehicle::{Controls, Fleet, Vehicle, VehicleDef, VehicleId};
 use kke_core::{
-    Aabb, Arena, Blast, BodyDef, BodyId, BodyState, Contact, Groups, LockedAxes, MassProperties, Material, Motion,
-    RagdollId, Ray, RayHit, Result, Shape, StateHash, Touch, Transform, Vec3, Velocity, check, geometry, parallel,
+    Aabb, Arena, Blast, BodyDef, BodyId, BodyState, Contact, Error, Groups, LockedAxes, MassProperties, Material,
+    Motion, RagdollId, Ray, RayHit, Result, Shape, StateHash, Touch, Transform, Vec3, Velocity, check, geometry,
+    parallel,
 };
 use std::sync::Arc;
 
@@ -27,6 +29,7 @@ pub struct RigidWorld {
     pub(crate) pipeline: Pipeline,
     pub(crate) state: BodyColumns,
     pub(crate) ragdolls: Arena<RagdollId, Ragdoll>,
+    pub(crate) fleet: Fleet,
     pub(crate) query_buffers: QueryBuffers,
 }
 
@@ -57,6 +60,10 @@ impl RigidWorld {
     ///
     /// Keep `dt` the same from step to step; [`FixedClock`](kke_core::FixedClock) does that for any frame rate.
     pub fn step(&mut self, dt: f32) -> Result<()> {
+        check::time_step(dt)?;
+        if dt >= SHORTEST_STEP && !self.fleet.vehicles.is_empty() {
+            self.drive(dt);
+        }
         self.pipeline.step(&mut self.state.arrays(), dt)
     }
 
@@ -80,6 +87,7 @@ impl RigidWorld {
         let offset = offset.into();
         self.edit(|scene, state| bodies::shift_origin(scene, state, offset))?;
         self.pipeline.stepper.report.contacts.iter_mut().for_each(|contact| contact.point -= offset);
+        self.fleet.shift_origin(offset);
         Ok(())
     }
 
@@ -518,12 +526,72 @@ impl RigidWorld {
     }
 }
 
+/// # Vehicles
+impl RigidWorld {
+    /// Puts wheels on a dynamic body. The springs are set so that it stands as it is now, with the mass that it has now.
+    pub fn add_vehicle(&mut self, def: &VehicleDef) -> Result<VehicleId> {
+        def.validate()?;
+        let chassis = self.record(def.chassis)?;
+        if !chassis.is_dynamic() {
+            return Err(Error::Invalid { what: "the chassis", reason: "it must be dynamic" });
+        }
+        let vehicle = Vehicle::new(def.clone(), &chassis.mass, &chassis.shape.bounds());
+        self.wake(def.chassis).map(|()| self.fleet.vehicles.insert(vehicle))
+    }
+
+    /// Takes the wheels away, and leaves the chassis. Removing the chassis removes its vehicle too, in the next step.
+    pub fn remove_vehicle(&mut self, vehicle: VehicleId) -> Result<()> {
+        let chassis = self.fleet.vehicles.remove(vehicle)?.def.chassis;
+        if self.contains(chassis) { self.wake(chassis) } else { Ok(()) }
+    }
+
+    /// Every vehicle.
+    pub fn vehicles(&self) -> impl Iterator<Item = VehicleId> {
+        self.fleet.vehicles.iter().map(|(id, _)| id)
+    }
+
+    /// A vehicle, with its wheels, its gear and its speed.
+    pub fn vehicle(&self, vehicle: VehicleId) -> Result<&Vehicle> {
+        self.fleet.vehicles.get(vehicle)
+    }
+
+    /// Sets what a vehicle's driver does, from the next step on.
+    pub fn set_controls(&mut self, vehicle: VehicleId, controls: Controls) -> Result<()> {
+        let Vehicle { def, controls: old, .. } = self.fleet.vehicles.get_mut(vehicle)?;
+        controls.validate(def.engine.gears.len())?;
+        let (chassis, has_changed) = (def.chassis, std::mem::replace(old, controls) != controls);
+        if has_changed && self.contains(chassis) { self.wake(chassis) } else { Ok(()) }
+    }
+
+    /// Takes a wheel off a vehicle, and returns the body that it becomes.
+    pub fn detach_wheel(&mut self, vehicle: VehicleId, wheel: usize) -> Result<BodyId> {
+        let mut fleet = std::mem::take(&mut self.fleet);
+        let def = fleet.detach(vehicle, wheel, &self.queries());
+        self.fleet = fleet;
+        let body = self.add_body(&def?)?;
+        self.pipeline.scene.events.push(RigidEvent::WheelCameOff { vehicle, wheel: wheel as u32, body });
+        self.wake(self.fleet.vehicles[vehicle].def.chassis).map(|()| body)
+    }
+
+    fn drive(&mut self, dt: f32) {
+        let mut fleet = std::mem::take(&mut self.fleet);
+        fleet.solve(&self.queries(), self.settings(), self.pipeline.stepper.steps, dt);
+        fleet.push(&mut self.pipeline.scene);
+        self.fleet = fleet;
+        for (vehicle, wheel) in std::mem::take(&mut self.fleet.failed_wheels) {
+            // A wheel that is past the limits of the world is simply gone.
+            self.detach_wheel(vehicle, wheel).ok();
+        }
+    }
+}
+
 impl RigidWorld {
     pub(crate) fn from_parts(scene: Scene, stepper: Stepper, state: BodyColumns) -> Self {
         Self {
             pipeline: Pipeline { scene, stepper, last_seen: None },
             state,
             ragdolls: Arena::default(),
+            fleet: Fleet::default(),
             query_buffers: QueryBuffers::default(),
         }
     }

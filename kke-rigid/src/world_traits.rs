@@ -66,6 +66,7 @@ impl RigidHost for RigidWorld {
             let (bodies, state) = (scene.joints.arena[id].def.bodies, self.joint_state(id).ok()?);
             Some(kke_core::JointLoad::new(bodies, state.frames.map(|frame| frame.position), state.force, state.torque))
         }));
+        self.fleet.loads(&self.queries(), found);
     }
 
     fn step_count(&self) -> Option<u64> {
@@ -154,7 +155,7 @@ impl RigidHost for RigidWorld {
     }
 
     fn apply_wrench(&mut self, body: BodyId, force: Vec3, torque: Vec3, _dt: f32) -> Result<()> {
-        forces::apply_wrench(&mut self.pipeline.scene, body, force, torque)
+        forces::apply_weight(&mut self.pipeline.scene, body, force, torque)
     }
 
     fn set_groups(&mut self, body: BodyId, groups: Groups) -> Result<()> {

@@ -6,4 +6,5 @@ mod character;
 mod joint;
 mod rebuild;
 pub mod v1;
+mod vehicle;
 mod world;

@@ -10,6 +10,7 @@ use crate::ragdoll::Ragdoll;
 use crate::scene::Scene;
 use crate::settings::RigidSettings;
 use crate::step::{StepReport, Stepper};
+use crate::vehicle::Fleet;
 use crate::world::RigidWorld;
 use kke_core::codec::{self, Cache, Read};
 use kke_core::{Arena, BodyId, Contact, RagdollId, Stored, check, format, record, schema};
@@ -34,6 +35,7 @@ record!(enum RigidEvent {
     6 => Woke(1: body),
     7 => Activated(1: body),
     8 => JointBroke { 1: joint, 2: bodies },
+    9 => WheelCameOff { 1: vehicle, 2: wheel, 3: body },
 });
 record!(Events { 1: published, 2: pending });
 
@@ -54,6 +56,7 @@ schema! {
         11: was_not_finite: bool = false => world.pipeline.stepper.report.was_not_finite;
         12: open_pairs: Vec<OpenPair> = Vec::new() => codec::each(|| rebuild::open_pairs(&world.pipeline.scene.pairs));
         13: cache: Cache = Cache::default() => codec::cache(cache::REVISION, |out| cache::pack(&world.pipeline, out));
+        20: fleet: Fleet = Fleet::default() => world.fleet;
     }
     restored by restore
 }
@@ -75,5 +78,5 @@ fn restore(saved: SavedWorld) -> Read<RigidWorld> {
     if saved.cache.unpack(cache::REVISION, |input| cache::unpack(&mut scene, &mut stepper, input))?.is_none() {
         rebuild::caches(&mut scene, &mut state.arrays(), &saved.open_pairs)?;
     }
-    Ok(RigidWorld { ragdolls: saved.ragdolls, ..RigidWorld::from_parts(scene, stepper, state) })
+    Ok(RigidWorld { ragdolls: saved.ragdolls, fleet: saved.fleet, ..RigidWorld::from_parts(scene, stepper, state) })
 }

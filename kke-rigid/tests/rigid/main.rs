@@ -22,4 +22,5 @@ mod saving;
 mod states;
 mod support;
 mod surfaces;
+mod vehicles;
 mod walker;
