@@ -15,6 +15,7 @@
 //! | draw what broke | [`World::pieces`], [`bridge::Event`] |
 //! | read or push a body | [`World::transform`], [`World::apply_impulse_at`] |
 //! | add a joint or a character | [`World::add_joint`], [`World::add_character`] |
+//! | add a car, or water | [`World::add_vehicle`], [`World::add_water`] |
 //! | add a ragdoll | [`RagdollPhysics`](core::RagdollPhysics) |
 //! | add rubber or jelly | [`World::add_soft_body`], [`fem`] |
 //! | make hair and tails swing | [`jiggle`] |
@@ -41,14 +42,14 @@ use kke_core::PhysicsWorld;
 /// What most programs need, for one `use`.
 pub mod prelude {
     pub use crate::World;
-    pub use kke_bridge::{Blade, Budgets, Charge, Damage, Event, PieceId, PropDef, PropId};
+    pub use kke_bridge::{Blade, Budgets, Charge, Damage, Event, PieceId, PropDef, PropId, Water};
     pub use kke_core::{
         Aabb, Assets, Blast, BodyDef, BodyId, FixedClock, Groups, Material, Motion, PhysicsWorld, Quat, RagdollDef,
         RagdollFit, RagdollPhysics, Ray, RigidHost, Shape, Stored, TetMesh, Transform, TriMesh, Vec3, Velocity,
     };
     pub use kke_fem::{SoftAsset, SoftBodyDef, SolidDef};
     pub use kke_fracture::{BakeOptions, Breakable, Kind, bake};
-    pub use kke_rigid::{Character, CharacterDef, JointDef};
+    pub use kke_rigid::{Character, CharacterDef, Controls, JointDef, VehicleDef};
 }
 
 /// The code in the manual, compiled and run by `cargo test`.
@@ -82,4 +83,8 @@ mod manual {
     struct RigidBodies;
     #[doc = include_str!("../docs/tutorial.md")]
     struct Tutorial;
+    #[doc = include_str!("../docs/vehicles.md")]
+    struct Vehicles;
+    #[doc = include_str!("../docs/water.md")]
+    struct Water;
 }

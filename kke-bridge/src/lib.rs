@@ -28,6 +28,7 @@ mod coupling;
 pub mod format;
 mod hosts;
 mod props;
+mod water;
 mod world;
 
 pub use coupling::{CouplingSettings, CouplingStats, MeasuredImpulse, VertexStep, measure_contact_impulses};
@@ -37,6 +38,7 @@ pub use props::{
     Break, BreakCommand, Budgets, Cause, Damage, DamageReport, Debris, Effect, Event, Field, JoinDef, Marker, MarkerId,
     Piece, PieceId, PiecePose, PieceState, PropDamage, PropDef, PropId, PropState, Recording,
 };
+pub use water::{Immersion, Water, WaterId};
 pub use world::{Bridge, PieceHit};
 #[cfg(feature = "rapier-0_36")]
 pub use {hosts::rapier::RapierHost, rapier3d};

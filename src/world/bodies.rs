@@ -6,7 +6,9 @@ use kke_core::{
     Result, RigidHost, Shape, SoftBodyId, Transform, Vec3, Velocity,
 };
 use kke_fem::{AttachmentDef, AttachmentId, SoftBody, SoftBodyDef};
-use kke_rigid::{Character, CharacterDef, JointDef, JointId, JointState, Motor};
+use kke_rigid::{
+    Character, CharacterDef, Controls, JointDef, JointId, JointState, Motor, Vehicle, VehicleDef, VehicleId,
+};
 
 /// A body, by the engine that has it.
 enum Engine {
@@ -412,5 +414,38 @@ impl<H: RigidHost> World<H> {
     /// The force with which an attachment holds its deformable, in N.
     pub fn attachment_force(&self, attachment: AttachmentId) -> Result<Vec3> {
         self.soft().attachment_force(attachment)
+    }
+}
+
+/// Vehicles.
+impl World {
+    /// Puts wheels on a dynamic body. The springs are set so that it stands as it is now, with the mass that it has now.
+    pub fn add_vehicle(&mut self, def: &VehicleDef) -> Result<VehicleId> {
+        self.host_mut().add_vehicle(def)
+    }
+
+    /// Takes the wheels away, and leaves the chassis. Removing the chassis removes its vehicle too, in the next step.
+    pub fn remove_vehicle(&mut self, vehicle: VehicleId) -> Result<()> {
+        self.host_mut().remove_vehicle(vehicle)
+    }
+
+    /// Every vehicle.
+    pub fn vehicles(&self) -> impl Iterator<Item = VehicleId> {
+        self.host().vehicles()
+    }
+
+    /// A vehicle, with its wheels, its gear and its speed.
+    pub fn vehicle(&self, vehicle: VehicleId) -> Result<&Vehicle> {
+        self.host().vehicle(vehicle)
+    }
+
+    /// Sets what a vehicle's driver does, from the next step on.
+    pub fn set_controls(&mut self, vehicle: VehicleId, controls: Controls) -> Result<()> {
+        self.host_mut().set_controls(vehicle, controls)
+    }
+
+    /// Takes a wheel off a vehicle, and returns the body that it becomes.
+    pub fn detach_wheel(&mut self, vehicle: VehicleId, wheel: usize) -> Result<BodyId> {
+        self.host_mut().detach_wheel(vehicle, wheel)
     }
 }

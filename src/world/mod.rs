@@ -4,7 +4,7 @@ mod bodies;
 mod props;
 mod traits;
 
-use kke_bridge::{Bridge, Budgets, Charge, CouplingSettings, CouplingStats, Event};
+use kke_bridge::{Bridge, Budgets, Charge, CouplingSettings, CouplingStats, Event, Water, WaterId};
 use kke_core::{
     Aabb, Blast, BodyId, Contact, PhysicsWorld, Ray, RayHit, Result, RigidHost, Shape, Touch, Transform, Vec3,
 };
@@ -262,5 +262,33 @@ impl<H: RigidHost> World<H> {
     /// The engine of the deformables, to change. Do not step it: the world does that.
     pub fn soft_mut(&mut self) -> &mut SoftWorld {
         self.bridge.soft_mut()
+    }
+}
+
+/// Water.
+impl<H: RigidHost> World<H> {
+    /// Adds a volume of water, in which bodies, pieces and deformables float or sink.
+    pub fn add_water(&mut self, water: &Water) -> Result<WaterId> {
+        self.bridge.add_water(water)
+    }
+
+    /// Changes a volume of water, as for a tide or a flood, and wakes what is in it.
+    pub fn set_water(&mut self, id: WaterId, water: &Water) -> Result<()> {
+        self.bridge.set_water(id, water)
+    }
+
+    /// Removes a volume of water, and wakes what was in it.
+    pub fn remove_water(&mut self, id: WaterId) -> Result<()> {
+        self.bridge.remove_water(id)
+    }
+
+    /// One volume of water.
+    pub fn water(&self, id: WaterId) -> Result<&Water> {
+        self.bridge.water(id)
+    }
+
+    /// The water that a point is in, and how many metres under its level: for swimming, splashes and sound.
+    pub fn water_at(&self, point: impl Into<Vec3>) -> Option<(WaterId, f32)> {
+        self.bridge.water_at(point)
     }
 }

@@ -123,6 +123,20 @@ pub fn cutting() -> Hash {
     Ok(of_bytes(&world.save()?))
 }
 
+/// A car that turns through a ford, in which a prop floats.
+pub fn driving() -> Hash {
+    let mut world = World::new();
+    world.add_body(&ground())?;
+    world.add_water(&Water::new(Aabb::new([-20.0, -1.0, 2.0], [20.0, 0.5, 20.0])).with_current([0.5, 0.0, 0.0]))?;
+    world.add_prop(&PropDef::new(stool(Kind::Wood)?).with_transform([3.0, 0.0, 5.0]))?;
+    let chassis = BodyDef::new(Shape::cuboid([0.85, 0.4, 2.1])).with_mass(1400.0).with_transform([0.0, 0.65, 0.0]);
+    let chassis = world.add_body(&chassis)?;
+    let car = world.add_vehicle(&VehicleDef::car(chassis, [0.78, -0.32, 1.35], [0.78, -0.32, -1.35], 0.33))?;
+    world.set_controls(car, Controls::new().with_throttle(1.0).with_steering(0.3))?;
+    run(&mut world, 120)?;
+    Ok(world.state_hash())
+}
+
 /// A rubber ball that lands on a prop.
 pub fn coupled() -> Hash {
     let mut world = World::new();

@@ -2,11 +2,12 @@
 
 use crate::coupling::{Coupling, Handover};
 use crate::props::Props;
+use crate::water::Waters;
 use crate::{
     BondStress, BreakCommand, Budgets, CouplingSettings, CouplingStats, Debris, Event, Field, Piece, PieceId,
-    PiecePose, PropId,
+    PiecePose, PropId, Water, WaterId,
 };
-use kke_core::{Aabb, AnyBody, BodyDef, BodyId, PhaseTimer, RayHit, Result, RigidHost, StateHash, Vec3, check};
+use kke_core::{Aabb, AnyBody, BodyDef, BodyId, Groups, PhaseTimer, RayHit, Result, RigidHost, StateHash, Vec3, check};
 use kke_fem::{SoftBody, SoftWorld};
 use kke_fracture::Kind;
 
@@ -23,6 +24,7 @@ pub struct Bridge<H> {
     pub(crate) props: Props,
     pub(crate) coupling: Coupling,
     pub(crate) handover: Handover,
+    pub(crate) waters: Waters,
     pub(crate) fields: Vec<Field>,
     pub(crate) events: Vec<Event>,
     pub(crate) commands: Vec<BreakCommand>,
@@ -40,8 +42,8 @@ impl<H: RigidHost> Bridge<H> {
         let (mut soft, gravity, host_steps) = (SoftWorld::default(), host.gravity(), host.step_count());
         // The first step refuses a gravity that is not finite.
         soft.set_gravity(gravity).ok();
-        let (props, coupling, handover, fields, events, commands, timer) = Default::default();
-        Self { host, soft, props, coupling, handover, fields, events, commands, gravity, host_steps, timer }
+        let (props, coupling, handover, waters, fields, events, commands, timer) = Default::default();
+        Self { host, soft, props, coupling, handover, waters, fields, events, commands, gravity, host_steps, timer }
     }
 
     /// The rigid engine.
@@ -104,6 +106,8 @@ impl<H: RigidHost> Bridge<H> {
         self.coupling.rests.shift_origin(offset);
         self.handover.catch_up(&self.host);
         self.props.store.shift_origin(offset);
+        let shifted = |bounds: Aabb| Aabb::new(bounds.min - offset, bounds.max - offset);
+        self.waters.volumes.iter_mut().for_each(|(_, water)| water.bounds = shifted(water.bounds));
         self.fields.iter_mut().for_each(|field| field.transform.position -= offset);
         Ok(())
     }
@@ -160,6 +164,45 @@ impl<H: RigidHost> Bridge<H> {
     /// body is. Draw it as before, with [`SoftBody::deform`].
     pub fn soft_rubble(&self, body: BodyId) -> Option<&SoftBody> {
         self.handover.rubble(body)
+    }
+}
+
+/// Water.
+impl<H: RigidHost> Bridge<H> {
+    /// Adds a volume of water, in which bodies, pieces and deformables float or sink.
+    pub fn add_water(&mut self, water: &Water) -> Result<WaterId> {
+        water.validate()?;
+        Waters::disturb(&mut self.host, &mut self.soft, &mut self.props.store, water)?;
+        Ok(self.waters.volumes.insert(*water))
+    }
+
+    /// Changes a volume of water, as for a tide or a flood, and wakes what is in it.
+    pub fn set_water(&mut self, id: WaterId, water: &Water) -> Result<()> {
+        water.validate()?;
+        let old = std::mem::replace(self.waters.volumes.get_mut(id)?, *water);
+        let both = water.with_bounds(water.bounds.union(&old.bounds));
+        if old == *water {
+            Ok(())
+        } else {
+            Waters::disturb(&mut self.host, &mut self.soft, &mut self.props.store, &both)
+        }
+    }
+
+    /// Removes a volume of water, and wakes what was in it.
+    pub fn remove_water(&mut self, id: WaterId) -> Result<()> {
+        let old = self.waters.volumes.remove(id)?;
+        Waters::disturb(&mut self.host, &mut self.soft, &mut self.props.store, &old)
+    }
+
+    /// One volume of water.
+    pub fn water(&self, id: WaterId) -> Result<&Water> {
+        self.waters.volumes.get(id)
+    }
+
+    /// The water that a point is in, and how many metres under its level: for swimming, splashes and sound.
+    pub fn water_at(&self, point: impl Into<Vec3>) -> Option<(WaterId, f32)> {
+        let (point, up) = (point.into(), (-self.host.gravity()).normalize_or(Vec3::Y));
+        self.waters.around(&Aabb::new(point, point), Groups::ALL, up).map(|(id, water)| (id, water.depth(point, up)))
     }
 }
 

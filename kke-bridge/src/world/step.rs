@@ -16,6 +16,7 @@ impl<H: RigidHost> PhysicsWorld for Bridge<H> {
         self.share_gravity()?;
         self.timer.start();
         self.apply_fields(dt);
+        self.waters.push(&mut self.host, &mut self.soft, &mut self.props.store, dt);
         self.timer.lap("fields");
         self.props.look_ahead(&mut self.host, dt);
         self.timer.lap("loads");

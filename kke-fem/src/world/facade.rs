@@ -134,6 +134,17 @@ impl SoftWorld {
         self.set_velocity(id, Velocity::new(now.linear + change.linear, now.angular + change.angular))
     }
 
+    /// The same for an awake body, as gravity or buoyancy does it: the body may still fall asleep.
+    pub fn accelerate(&mut self, id: SoftBodyId, change: impl Into<Velocity>) -> Result<()> {
+        let (is_asleep, change, body) = (self.is_asleep(id)?, change.into(), &mut self.scene.bodies[id].body);
+        let now = body.velocity();
+        if is_asleep {
+            Ok(())
+        } else {
+            body.set_velocity(Velocity::new(now.linear + change.linear, now.angular + change.angular))
+        }
+    }
+
     /// Sets what a body collides with.
     pub fn set_groups(&mut self, id: SoftBodyId, groups: Groups) -> Result<()> {
         self.wake(id)?;

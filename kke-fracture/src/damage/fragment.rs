@@ -34,6 +34,7 @@ pub struct Fragment {
     network: OnceLock<Option<Network>>,
     /// Along each axis.
     sections: [OnceLock<Option<Sections>>; 3],
+    displacement: OnceLock<f32>,
     crushing_force: f32,
     /// The least of its chunks'.
     damping_energy: f32,
@@ -55,7 +56,7 @@ impl Fragment {
     pub(crate) fn of_graph(graph: BondGraph) -> Self {
         let mass = MassProperties::combined(graph.chunks.iter().map(|chunk| chunk.mass_properties()));
         let bounds = graph.chunks.iter().fold(Aabb::EMPTY, |bounds, chunk| bounds.union(&chunk.bounds()));
-        let (mesh, fine_mesh, network, sections) = Default::default();
+        let (mesh, fine_mesh, network, sections, displacement) = Default::default();
         let is_breakable_shard = matches!(&graph.chunks[..], [chunk] if chunk.can_recut());
         let crushing_force = if is_breakable_shard { CRUSHING * graph.slab(0).capacity() } else { f32::INFINITY };
         let damping_energy =
@@ -71,6 +72,7 @@ impl Fragment {
             fine_mesh,
             network,
             sections,
+            displacement,
             crushing_force,
         }
     }
@@ -88,7 +90,17 @@ impl Fragment {
     pub fn rebonded(&self, graph: BondGraph) -> Self {
         let (asset, mesh, fine_mesh) = (self.asset.clone(), self.mesh.clone(), self.fine_mesh.clone());
         let (hull, sections) = (self.hull.clone(), self.sections.clone());
-        Self { graph, asset, hull, mesh, fine_mesh, network: OnceLock::new(), sections, ..*self }
+        Self {
+            graph,
+            asset,
+            hull,
+            mesh,
+            fine_mesh,
+            network: OnceLock::new(),
+            sections,
+            displacement: self.displacement.clone(),
+            ..*self
+        }
     }
 
     /// Its chunks, and what holds them.
@@ -154,6 +166,18 @@ impl Fragment {
                 Compound::new(hulls.map(|hull| (Transform::IDENTITY, Shape::Hull(hull.clone())))).ok().map(Shape::from)
             }
         }
+    }
+
+    /// The water that it keeps out, in m³: its material, and the hollows that have not been opened.
+    pub fn displacement(&self) -> f32 {
+        let of_chunk = |chunk: &Arc<Chunk>| {
+            let is_opened = !chunk.is_ductile() || chunk.mesh().slots().contains(&chunk.substance.interior_slot);
+            chunk.volume() / if is_opened { 1.0 } else { chunk.solid_share() }
+        };
+        *self.displacement.get_or_init(|| {
+            let of_chunks: f32 = self.chunks().iter().map(of_chunk).sum();
+            self.asset.as_ref().map_or(of_chunks, |asset| of_chunks.max(enclosed(asset.mesh(), asset.interior_slot())))
+        })
     }
 
     /// Its heaviest chunk, which stands for it where one material has to.
@@ -247,4 +271,11 @@ impl Fragment {
     pub(super) fn is_uncut(&self) -> bool {
         self.asset.is_some() && self.chunks().len() == 1 && self.material().strength.is_finite()
     }
+}
+
+/// The volume inside a mesh's outer surface, in m³. The lining of a closed hollow is in the interior slot.
+fn enclosed(mesh: &TriMesh, interior_slot: u32) -> f32 {
+    let origin = mesh.bounds().center();
+    let outer = mesh.corners().enumerate().filter(|&(triangle, _)| mesh.slot(triangle) != interior_slot);
+    outer.map(|(_, [a, b, c])| (a - origin).dot((b - origin).cross(c - origin))).sum::<f32>() / 6.0
 }
