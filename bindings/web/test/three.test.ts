@@ -138,6 +138,14 @@ describe("an object that is made breakable", () => {
     assert.deepEqual(told.assets[0].slotKinds.slice(0, 2), ["wood", "ceramic"]);
   });
 
+  test("is named after its main part, where a loader's wrappers say nothing", () => {
+    const body = Object.assign(new Mesh(new BoxGeometry(1, 1, 1, 2, 2, 2), material()), { name: "Vase_01" });
+    const scene = Object.assign(new Group().add(new Group().add(box([0.2, 0.2, 0.2], [0, 0.6, 0]), body)), {
+      name: "Scene",
+    });
+    assert.equal(bakeObject(scene).assets[0].kind, "ceramic");
+  });
+
   for (const flipY of [false, true]) {
     test(`has cracks of the colour that its texture shows, with flipY ${flipY}`, () => {
       const map = Object.assign(new DataTexture(Uint8Array.of(255, 0, 0, 255, 0, 0, 255, 255), 1, 2), { flipY });
@@ -201,6 +209,16 @@ describe("drawing", () => {
     assertNear(volumeOf(physics), 100, 1);
     physics.remove(props);
     assert.deepEqual(physics.root.children, []);
+  });
+
+  test("scaled and mirrored copies of a model, and the halves of a cut, are drawn whole", () => {
+    const [physics, model] = [stage(), stone()];
+    physics.add(model, { position: [0, 0.5, 0] });
+    physics.add(model, { position: [3, 1, 0], scale: [-1, 2, 1] });
+    physics.world.cutAll({ type: "plane", point: [0, 0.4, 0], normal: [0, 1, 0] });
+    run(physics, 1);
+    assert.equal(physics.world.pieces().length, 4);
+    assertNear(volumeOf(physics), 3, 0.02);
   });
 
   test("what events draw through a break is what a fresh reading draws", () => {

@@ -12,6 +12,7 @@ test("each tool says how to use it", async ({ site }) => {
   for (const [tool, hint] of Object.entries({
     Shoot: /Click to shoot/,
     Blast: /Click to set off/,
+    Slice: /Drag a line/,
     Grab: /Drag anything/,
     Throw: /Click to throw/,
   })) {
@@ -59,6 +60,29 @@ test("a charge breaks what is near it, and leaves what is far", async ({ site })
   expect(await site.count("ceramic")).toBeGreaterThan(10);
   expect(await site.count("stone")).toBe(3);
   await site.shot("blast");
+});
+
+test("a line cuts what it crosses where it was drawn, and the right button still turns the view", async ({ site }) => {
+  await yard(site);
+  await site.press("Slice");
+  const [eye, [whole]] = [await site.eye(), await site.pieces("ceramic")];
+  await site.drag([0.55, 0.25, 1.1], [1.25, 0.5, 1.1]);
+  await expect(site.page.locator("#stroke")).toBeVisible();
+  await site.page.mouse.up();
+  const parts = async () => (await site.pieces()).filter((piece) => piece.prop === whole.prop);
+  const halves = await parts();
+  expect(halves).toHaveLength(2);
+  for (const half of halves) expect(half.mass / whole.mass).toBeGreaterThan(0.3);
+  expect(await site.eye()).toEqual(eye);
+  await site.step(15);
+  const [top, bottom] = await parts();
+  expect(distance(top.position, bottom.position)).toBeGreaterThan(0.2);
+  await site.shot("slice");
+
+  await site.page.mouse.down({ button: "right" });
+  await site.page.mouse.move(300, 300);
+  await site.page.mouse.up({ button: "right" });
+  expect(distance(eye, await site.eye())).toBeGreaterThan(0.3);
 });
 
 test("a grabbed vase follows the pointer, and breaks when it is dropped", async ({ site }) => {

@@ -161,7 +161,7 @@ class Plan {
     }
     this.#mesh = mesh;
     this.#inside = inside;
-    this.#options = { name: modelName(object), crackTextureSize: inside ? 1 : undefined, ...options, slots };
+    this.#options = { name: modelName(object, runs), crackTextureSize: inside ? 1 : undefined, ...options, slots };
   }
 
   whole(): Job {
@@ -200,10 +200,12 @@ function surfaceOf({ mesh: { castShadow, receiveShadow, geometry }, material }: 
   return { material, castShadow, receiveShadow, hasTangents: geometry.hasAttribute("tangent") };
 }
 
-/** A loader wraps a model in groups called "Scene" or "RootNode", so this looks through those. */
-function modelName(object: Object3D): string {
-  for (let node = object; ; node = node.children[0]) {
-    if (guessKind(node.name)) return node.name;
-    if (node.children.length !== 1) return object.name;
-  }
+/** A loader wraps a model in groups called "Scene" or "RootNode". This looks through those, and then at the main part. */
+function modelName(object: Object3D, runs: readonly Run[]): string {
+  const names = [object.name];
+  for (let node = object; node.children.length === 1; node = node.children[0]) names.push(node.children[0].name);
+  const counts = new Map<string, number>();
+  for (const { name, triangles } of runs) counts.set(name, (counts.get(name) ?? 0) + triangles[1] - triangles[0]);
+  const [main] = [...counts].reduce((a, b) => (b[1] > a[1] ? b : a));
+  return [...names, main].find((name) => guessKind(name)) ?? object.name;
 }

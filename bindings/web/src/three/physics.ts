@@ -35,6 +35,21 @@ export interface PhysicsOptions {
   clock?: FixedClock;
 }
 
+/** The options of `add` that are not for the bake. The type keeps the list complete. */
+const PLACING: Record<keyof PropOptions, true> = {
+  position: true,
+  rotation: true,
+  scale: true,
+  velocity: true,
+  angularVelocity: true,
+  armAfter: true,
+  allowToppling: true,
+  anchors: true,
+  invulnerable: true,
+  groups: true,
+  userData: true,
+};
+
 const tint = new Color();
 
 /**
@@ -83,11 +98,10 @@ export class Physics {
         return prop;
       });
     }
-    const pose = worldPose(source);
-    const { position = pose.position, rotation = pose.rotation, velocity, angularVelocity, ...others } = options;
-    const { armAfter, allowToppling, anchors, invulnerable, groups, userData, ...baking } = others;
-    const placing = { position, rotation, velocity, angularVelocity, armAfter, allowToppling, anchors, invulnerable };
-    const props = this.add(bakeObject(source, baking), { ...placing, groups, userData });
+    const given = Object.entries(options);
+    const placing = Object.fromEntries(given.filter(([name, value]) => name in PLACING && value !== undefined));
+    const baking = Object.fromEntries(given.filter(([name]) => !(name in PLACING)));
+    const props = this.add(bakeObject(source, baking), { ...worldPose(source), ...placing });
     source.visible = false;
     return props;
   }

@@ -2,7 +2,7 @@
 
 import { BoxGeometry, Group, type Material, type Object3D } from "three";
 import * as materials from "./materials.ts";
-import { block, both, model, plank, solid, times, turned } from "./shapes.ts";
+import { block, both, brick, model, plank, solid, times, turned } from "./shapes.ts";
 
 /** Eighteen planks and four braces. */
 export function crate(side = 0.7): Group {
@@ -35,11 +35,11 @@ export function column(): Group {
 export function brickWall(bricks: number, courses: number): Group {
   const [length, height] = [0.3, 0.14];
   const laid = times(courses, (course) =>
-    times(bricks + (course % 2), (brick) => {
-      const start = Math.max(0, brick - (course % 2) / 2);
-      const end = Math.min(bricks, brick + 1 - (course % 2) / 2);
+    times(bricks + (course % 2), (place) => {
+      const start = Math.max(0, place - (course % 2) / 2);
+      const end = Math.min(bricks, place + 1 - (course % 2) / 2);
       const middle = ((start + end - bricks) / 2) * length;
-      return plank([(end - start) * length, height, 0.16], materials.clay(), [middle, (course + 0.5) * height, 0]);
+      return brick([(end - start) * length, height, 0.16], materials.clay(), [middle, (course + 0.5) * height, 0]);
     }),
   );
   return model("brick wall", ...laid);

@@ -29,8 +29,13 @@ export function block(size: Vector3Tuple, material: Material, at: Vector3Tuple =
 
 /** A box with the grain along its length, and a shade of its own, as if sawn from another part of the log. */
 export function plank(size: Vector3Tuple, material: Material, at: Vector3Tuple = [0, size[1] / 2, 0]): Mesh {
-  const lot = hash(Math.round(at[0] * 997), Math.round(at[1] * 991), Math.round(at[2] * 983));
+  const lot = lotOf(at);
   return solid(tinted(mappedBox(size, true, 7 * lot), 1 - 0.35 * lot), material, at);
+}
+
+/** A box with the whole texture on each face, and a shade of its own. */
+export function brick(size: Vector3Tuple, material: Material, at: Vector3Tuple): Mesh {
+  return solid(tinted(new BoxGeometry(...size), 1 - 0.4 * lotOf(at)), material, at);
 }
 
 /** A profile of radii and heights, turned about Y. V runs from its foot to its top. */
@@ -83,6 +88,9 @@ export const both = <T>(make: (side: number) => T | T[]): T[] => [-1, 1].flatMap
 /** `make` for each whole number below `count`. */
 export const times = <T>(count: number, make: (index: number) => T | T[]): T[] =>
   Array.from({ length: count }, (_, index) => index).flatMap(make);
+
+/** A number from 0 to 1 that differs from place to place. */
+const lotOf = ([x, y, z]: Vector3Tuple): number => hash(Math.round(x * 997), Math.round(y * 991), Math.round(z * 983));
 
 function mappedBox(size: Vector3Tuple, followsLength: boolean, offset: number): BufferGeometry {
   const geometry = new BoxGeometry(...size);

@@ -80,6 +80,10 @@ export const brickwork: Pattern = (u, v) => {
   return shade(clay, 0.78 + 0.45 * mottle(u, v, 9));
 };
 
+/** One face of one brick, with half a joint around it. */
+export const brick: Pattern = (u, v) =>
+  fromSeam(u) < 0.025 || fromSeam(v) < 0.05 ? [204, 194, 178] : stone([200, 112, 78], [154, 76, 56])(u, v);
+
 export const paving: Pattern = (u, v) => {
   const slab = 0.95 + 0.07 * hash(Math.floor(u * 4), Math.floor(v * 4), 1);
   const joint = Math.min(fromSeam(u * 4), fromSeam(v * 4)) < 0.008 ? 0.8 : 1;

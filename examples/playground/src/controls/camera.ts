@@ -1,4 +1,4 @@
-import { Euler, MathUtils } from "three";
+import { Euler, MathUtils, MOUSE, TOUCH } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Playground } from "../playground.ts";
 import type { Scene } from "../scenes/scene.ts";
@@ -22,6 +22,16 @@ export class CameraControl {
     this.#orbit.screenSpacePanning = false;
     this.#orbit.addEventListener("change", () => playground.redraw());
     playground.addEventListener("scene", () => this.#frame(playground.scene.camera));
+    playground.addEventListener("choice", () => {
+      // A tool that draws lines has the left button and one finger to itself.
+      const isTaken = playground.choices.tool.swipe !== undefined;
+      this.#orbit.mouseButtons = {
+        LEFT: isTaken ? null : MOUSE.ROTATE,
+        MIDDLE: MOUSE.DOLLY,
+        RIGHT: isTaken ? MOUSE.ROTATE : MOUSE.PAN,
+      };
+      this.#orbit.touches = { ONE: isTaken ? null : TOUCH.ROTATE, TWO: isTaken ? TOUCH.DOLLY_ROTATE : TOUCH.DOLLY_PAN };
+    });
     playground.addEventListener("frame", () => {
       const eyes = playground.stage.player?.eyes;
       if (!eyes) return;

@@ -22,7 +22,7 @@ export const building: Scene = {
     world.configure({ budgets: { rubble: 500 } });
 
     const masonry = (size: Vector3Tuple, outside: Material, inside: Material) =>
-      bakeObject(model("stone block", block(size, outside)), { seed, inside, anchorTall: false, chunkScale: 1.3 });
+      bakeObject(model("stone block", block(size, outside)), { seed, inside, anchorTall: false, chunkScale: 1.8 });
     const pier = masonry([PIER, CEILING, PIER], materials.sandstone(), materials.brokenStone());
     const slab = masonry([BAY, SLAB, BAY], materials.concrete(), materials.brokenConcrete());
     const brick = (width: number, height: number) =>

@@ -1,5 +1,5 @@
 import type { BreakableModel } from "kke/three";
-import { Box3, MathUtils, Vector3 } from "three";
+import { Box3, MathUtils, Quaternion, Vector3 } from "three";
 import type { Scene } from "./scene.ts";
 
 /** In m/s, for the first try. */
@@ -13,11 +13,8 @@ export function modelScene(model: BreakableModel): Scene {
   const center = bounds.getCenter(new Vector3());
   const size = bounds.getSize(new Vector3()).length();
 
-  // The middle of a model may be empty, so balls are aimed at the chunks that are nearest to it.
   const heaviest = model.assets.reduce((a, b) => (b.mass > a.mass ? b : a));
-  const middle = new Vector3(...heaviest.center);
-  const targets = heaviest.chunks().map((chunk) => new Vector3(...chunk.center));
-  targets.sort((a, b) => a.distanceTo(middle) - b.distanceTo(middle));
+  const chunks = heaviest.chunks().map((chunk) => new Vector3(...chunk.center));
 
   return {
     id: "model",
@@ -40,8 +37,18 @@ export function modelScene(model: BreakableModel): Scene {
       run(stage) {
         const { world, balls } = stage;
         const wanted = world.stats().pieces + 8;
+
+        // The middle of a piece may be empty, so balls are aimed at the chunks that are nearest to it.
+        const piece = world
+          .pieces()
+          .sort((a, b) => b.mass - a.mass)
+          .at(0);
+        if (!piece) return;
+        const middle = new Vector3(...piece.center);
+        const targets = chunks.toSorted((a, b) => a.distanceTo(middle) - b.distanceTo(middle));
         const launch = (attempt: number) => {
-          const target = targets[attempt % targets.length];
+          const target = targets[attempt % targets.length].clone();
+          target.applyQuaternion(new Quaternion(...piece.rotation)).add(new Vector3(...piece.position));
           const from = new Vector3(-0.4, 0.5 + 0.2 * attempt, 0.9).setLength(size).add(target);
           const mass = MathUtils.clamp(heaviest.mass / 2, 0.2, 3000) * 1.3 ** attempt;
           const speed = SPEEDS[heaviest.kind] * 1.25 ** attempt;

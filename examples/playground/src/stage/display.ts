@@ -20,7 +20,7 @@ import { landscape } from "../content/landscape.ts";
 const SUN = new Vector3(-0.68, 0.6, 0.42).normalize();
 const [ZENITH, HAZE, EARTH] = [new Color(0x74a6e0), new Color(0xd3dde6), new Color(0x8c857a)];
 /** The view is at least this many degrees high, and this many wide, so that a phone shows the scene too. */
-const [HEIGHT, WIDTH] = [42, 50];
+const [HEIGHT, WIDTH] = [42, 58];
 /** Frames that take longer than this, in seconds, get fewer pixels. */
 const SLOW_FRAME = 1 / 20;
 

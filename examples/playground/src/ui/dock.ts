@@ -27,7 +27,8 @@ export function setUpDock(playground: Playground): void {
 
     const isTouch = matchMedia("(pointer: coarse)").matches;
     const zoom = playground.stage.player ? "" : isTouch ? ", pinch to zoom" : ", scroll to zoom";
-    const look = `Drag ${tool.hold ? "elsewhere " : ""}to look${zoom}.`;
+    const how = tool.swipe ? (isTouch ? "with two fingers " : "with the right button ") : tool.hold ? "elsewhere " : "";
+    const look = `Drag ${how}to look${tool.swipe ? "" : zoom}.`;
     byId("hint").textContent = `${tool.hint.replace("{Click}", isTouch ? "Tap" : "Click")}. ${look}`;
     byId("legend").replaceChildren(
       ...view.legend.map(([color, meaning]) => {

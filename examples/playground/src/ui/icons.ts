@@ -11,6 +11,7 @@ const PATHS: Record<string, string> = {
   reset: "M4 4v6h6M4.5 10a8 8 0 1 1 .5 5.5",
   seed: "M4 4h16v16H4zM8.5 8.5h.1M15.5 15.5h.1M12 12h.1",
   shoot: "M12 2v6M12 16v6M2 12h6M16 12h6M5 12a7 7 0 1 0 14 0 7 7 0 1 0-14 0",
+  slice: "M3 21L21 3M4 14V4h10M20 10v10H10",
   step: "M18 5v14M5 5l9 7-9 7z",
   throw: "M11 9a5 5 0 1 0 10 0 5 5 0 1 0-10 0M3 21l7-6M3 14l4-3M11 21l3-3",
 };
