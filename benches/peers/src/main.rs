@@ -51,7 +51,7 @@ fn main() -> ExitCode {
     let scenes =
         chosen_scenes(&cli.scenes).unwrap_or_else(|cause| Cli::command().error(ErrorKind::InvalidValue, cause).exit());
     if cli.list {
-        scenes.iter().for_each(|scene| println!("{:14}{}", scene.name, scene.about));
+        scenes.iter().for_each(|scene| println!("{:17}{}", scene.name, scene.about));
         return ExitCode::SUCCESS;
     }
     if cli.scaling && cli.threads < 2 {

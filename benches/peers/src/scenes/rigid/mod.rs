@@ -2,6 +2,7 @@
 
 mod asleep;
 mod chain;
+mod characters;
 pub mod engines;
 
 mod pyramid;
@@ -22,5 +23,10 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "shatter", about: "200 cells of a wall, spawned touching, no gravity", rows: shatter::rows },
     Scene { name: "ragdolls", about: "100 humanoid ragdolls dropped in a heap", rows: ragdolls::rows },
     Scene { name: "chain", about: "20 chains of 30 links, each with 1,000 times a link on its end", rows: chain::rows },
+    Scene {
+        name: "character-crowd",
+        about: "200 characters cross a mesh level of stairs and ramps",
+        rows: characters::rows,
+    },
     Scene { name: "asleep", about: "800 and 80,000 cubes, all asleep", rows: asleep::rows },
 ];

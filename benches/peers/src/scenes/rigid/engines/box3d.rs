@@ -1,16 +1,20 @@
 //! Every `unsafe` block here passes Box3D only ids that it handed out for a world that is still alive, and pointers
 //! to values that outlive the call. It copies what it keeps.
 
+use super::box3d_mover::Mover;
 use super::{Engine, Joint, Setup};
 use crate::harness::STEP;
 use boxddd_sys::ffi::*;
-use kke_core::{BodyDef, Motion, Quat, Shape, Transform, Vec3};
+use kke_core::{BodyDef, Motion, Quat, Shape, Surface, Transform, Vec3};
 
 const SUBSTEPS: i32 = 4;
 
 struct Box3d {
     world: b3WorldId,
     bodies: Vec<b3BodyId>,
+    movers: Vec<Mover>,
+    /// The only thing that it does not copy.
+    meshes: Vec<*mut b3MeshData>,
 }
 
 pub fn boxed(setup: Setup) -> Box<dyn Engine> {
@@ -18,20 +22,21 @@ pub fn boxed(setup: Setup) -> Box<dyn Engine> {
         let (gravity, threads) = (vector(setup.gravity), setup.threads as u32);
         b3CreateWorld(&b3WorldDef { gravity, enableSleep: setup.sleep, workerCount: threads, ..b3DefaultWorldDef() })
     };
-    Box::new(Box3d { world, bodies: Vec::new() })
+    Box::new(Box3d { world, bodies: Vec::new(), movers: Vec::new(), meshes: Vec::new() })
 }
 
 impl Drop for Box3d {
     fn drop(&mut self) {
         unsafe { b3DestroyWorld(self.world) }
+        self.meshes.iter().for_each(|&mesh| unsafe { b3DestroyMesh(mesh) });
     }
 }
 
-fn vector(Vec3 { x, y, z }: Vec3) -> b3Vec3 {
+pub fn vector(Vec3 { x, y, z }: Vec3) -> b3Vec3 {
     b3Vec3 { x, y, z }
 }
 
-fn from_vector(b3Vec3 { x, y, z }: b3Vec3) -> Vec3 {
+pub fn from_vector(b3Vec3 { x, y, z }: b3Vec3) -> Vec3 {
     Vec3::new(x, y, z)
 }
 
@@ -68,6 +73,25 @@ fn add_shape(body: b3BodyId, def: &b3ShapeDef, shape: &Shape, place: Transform) 
     }
 }
 
+fn create_mesh(surface: &Surface) -> *mut b3MeshData {
+    let mut vertices = Vec::from_iter(surface.triangles().flatten().map(vector));
+    let mut indices = Vec::from_iter(0..vertices.len() as i32);
+    let def = b3MeshDef {
+        vertices: vertices.as_mut_ptr(),
+        indices: indices.as_mut_ptr(),
+        materialIndices: std::ptr::null_mut(),
+        weldTolerance: 1e-4,
+        vertexCount: vertices.len() as i32,
+        triangleCount: vertices.len() as i32 / 3,
+        weldVertices: true,
+        useMedianSplit: false,
+        identifyEdges: true,
+    };
+    let mesh = unsafe { b3CreateMesh(&def, std::ptr::null_mut(), 0) };
+    assert!(!mesh.is_null(), "Box3D refused a mesh");
+    mesh
+}
+
 impl Engine for Box3d {
     fn add_body(&mut self, def: &BodyDef) -> usize {
         let (mut body, mut shape) = unsafe { (b3DefaultBodyDef(), b3DefaultShapeDef()) };
@@ -78,7 +102,13 @@ impl Engine for Box3d {
             (def.material.friction, def.material.restitution);
         shape.density = def.material.density;
         let body = unsafe { b3CreateBody(self.world, &body) };
-        add_shape(body, &shape, &def.shape, Transform::IDENTITY);
+        if let Shape::Surface(surface) = &def.shape {
+            let mesh = create_mesh(surface);
+            unsafe { b3CreateMeshShape(body, &shape, mesh, vector(Vec3::ONE)) };
+            self.meshes.push(mesh);
+        } else {
+            add_shape(body, &shape, &def.shape, Transform::IDENTITY);
+        }
         self.bodies.push(body);
         self.bodies.len() - 1
     }
@@ -107,6 +137,14 @@ impl Engine for Box3d {
                 b3CreateRevoluteJoint(self.world, &def);
             },
         }
+    }
+
+    fn add_character(&mut self, feet: Vec3) {
+        self.movers.push(Mover::new(feet));
+    }
+
+    fn move_character(&mut self, character: usize, velocity: Vec3) -> Vec3 {
+        self.movers[character].step(self.world, velocity)
     }
 
     fn step(&mut self) {

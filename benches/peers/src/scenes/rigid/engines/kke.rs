@@ -1,11 +1,15 @@
 use super::{Engine, Joint, Setup};
 use crate::harness::STEP;
 use kke_core::{Assets, Stored};
-use kke_rigid::{BodyDef, BodyId, JointDef, JointKind, PhysicsWorld, RigidSettings, RigidWorld, Transform, Vec3};
+use kke_rigid::{
+    BodyDef, BodyId, Character, CharacterDef, Groups, JointDef, JointKind, PhysicsWorld, RigidSettings, RigidWorld,
+    Transform, Vec3,
+};
 
 struct Kke {
     world: RigidWorld,
     bodies: Vec<BodyId>,
+    characters: Vec<Character>,
     /// The shapes, from the first snapshot on.
     assets: Option<Assets>,
     saved: Vec<u8>,
@@ -14,7 +18,7 @@ struct Kke {
 pub fn boxed(setup: Setup) -> Box<dyn Engine> {
     let settings = RigidSettings::new().with_gravity(setup.gravity).with_sleep(setup.sleep);
     let world = RigidWorld::new(settings).expect("sound settings");
-    Box::new(Kke { world, bodies: Vec::new(), assets: None, saved: Vec::new() })
+    Box::new(Kke { world, bodies: Vec::new(), characters: Vec::new(), assets: None, saved: Vec::new() })
 }
 
 impl Engine for Kke {
@@ -28,6 +32,16 @@ impl Engine for Kke {
         let mut def = JointDef::new(kind, joint.bodies.map(|body| self.bodies[body]), Vec3::ZERO);
         def.swing_limit = joint.cone.map(|cone| [[-cone, cone]; 2]);
         self.world.add_joint(&def.with_local_frames(joint.frames).with_limit(joint.twist)).expect("a sound joint");
+    }
+
+    fn add_character(&mut self, feet: Vec3) {
+        let def = CharacterDef::new(feet).with_groups(Groups { member: 2, accepts: 1 });
+        self.characters.push(Character::new(&mut self.world, &def).expect("a sound character"));
+    }
+
+    fn move_character(&mut self, character: usize, velocity: Vec3) -> Vec3 {
+        self.characters[character].step(&mut self.world, velocity, STEP).expect("a sound step");
+        self.characters[character].position()
     }
 
     fn step(&mut self) {

@@ -1,6 +1,7 @@
 //! Three rigid engines behind one trait, so that a scene is written once, in kke's plain data.
 
 mod box3d;
+mod box3d_mover;
 mod kke;
 mod rapier;
 
@@ -34,9 +35,13 @@ pub struct Joint {
 }
 
 pub trait Engine {
-    /// Adds a static or dynamic sphere, capsule, box, hull or compound. Bodies are numbered from 0.
+    /// Adds a static or dynamic sphere, capsule, box, hull or compound, or a static mesh. Bodies are numbered from 0.
     fn add_body(&mut self, def: &BodyDef) -> usize;
     fn add_joint(&mut self, joint: &Joint);
+    /// Adds a character 1.8 m high and 0.3 m in radius, which takes steps of 0.35 m and slopes of 50°. They are numbered from 0.
+    fn add_character(&mut self, feet: Vec3);
+    /// Walks it at a level velocity for one step, and returns where its feet are.
+    fn move_character(&mut self, character: usize, velocity: Vec3) -> Vec3;
     fn step(&mut self);
     fn body_count(&self) -> usize;
     fn awake_count(&self) -> usize;

@@ -1,14 +1,17 @@
 use super::{Engine, Joint, Setup};
 use crate::harness::STEP;
 use kke_core::{BodyDef, Motion, Shape, Transform, Vec3};
+use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{
-    ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, Pose, RigidBodyBuilder,
-    RigidBodyHandle, SharedShape,
+    Capsule, ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, Pose, RigidBodyBuilder,
+    RigidBodyHandle, SharedShape, TriMeshFlags,
 };
 
 struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
+    /// The middle of each, and how fast it falls.
+    characters: Vec<(Vec3, f32)>,
     sleep: bool,
     saved: Vec<u8>,
 }
@@ -16,7 +19,7 @@ struct Rapier {
 pub fn boxed(setup: Setup) -> Box<dyn Engine> {
     let mut world = PhysicsWorld::new();
     (world.gravity, world.integration_parameters.dt) = (setup.gravity, STEP);
-    Box::new(Rapier { world, bodies: Vec::new(), sleep: setup.sleep, saved: Vec::new() })
+    Box::new(Rapier { world, bodies: Vec::new(), characters: Vec::new(), sleep: setup.sleep, saved: Vec::new() })
 }
 
 fn pose(transform: &Transform) -> Pose {
@@ -31,6 +34,11 @@ fn shape(source: &Shape) -> SharedShape {
         Shape::Hull(ref hull) => SharedShape::convex_hull(hull.vertices()).expect("a hull with a volume"),
         Shape::Compound(ref compound) => {
             SharedShape::compound(compound.parts().iter().map(|(place, part)| (pose(place), shape(part))).collect())
+        }
+        Shape::Surface(ref surface) => {
+            let triangles = (0..surface.triangles().len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
+            let corners = surface.triangles().flatten().collect();
+            SharedShape::trimesh_with_flags(corners, triangles, TriMeshFlags::FIX_INTERNAL_EDGES).expect("a sound mesh")
         }
         _ => panic!("no scene gives the peers {source:?}"),
     }
@@ -64,6 +72,39 @@ impl Engine for Rapier {
             second,
             placed.limits(JointAxis::AngX, joint.twist).contacts_enabled(false),
         );
+    }
+
+    fn add_character(&mut self, feet: Vec3) {
+        self.characters.push((feet + Vec3::Y * 0.9, 0.0));
+    }
+
+    fn move_character(&mut self, character: usize, velocity: Vec3) -> Vec3 {
+        let (step, slope) = (CharacterLength::Absolute(0.35), 50_f32.to_radians());
+        let controller = KinematicCharacterController {
+            offset: CharacterLength::Absolute(0.01),
+            autostep: Some(CharacterAutostep {
+                max_height: step,
+                min_width: CharacterLength::Absolute(0.1),
+                include_dynamic_bodies: true,
+            }),
+            max_slope_climb_angle: slope,
+            min_slope_slide_angle: slope,
+            snap_to_ground: Some(step),
+            ..Default::default()
+        };
+        let (middle, fall) = &mut self.characters[character];
+        *fall += self.world.gravity.y * STEP;
+        let (queries, travel) = (self.world.query_pipeline(), velocity.with_y(*fall) * STEP);
+        let moved = controller.move_shape(
+            STEP,
+            &queries,
+            &Capsule::new_y(0.6, 0.29),
+            &Pose::from_translation(*middle),
+            travel,
+            drop,
+        );
+        (*middle, *fall) = (*middle + moved.translation, if moved.grounded { 0.0 } else { *fall });
+        *middle - Vec3::Y * 0.9
     }
 
     fn step(&mut self) {
