@@ -1,8 +1,8 @@
 //! What breakables and deformables need from a rigid engine.
 
 use crate::{
-    Aabb, BodyDef, BodyId, Groups, JointModel, MassProperties, Material, Motion, PhysicsWorld, Result, Shape,
-    Transform, Velocity,
+    Aabb, BodyDef, BodyId, CharacterModel, CharacterMotion, Groups, JointModel, MassProperties, Material, Motion,
+    PhysicsWorld, Result, Shape, SoftFace, Transform, Velocity,
 };
 use glam::Vec3;
 
@@ -50,17 +50,21 @@ pub struct Contact {
     pub impulse: Vec3,
     /// How fast the two were closing along the normal when the step began, in m/s.
     pub approach_speed: f32,
+    /// If one of the two is a mesh or a height field, the triangle of it that the patch presses deepest: its place in
+    /// [`Surface::triangles`](crate::Surface::triangles).
+    pub triangle: Option<u32>,
 }
 
 impl Contact {
     /// A contact with no impulse and no approach speed.
     pub fn new(bodies: [BodyId; 2], point: Vec3, normal: Vec3) -> Self {
-        Self { bodies, point, normal, impulse: Vec3::ZERO, approach_speed: 0.0 }
+        Self { bodies, point, normal, impulse: Vec3::ZERO, approach_speed: 0.0, triangle: None }
     }
 
     crate::setters! {
         with_impulse => impulse: Vec3,
         with_approach_speed => approach_speed: f32,
+        with_triangle => triangle: Option<u32>,
     }
 
     /// The same contact with `body` second, so that normal and impulse point into it.
@@ -226,6 +230,14 @@ pub trait RigidHost: PhysicsWorld {
         self.set_velocity(body, mass.kicked(state.velocity, force * dt, torque * dt))
     }
 
+    /// Has a dynamic body be solved in the next step with at least this many kg of inertia, and no more weight. It is for
+    /// a light body that is about to be given a heavy deformable's load. Returns whether the engine can do that.
+    ///
+    /// Left to its default, the body's joints feel at most 20 times its own weight, and its supports 6 times.
+    fn stiffen(&mut self, _body: BodyId, _mass: f32) -> bool {
+        false
+    }
+
     /// Changes gravity, in m/s². The default refuses, and then gravity must be set on the engine itself.
     fn set_gravity(&mut self, _gravity: Vec3) -> Result<()> {
         Err(crate::Error::Invalid { what: "the host", reason: "it cannot change its gravity: set that on the engine" })
@@ -257,6 +269,14 @@ pub trait RigidHost: PhysicsWorld {
     fn move_joints(&mut self, body: BodyId, _heir: &mut dyn FnMut(Vec3) -> BodyId) -> Result<()> {
         self.state(body).map(|_| ())
     }
+
+    /// Appends the characters of kke-rigid's controller, in the order of their bodies.
+    #[doc(hidden)]
+    fn characters(&self, _found: &mut Vec<CharacterModel>) {}
+
+    /// Tells one of those what deformables did to it in this step, and which of their faces are now in its reach.
+    #[doc(hidden)]
+    fn inform_character(&mut self, _body: BodyId, _motion: CharacterMotion, _faces: &[SoftFace]) {}
 
     /// Moves everything by `-offset` metres, waking nothing, so that `offset` becomes the origin.
     fn shift_origin(&mut self, offset: Vec3) -> Result<()>;

@@ -14,6 +14,7 @@
 
 mod aabb;
 mod body;
+mod character_model;
 mod clock;
 mod error;
 mod host;
@@ -83,5 +84,11 @@ mod state_hash;
 
 #[doc(hidden)]
 pub use {
-    disjoint_sets::DisjointSets, handle::Arena, rng::Rng, skeleton::BoneName, state_hash::StateHash, stats::PhaseTimer,
+    character_model::{CharacterModel, CharacterMotion, Legs, SoftFace},
+    disjoint_sets::DisjointSets,
+    handle::Arena,
+    rng::Rng,
+    skeleton::BoneName,
+    state_hash::StateHash,
+    stats::PhaseTimer,
 };

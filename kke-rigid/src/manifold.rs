@@ -37,7 +37,8 @@ pub(crate) struct Manifold {
     pub friction_impulse: Vec3,
     pub twist_impulse: f32,
     pub rolling_impulse: Vec3,
-    pad: f32,
+    /// The triangle of `a` that it is deepest on, if `a` has triangles.
+    pub triangle: u32,
 }
 
 impl Manifold {
@@ -56,7 +57,7 @@ impl Manifold {
         friction_impulse: Vec3::ZERO,
         twist_impulse: 0.0,
         rolling_impulse: Vec3::ZERO,
-        pad: 0.0,
+        triangle: 0,
     };
 
     /// From a patch in `a`'s frame. `offset` is between the centres of mass when the two touch.
@@ -70,6 +71,7 @@ impl Manifold {
             restitution: material_of_a.restitution.max(b.material.restitution),
             rolling: lever(a).max(lever(b)),
             len: patch.points().len() as u32,
+            triangle: patch.triangle,
             ..Self::EMPTY
         };
         if a.finish.is_some() || b.finish.is_some() {

@@ -4,11 +4,12 @@
 //! its lighter body. So while a slow body is squeezed by a much heavier one, the solver treats it as having a share of
 //! that load's mass. Its weight stays true, so every force at rest does, and a free body is never affected.
 
-use crate::body::{BodiesMut, Body, BodyMut, BodyRecord, Slot};
+use crate::body::{BodiesMut, Body, BodyMut, BodyRecord, BodyRecords, Slot};
 use crate::broad::Proxy;
 use crate::manifold::NONE;
 use crate::mass_ratio::MassExponents;
 use crate::pairs::Pairs;
+use kke_core::BodyId;
 
 /// A squeezed body gets the mass that its load would accelerate by this much, in m/s².
 const ACCELERATION: f32 = 30.0;
@@ -17,6 +18,7 @@ const FASTEST: f32 = 1.0;
 /// A slower one keeps this share of its scale through a step without load. A scale that came and went with a
 /// swaying load would pump the sway.
 const KEPT_SHARE: f32 = 0.98;
+const LARGEST_SCALE: f32 = 1e6;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MassScaling {
@@ -26,6 +28,8 @@ pub(crate) struct MassScaling {
     pub needs: Vec<(Slot, f32)>,
     /// Bodies whose scale has just dropped sharply, with the share that is left.
     pub reduced: Vec<(Slot, f32)>,
+    /// Bodies that will bear a load from another engine in the next step, with the mass in kg that they need for it.
+    pub requests: Vec<(BodyId, f32)>,
 }
 
 impl MassScaling {
@@ -58,6 +62,21 @@ impl MassScaling {
             }
             body.is_awake && body.mass_scale > 1.0
         });
+    }
+
+    /// Raises the scales that were asked for. From then on they fall as any other does.
+    pub fn raise_requested(&mut self, bodies: &mut BodyRecords, proxies: &mut [Proxy]) {
+        for (id, mass) in self.requests.drain(..) {
+            let Some(body) = bodies.get_mut(id).ok().filter(|body| body.is_dynamic() && body.is_awake) else {
+                continue;
+            };
+            let scale = (mass / body.mass.mass).clamp(1.0, LARGEST_SCALE);
+            body.mass_scale = body.mass_scale.max(scale);
+            proxies[id.index()].mass_exponents = MassExponents::of(body);
+            self.needs.push((body.slot(), scale));
+            // It has only seemed to drop, when the body was set moving.
+            self.reduced.retain(|entry| entry.0 != body.slot());
+        }
     }
 
     /// Gives a body that the game has set moving its true mass again.

@@ -12,6 +12,7 @@ use crate::ragdoll::Ragdoll;
 use crate::scene::Scene;
 use crate::settings::RigidSettings;
 use crate::sleep::wake;
+use crate::stand_in::StandIn;
 use crate::step::{SHORTEST_STEP, Stepper};
 use crate::vehicle::{Controls, Fleet, Vehicle, VehicleDef, VehicleId};
 use kke_core::{
@@ -19,6 +20,7 @@ use kke_core::{
     Motion, RagdollId, Ray, RayHit, Result, Shape, StateHash, Touch, Transform, Vec3, Velocity, check, geometry,
     parallel,
 };
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Rigid bodies and the joints between them.
@@ -30,6 +32,8 @@ pub struct RigidWorld {
     pub(crate) state: BodyColumns,
     pub(crate) ragdolls: Arena<RagdollId, Ragdoll>,
     pub(crate) fleet: Fleet,
+    /// By the body of each character.
+    pub(crate) stand_ins: BTreeMap<BodyId, StandIn>,
     pub(crate) query_buffers: QueryBuffers,
 }
 
@@ -88,6 +92,7 @@ impl RigidWorld {
         self.edit(|scene, state| bodies::shift_origin(scene, state, offset))?;
         self.pipeline.stepper.report.contacts.iter_mut().for_each(|contact| contact.point -= offset);
         self.fleet.shift_origin(offset);
+        self.stand_ins.values_mut().for_each(|stand_in| stand_in.shift_origin(offset));
         Ok(())
     }
 
@@ -112,12 +117,15 @@ impl RigidWorld {
 
     /// Removes a body and its joints, and wakes what rested on it.
     pub fn remove_body(&mut self, body: BodyId) -> Result<()> {
+        self.stand_ins.remove(&body);
         self.edit(|scene, state| bodies::remove(scene, state, body))
     }
 
     /// Removes all of these bodies or, if any handle is stale, none. A body may be named twice.
     pub fn remove_bodies(&mut self, bodies: &[BodyId]) -> Result<()> {
-        self.edit(|scene, state| bodies::remove_all(scene, state, bodies))
+        self.edit(|scene, state| bodies::remove_all(scene, state, bodies))?;
+        bodies.iter().for_each(|body| _ = self.stand_ins.remove(body));
+        Ok(())
     }
 
     /// Whether the handle names a body.
@@ -228,7 +236,15 @@ impl RigidWorld {
         })
     }
 
-    /// What a body is made of at the nearest point to `point`, such as that of a contact.
+    /// What each of a contact's two bodies is made of where they touch.
+    pub fn materials_of_contact(&self, contact: &Contact) -> Result<[Material; 2]> {
+        let [first, second] = contact.bodies.map(|body| {
+            self.record(body).map(|body| contact.triangle.map_or(body.material, |triangle| *body.material_of(triangle)))
+        });
+        Ok([first?, second?])
+    }
+
+    /// What a body is made of at the nearest point to `point`, such as where a character stands.
     pub fn material_at(&self, body: BodyId, point: impl Into<Vec3>) -> Result<Material> {
         let (body, point) = (self.body(body)?, point.into());
         check::point("the point", point)?;
@@ -592,6 +608,7 @@ impl RigidWorld {
             state,
             ragdolls: Arena::default(),
             fleet: Fleet::default(),
+            stand_ins: BTreeMap::new(),
             query_buffers: QueryBuffers::default(),
         }
     }

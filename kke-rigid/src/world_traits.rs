@@ -8,9 +8,9 @@ use crate::ragdoll::Ragdoll;
 use crate::scene::Scene;
 use crate::world::RigidWorld;
 use kke_core::{
-    Aabb, AnyBody, Blast, BodyDef, BodyId, BodyState, Contact, Groups, JointModel, Limit, MassProperties, Material,
-    Motion, PhysicsWorld, RagdollDef, RagdollId, RagdollPhysics, Ray, RayHit, Result, RigidHost, Shape, Stats, Touch,
-    Transform, Vec3, Velocity, check,
+    Aabb, AnyBody, Blast, BodyDef, BodyId, BodyState, CharacterModel, CharacterMotion, Contact, Groups, JointModel,
+    Limit, MassProperties, Material, Motion, PhysicsWorld, RagdollDef, RagdollId, RagdollPhysics, Ray, RayHit, Result,
+    RigidHost, Shape, SoftFace, Stats, Touch, Transform, Vec3, Velocity, check,
 };
 
 impl PhysicsWorld for RigidWorld {
@@ -158,6 +158,11 @@ impl RigidHost for RigidWorld {
         forces::apply_weight(&mut self.pipeline.scene, body, force, torque)
     }
 
+    fn stiffen(&mut self, body: BodyId, mass: f32) -> bool {
+        self.pipeline.scene.mass_scaling.requests.extend(mass.is_finite().then_some((body, mass)));
+        true
+    }
+
     fn set_groups(&mut self, body: BodyId, groups: Groups) -> Result<()> {
         self.set_groups(body, groups)
     }
@@ -168,6 +173,17 @@ impl RigidHost for RigidWorld {
 
     fn move_joints(&mut self, body: BodyId, successor: &mut dyn FnMut(Vec3) -> BodyId) -> Result<()> {
         self.move_joints(body, successor)
+    }
+
+    fn characters(&self, found: &mut Vec<CharacterModel>) {
+        found.extend(self.stand_ins.values().map(|stand_in| stand_in.model.clone()));
+    }
+
+    fn inform_character(&mut self, body: BodyId, motion: CharacterMotion, faces: &[SoftFace]) {
+        if let Some(stand_in) = self.stand_ins.get_mut(&body) {
+            stand_in.motion = motion;
+            faces.clone_into(&mut stand_in.faces);
+        }
     }
 
     fn shift_origin(&mut self, offset: Vec3) -> Result<()> {

@@ -2,8 +2,8 @@
 
 use super::World;
 use kke_core::{
-    Aabb, AnyBody, BodyDef, BodyId, BodyState, Error, Groups, LockedAxes, MassProperties, Material, Motion, RagdollId,
-    Result, RigidHost, Shape, SoftBodyId, Transform, Vec3, Velocity,
+    Aabb, AnyBody, BodyDef, BodyId, BodyState, Contact, Error, Groups, LockedAxes, MassProperties, Material, Motion,
+    RagdollId, Result, RigidHost, Shape, SoftBodyId, Transform, Vec3, Velocity,
 };
 use kke_fem::{AttachmentDef, AttachmentId, SoftBody, SoftBodyDef};
 use kke_rigid::{
@@ -258,6 +258,31 @@ impl World {
     /// Changes a body's friction and restitution. Its mass stays as it is.
     pub fn set_material(&mut self, body: BodyId, material: Material) -> Result<()> {
         self.host_mut().set_material(body, material)
+    }
+
+    /// Gives each triangle of a mesh or a height field the material that its entry of `indices` picks.
+    pub fn set_triangle_materials(&mut self, body: BodyId, materials: &[Material], indices: &[u32]) -> Result<()> {
+        self.host_mut().set_triangle_materials(body, materials, indices)
+    }
+
+    /// What each of a contact's two bodies is made of where they touch.
+    pub fn materials_of_contact(&self, contact: &Contact) -> Result<[Material; 2]> {
+        self.host().materials_of_contact(contact)
+    }
+
+    /// What a body is made of at the nearest point to `point`, such as where a ray hit or a character stands.
+    pub fn material_at(&self, body: BodyId, point: impl Into<Vec3>) -> Result<Material> {
+        self.host().material_at(body, point)
+    }
+
+    /// Makes a body a conveyor: its surface drags bodies and characters along at this velocity, in m/s in its own frame.
+    pub fn set_surface_velocity(&mut self, body: BodyId, velocity: impl Into<Vec3>) -> Result<()> {
+        self.host_mut().set_surface_velocity(body, velocity)
+    }
+
+    /// Makes a body solid only on the side that faces this way in its frame, or with `None` on all sides again.
+    pub fn set_one_way(&mut self, body: BodyId, solid_side: Option<Vec3>) -> Result<()> {
+        self.host_mut().set_one_way(body, solid_side)
     }
 
     /// Sets whether a body's contacts appear in [`contacts`](Self::contacts) and [`rigid_events`](Self::rigid_events).

@@ -365,3 +365,18 @@ pub fn every_kind_of_shape_rests_on_a_mesh(mut host: impl RigidHost) {
     run(&mut host, 30);
     bodies.into_iter().zip(places).for_each(|(body, place)| assert_near(position(&host, body), place, 5e-3));
 }
+
+pub fn a_contact_names_its_triangle(mut host: impl RigidHost) {
+    let ground = Shape::height_field(&[0.0; 9], 3, [10.0; 2]).unwrap();
+    let Shape::Surface(surface) = &ground else { unreachable!() };
+    host.add_body(&BodyDef::fixed(ground.clone())).unwrap();
+    let middles = surface.triangles().map(|[a, b, c]| (a + b + c) / 3.0 + Vec3::Y * 0.5);
+    let cubes = Vec::from_iter(middles.map(|middle| host.add_body(&cube().with_transform(middle)).unwrap()));
+    let top = host.add_body(&cube().with_transform(position(&host, cubes[0]) + Vec3::Y)).unwrap();
+    run(&mut host, 10);
+    assert_eq!(contacts(&host).len(), 9);
+    for Contact { bodies, triangle, .. } in contacts(&host) {
+        let expected = cubes.iter().position(|cube| bodies.contains(cube)).filter(|_| !bodies.contains(&top));
+        assert_eq!(triangle.map(|index| index as usize), expected);
+    }
+}

@@ -37,4 +37,5 @@ on_each_host!(
     a_blast_gives_any_mass_the_same_speed,
     shifting_the_origin_wakes_nothing,
     every_kind_of_shape_rests_on_a_mesh,
+    a_contact_names_its_triangle,
 );

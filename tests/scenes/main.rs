@@ -24,6 +24,7 @@ mod api;
 mod breaking;
 mod budgets;
 mod calibration;
+mod character;
 mod conservation;
 mod control;
 mod coupling;

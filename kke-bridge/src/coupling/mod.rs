@@ -3,6 +3,7 @@
 //! Rigid bodies near a deformable that moves are mirrored into kke-fem with their mass and with the
 //! points and joints that hold them. It solves the contacts for both sides, and the host then gets the impulses.
 
+mod characters;
 mod handover;
 mod joints;
 mod measure;

@@ -7,10 +7,9 @@ use kke_fracture::Islands;
 
 /// A body is moved out of a deformable once the overlap would be undone by this much, in metres.
 const LEAST_CORRECTION: f32 = 2e-4;
-/// The most that a body is pressed against its supports in the host, in N per kg of its own mass.
+/// The most that a body is pressed against its supports in the host, in N per kg of the mass that it is solved with.
 const MOST_BORNE: f32 = 60.0;
-/// The same for a body that joints hold. They should feel their load, to break under it, but above this the hosts'
-/// joints stretch so far that they throw the deformable off.
+/// The same for a body that joints hold. Above this the hosts' joints stretch so far that they throw the deformable off.
 const MOST_BORNE_BY_JOINTS: f32 = 200.0;
 
 /// What one deformable gave one rigid body in a step, over one patch of contact.
@@ -51,7 +50,7 @@ impl Pushes {
         dt: f32,
     ) {
         self.list.clear();
-        self.share_loads(soft, mirrors, dt);
+        self.share_loads(host, soft, mirrors, dt);
         let (stacks, shares) = (&self.stacks, &self.shares);
         for (mirror, &stack) in mirrors.list.iter_mut().zip(stacks.labels()) {
             let push = mirror.push(soft).map(|part| part * scale);
@@ -78,11 +77,11 @@ impl Pushes {
         }
     }
 
-    /// Finds how much of its load each stack of mirrors passes on to the host's own contacts.
+    /// Finds how much of its load each stack of mirrors passes on to the host's own contacts and joints.
     ///
-    /// Those are springs as stiff as the bodies are heavy, and a light crate would be pressed into the ground.
-    /// The mirror's supports have borne the load already, so the host needs only the motion that is left.
-    fn share_loads(&mut self, soft: &SoftWorld, mirrors: &Mirrors, dt: f32) {
+    /// Those are springs as stiff as the bodies are heavy, and a light crate would be pressed into the ground. So the host
+    /// is asked to stiffen the body. If it cannot, it gets only the motion that the mirror's supports have left.
+    fn share_loads(&mut self, host: &mut dyn RigidHost, soft: &SoftWorld, mirrors: &Mirrors, dt: f32) {
         let Self { stacks, shares, .. } = self;
         shares.clear();
         shares.resize(stacks.find(mirrors.list.len(), mirrors.leanings.iter().copied()), 1.0);
@@ -92,8 +91,10 @@ impl Pushes {
             let (Some(net), Some(mass), push) = (mirror.net(soft, after, dt), after.mass, mirror.push(soft)[0]) else {
                 continue;
             };
-            let borne = (push - net[0]).length().min(push.length());
-            shares[stack as usize] = shares[stack as usize].min(most * mass.mass * dt / borne);
+            let needed = (push - net[0]).length().min(push.length()) / (most * dt);
+            if needed > mass.mass && !host.stiffen(mirror.body, needed) {
+                shares[stack as usize] = shares[stack as usize].min(mass.mass / needed);
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
-//! The coupling's two phases: before the deformables step, and after.
+//! The coupling's phases: before the deformables step, after it, and as the whole step ends.
 
+use super::characters::Characters;
 use super::mirrors::Mirrors;
 use super::pushes::Pushes;
 use super::rests::Rests;
@@ -15,6 +16,7 @@ pub(crate) struct Coupling {
     pub was_edited: bool,
     /// The bodies that are never mirrored. Sorted.
     pub ignored: Vec<BodyId>,
+    pub characters: Characters,
     pub zone: Zone,
     pub rests: Rests,
     pub mirrors: Mirrors,
@@ -29,20 +31,27 @@ impl Coupling {
             self.ignored.retain(|&body| host.state(body).is_ok());
             self.rests.wake_unsupported(host, soft, |body| is_enabled && self.ignored.binary_search(&body).is_err());
         }
+        let may_meet = |body| is_enabled && self.ignored.binary_search(&body).is_err();
+        self.characters.update(host, soft, may_meet, dt);
+        let may_mirror = |body| may_meet(body) && !self.characters.contains(body);
         self.zone.clear();
         if is_enabled && soft.bodies().next().is_some() {
-            self.zone.find(host, soft, &self.ignored, dt);
+            self.zone.find(host, soft, self.characters.paths(dt), &may_mirror, dt);
         }
         if !self.zone.deformables.is_empty() {
             self.rests.forget_woken(soft);
         }
-        let may_mirror = |body| is_enabled && self.ignored.binary_search(&body).is_err();
         self.mirrors.update(host, soft, &self.zone, &mut self.rests, may_mirror);
     }
 
     /// Passes the impulses on, after the deformables have stepped and before the host does.
     pub fn push_back(&mut self, host: &mut dyn RigidHost, soft: &mut SoftWorld, dt: f32) {
         self.pushes.hand_to_host(host, soft, &mut self.mirrors, self.settings.push_scale, dt);
+    }
+
+    /// Shows the characters the deformables as the step leaves them, with the props that have begun to flex.
+    pub fn inform_characters(&mut self, host: &mut dyn RigidHost, soft: &SoftWorld) {
+        self.characters.inform(host, soft, |body| self.settings.enabled && self.ignored.binary_search(&body).is_err());
     }
 
     pub fn set_ignored(&mut self, body: BodyId, ignored: bool) {

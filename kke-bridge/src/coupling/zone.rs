@@ -33,11 +33,21 @@ impl Zone {
         self.regions.clear();
     }
 
-    /// `ignored` must be sorted.
-    pub fn find(&mut self, host: &dyn RigidHost, soft: &SoftWorld, ignored: &[BodyId], dt: f32) {
-        self.find_deformables(host, soft, ignored, dt);
+    /// `paths` are those of what moves among the deformables without a mirror.
+    pub fn find(
+        &mut self,
+        host: &dyn RigidHost,
+        soft: &SoftWorld,
+        paths: impl Iterator<Item = Aabb>,
+        may_mirror: &dyn Fn(BodyId) -> bool,
+        dt: f32,
+    ) {
+        self.found.clear();
+        paths.for_each(|path| soft.query_bounds(&path, &mut self.found));
+        self.deformables.extend(self.found.iter().filter_map(|found| found.soft()));
+        self.find_deformables(host, soft, may_mirror, dt);
         self.find_rigid(host, soft, dt);
-        self.rigid.retain(|body| ignored.binary_search(body).is_err());
+        self.rigid.retain(|&body| may_mirror(body));
     }
 
     /// The contact points of one of the bodies.
@@ -54,12 +64,18 @@ impl Zone {
     }
 
     /// The awake deformables, the sleeping ones that something moves into, and those that they touch in turn.
-    fn find_deformables(&mut self, host: &dyn RigidHost, soft: &SoftWorld, ignored: &[BodyId], dt: f32) {
+    fn find_deformables(
+        &mut self,
+        host: &dyn RigidHost,
+        soft: &SoftWorld,
+        may_mirror: &dyn Fn(BodyId) -> bool,
+        dt: f32,
+    ) {
         let (bodies, found) = (&mut self.bodies, &mut self.found);
         self.deformables.extend(soft.awake_bodies().map(|(id, _)| id));
         bodies.clear();
         host.awake_bodies(bodies);
-        for &body in bodies.iter().filter(|body| ignored.binary_search(body).is_err()) {
+        for &body in bodies.iter().filter(|&&body| may_mirror(body)) {
             let (Ok(state), Ok(Some(bounds))) = (host.state(body), host.shape_bounds(body)) else { continue };
             let swing = 0.5 * bounds.size().length() * (state.velocity.angular.length() * dt).min(1.0);
             found.clear();

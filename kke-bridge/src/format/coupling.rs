@@ -4,6 +4,7 @@ use crate::CouplingSettings;
 use crate::coupling::{Coupling, Handover, Mirror, Rest, SoftPush};
 use kke_core::codec::ensure;
 use kke_core::{BodyId, SoftBodyId, Vec3, record, schema};
+use kke_fem::ShapeId;
 
 schema! {
     struct SavedCoupling for coupling: Coupling {
@@ -14,12 +15,14 @@ schema! {
         /// They name the shapes that the soft world holds on the bridge's behalf.
         5: mirrors: Vec<Mirror> => coupling.mirrors.list;
         6: rests: Vec<Rest> => coupling.rests.list;
+        7: characters: Vec<(BodyId, ShapeId)> = Vec::new() => coupling.characters.shapes;
     }
-    restored by |SavedCoupling { settings, pushes, was_edited, ignored, mirrors, rests }| {
-        let is_sorted = ignored.is_sorted() && mirrors.is_sorted_by(|a, b| a.body < b.body);
+    restored by |SavedCoupling { settings, pushes, was_edited, ignored, mirrors, rests, characters }| {
+        let is_sorted = ignored.is_sorted() && characters.is_sorted() && mirrors.is_sorted_by(|a, b| a.body < b.body);
         ensure(is_sorted, "mirrored and ignored bodies must be in order")?;
         let mut coupling = Coupling { settings, was_edited, ignored, ..Coupling::default() };
         (coupling.pushes.list, coupling.mirrors.list, coupling.rests.list) = (pushes, mirrors, rests);
+        coupling.characters.shapes = characters;
         Ok(coupling)
     }
 }

@@ -26,6 +26,7 @@ impl<H: RigidHost> PhysicsWorld for Bridge<H> {
         self.timer.skip();
         self.props.step(&mut self.host, &self.soft, &self.coupling.pushes.list, dt, &mut self.timer);
         self.change_states();
+        self.coupling.inform_characters(&mut self.host, &self.soft);
         self.timer.lap("coupling");
         self.events.clear();
         std::mem::swap(&mut self.events, &mut self.props.store.events);

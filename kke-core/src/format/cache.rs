@@ -16,7 +16,7 @@ pack!(MassProperties { mass, center, inertia });
 pack!(enum Motion { 0 => Dynamic, 1 => Inactive, 2 => Kinematic, 3 => Static });
 pack!(Groups { member, accepts });
 pack!(BodyState { motion, transform, velocity, velocity_before, awake });
-pack!(Contact { bodies, point, normal, impulse, approach_speed });
+pack!(Contact { bodies, point, normal, impulse, approach_speed, triangle });
 pack!(enum AnyBody { 0 => Rigid(id), 1 => Soft(id), 2 => Jelly(id), 3 => Ball(id) });
 
 pack!(Node { min, max, children, parent, len, is_leaf });

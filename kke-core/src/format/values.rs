@@ -1,8 +1,9 @@
 //! Small values.
 
 use crate::{
-    Aabb, AnyBody, AssetId, Blast, BodyState, BoneTransform, Contact, FixedClock, Groups, LockedAxes, MassProperties,
-    Material, Motion, RagdollLimit, SimdLevel, Transform, Velocity, record,
+    Aabb, AnyBody, AssetId, Blast, BodyState, BoneTransform, CharacterModel, CharacterMotion, Contact, FixedClock,
+    Groups, Legs, LockedAxes, MassProperties, Material, Motion, RagdollLimit, SimdLevel, SoftFace, Transform, Velocity,
+    record,
 };
 
 crate::stored_handles!(AssetId);
@@ -20,7 +21,11 @@ record!(enum Motion { 0 => Dynamic, 1 => Inactive, 2 => Kinematic, 3 => Static }
 record!(LockedAxes { 1: translation, 2: rotation });
 record!(Groups { 1: member, 2: accepts });
 record!(BodyState { 1: motion, 2: transform, 3: velocity, 4: velocity_before, 5: awake });
-record!(Contact { 1: bodies, 2: point, 3: normal, 4: impulse, 5: approach_speed });
+record!(Contact { 1: bodies, 2: point, 3: normal, 4: impulse, 5: approach_speed, 6: triangle = None });
+record!(CharacterModel { 1: body, 2: shape, 3: transform, 4: mass, 5: velocity, 6: legs, 7: reach });
+record!(Legs { 1: velocity, 2: axes, 3: forces });
+record!(CharacterMotion { 1: shift, 2: velocity, 3: impulse });
+record!(SoftFace { 1: body, 2: mass, 3: velocity, 4: corners });
 record!(enum AnyBody { 0 => Rigid(1: id), 1 => Soft(1: id), 2 => Jelly(1: id), 3 => Ball(1: id) });
 record!(Blast { 1: center, 2: radius, 3: speed, 4: groups });
 record!(enum RagdollLimit { 0 => Ball { 1: swing, 2: twist }, 1 => Hinge(1: range) });

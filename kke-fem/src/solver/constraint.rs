@@ -1,6 +1,6 @@
 //! The constraints between two things, as the solver takes them.
 
-use crate::collision::ContactPoint;
+use crate::collision::{Anchor, ContactPoint};
 use kke_core::{Mat3, Vec3, Velocity};
 
 /// How one side's frame moves as a whole.
@@ -126,6 +126,12 @@ impl Constraint {
     /// Whether the solver has anything to do for it.
     pub fn is_active(&self) -> bool {
         !self.rows.is_empty() && self.frames.iter().any(|frame| frame.member.is_some())
+    }
+
+    /// Whether it is the supports of a shape, and one of them stands for a joint, as those without friction do.
+    pub(super) fn is_joint(&self) -> bool {
+        let is_support = self.contacts.first().is_some_and(|contact| matches!(contact.anchors[0], Anchor::Rigid(_)));
+        is_support && self.rows.iter().any(|row| row.friction == 0.0)
     }
 
     /// Adds to what the first side gets at one row.

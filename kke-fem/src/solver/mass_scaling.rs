@@ -23,6 +23,8 @@ pub(super) struct Compression {
     gross: f32,
     /// The mass of the heaviest frame that moves and touches it.
     heaviest: f32,
+    /// Whether a joint holds it. It may then swing with its load however slowly, and more mass would change the period.
+    is_jointed: bool,
 }
 
 /// Makes the frames that need it heavier.
@@ -37,10 +39,12 @@ pub(super) fn apply(
     compressions.clear();
     compressions.resize(frames.len(), Compression::default());
     for placement in placements {
-        let (impulse, [a, b]) =
-            (constraints[placement.constraint as usize].constraint().impulse, placement.frames.map(|at| at as usize));
+        let constraint = constraints[placement.constraint as usize].constraint();
+        let (impulse, [a, b], is_joint) =
+            (constraint.impulse, placement.frames.map(|at| at as usize), constraint.is_joint());
         for (own, other, impulse) in [(a, b, impulse), (b, a, -impulse)] {
-            let Compression { net, gross, heaviest } = &mut compressions[own];
+            let Compression { net, gross, heaviest, is_jointed } = &mut compressions[own];
+            *is_jointed |= is_joint;
             (*net, *gross, *heaviest) = (*net + impulse, *gross + impulse.length(), heaviest.max(mass(&frames[other])));
         }
     }
@@ -50,7 +54,7 @@ pub(super) fn apply(
         // About twice its radius of gyration.
         let reach = (12.0 * frame.inverse_mass / kke_core::math::trace(frame.inverse_inertia)).sqrt();
         let is_slow = before.length() + reach * frame.velocity.angular.length() < FASTEST;
-        if own > 0.0 && wanted > own && load.heaviest > MASS_RATIO * own && is_slow {
+        if own > 0.0 && wanted > own && load.heaviest > MASS_RATIO * own && is_slow && !load.is_jointed {
             let share = own / wanted;
             frame.inverse_mass *= share;
             frame.inverse_inertia *= share;

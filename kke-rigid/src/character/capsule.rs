@@ -2,11 +2,12 @@
 
 use super::contacts::Ground;
 use super::def::CharacterDef;
+use super::faces::{self, Faces};
 use crate::body::Body;
 use crate::bounds;
 use crate::collide::CollisionContext;
 use crate::query::{self, BodyPoint, Filter, Queries, ShapeHit};
-use kke_core::{BodyId, Ray, Shape, Transform, Vec3, math};
+use kke_core::{BodyId, Motion, Ray, Shape, Transform, Vec3, Velocity, math};
 
 /// A thing under this share of the character's mass and over this many metres high is pushed, and not climbed. It would
 /// be shot out from under the foot.
@@ -25,6 +26,9 @@ pub(super) struct Capsule<'a> {
     pub height: f32,
     /// The character's own body, and the one that is carrying it.
     pub ignore: [BodyId; 2],
+    pub faces: Faces<'a>,
+    /// Whether casts meet the bodies that are moving.
+    pub sees_moving: bool,
     queries: Queries<'a>,
     context: &'a mut CollisionContext,
     shape: Shape,
@@ -38,25 +42,42 @@ impl<'a> Capsule<'a> {
     pub fn new(
         def: &'a CharacterDef,
         height: f32,
-        body: BodyId,
+        faces: Faces<'a>,
         queries: Queries<'a>,
         context: &'a mut CollisionContext,
     ) -> Self {
         let ((shape, place), steepest) = (shape_at(def, height, Vec3::ZERO), libm::cosf(def.max_slope + TOLERANCE));
-        Self { def, height, ignore: [body; 2], queries, context, shape, place, steepest }
+        Self {
+            def,
+            height,
+            ignore: [faces.own_body; 2],
+            faces,
+            sees_moving: true,
+            queries,
+            context,
+            shape,
+            place,
+            steepest,
+        }
     }
 
     pub fn cast(&mut self, feet: Vec3, travel: Vec3) -> Option<ShapeHit> {
         let (start, filter) =
             (self.place_at(feet), Filter::new().with_groups(self.def.groups).with_ignore(&self.ignore));
         let skin = self.def.skin();
-        self.queries.sweep(&bounds::tight(&self.shape, &start).grown(skin), travel, &filter, |body, limit| {
-            let hit = query::cast_at(self.context, body, &self.shape, &start, travel, skin, limit)?;
-            let passes = body.is_one_way()
-                && (!body.is_solid_towards(hit.normal)
-                    || query::nearest_on(self.context, body, &self.shape, &start, 0.0).is_some());
-            (!passes).then_some(hit)
-        })
+        let rigid =
+            self.queries.sweep(&bounds::tight(&self.shape, &start).grown(skin), travel, &filter, |body, limit| {
+                if !self.sees_moving && body.velocity != Velocity::ZERO {
+                    return None;
+                }
+                let hit = query::cast_at(self.context, body, &self.shape, &start, travel, skin, limit)?;
+                let passes = body.is_one_way()
+                    && (!body.is_solid_towards(hit.normal)
+                        || query::nearest_on(self.context, body, &self.shape, &start, 0.0).is_some());
+                (!passes).then_some(hit)
+            });
+        let soft = self.faces.cast(&self.shape, &start, travel, skin);
+        soft.filter(|soft| rigid.is_none_or(|rigid| soft.share < rigid.share)).or(rigid)
     }
 
     /// Casts against each body nearby for which `travel` gives one, and visits the hits.
@@ -82,7 +103,8 @@ impl<'a> Capsule<'a> {
     pub fn deepest_overlap(&mut self, feet: Vec3, tolerance: f32) -> Option<BodyPoint> {
         let (place, filter) =
             (self.place_at(feet), Filter::new().with_groups(self.def.groups).with_ignore(&self.ignore));
-        let mut deepest: Option<BodyPoint> = None;
+        let mut deepest =
+            self.faces.nearest(&self.shape, &place, self.def.skin() - self.def.soft_slop().max(tolerance));
         self.queries.for_each_near(&bounds::tight(&self.shape, &place).grown(self.def.skin()), |body| {
             // Something light is pushed out by the character's own body instead.
             if filter.sees(body)
@@ -96,6 +118,23 @@ impl<'a> Capsule<'a> {
         deepest
     }
 
+    /// The same for the kinematic bodies that move, but for `platform`, where they will be in `dt` seconds.
+    pub fn deepest_overlap_ahead(&mut self, feet: Vec3, platform: Option<BodyId>, dt: f32) -> Option<BodyPoint> {
+        let (place, filter) =
+            (self.place_at(feet), Filter::new().with_groups(self.def.groups).with_ignore(&self.ignore));
+        let mut deepest: Option<BodyPoint> = None;
+        self.queries.for_each_awake_near(&bounds::tight(&self.shape, &place).grown(self.def.skin()), |body| {
+            let moves = body.motion == Motion::Kinematic && body.velocity != Velocity::ZERO;
+            if moves && Some(body.id) != platform && filter.sees(body) && !body.is_one_way() {
+                // It meets the body as it is now, from where the body's motion would bring it here.
+                let seen = Transform::new(place.position + travel_of(body, place.position, -dt), place.rotation);
+                let reach = deepest.map_or(0.98 * self.def.skin(), |found| found.distance);
+                deepest = query::nearest_on(self.context, body, &self.shape, &seen, reach).or(deepest);
+            }
+        });
+        deepest
+    }
+
     pub fn is_walkable(&self, normal: Vec3) -> bool {
         self.def.up.dot(normal) >= self.steepest
     }
@@ -103,12 +142,19 @@ impl<'a> Capsule<'a> {
     /// Whether a step is too light and too high to be climbed from `feet`.
     pub fn is_flimsy(&self, step: &Ground, feet: Vec3) -> bool {
         let body = self.queries.bodies.at(step.body.index() as _);
-        body.is_dynamic() && body.mass.mass < FLIMSY.0 * self.def.mass && self.def.up.dot(step.point - feet) > FLIMSY.1
+        let face = faces::under(self.faces.list, step);
+        let mass = face.map_or(if body.is_dynamic() { body.mass.mass } else { f32::INFINITY }, |face| face.mass);
+        mass < FLIMSY.0 * self.def.mass && self.def.up.dot(step.point - feet) > FLIMSY.1
+    }
+
+    /// What was hit, as ground with this normal.
+    pub fn as_ground(&self, hit: &ShapeHit, normal: Vec3) -> Ground {
+        Ground { body: hit.body, deformable: self.faces.of(hit).map(|face| face.body), point: hit.point, normal }
     }
 
     /// The ground at a hit from above, if it can be stood on. `stride` is how it came there, if that was on foot.
     pub fn ground_at(&self, feet: Vec3, hit: &ShapeHit, stride: Option<Vec3>) -> Option<Ground> {
-        let ground = |normal| Ground { body: hit.body, point: hit.point, normal };
+        let ground = |normal| self.as_ground(hit, normal);
         if self.is_walkable(hit.normal) {
             return Some(ground(hit.normal));
         }
@@ -139,10 +185,19 @@ impl<'a> Capsule<'a> {
     /// The normal where a ray hits.
     fn ray(&self, origin: Vec3, direction: Vec3, length: f32) -> Option<Vec3> {
         let filter = Filter::new().with_groups(self.def.groups).with_ignore(&self.ignore);
-        self.queries.raycast(&Ray::new(origin, direction).with_max_distance(length), &filter).map(|hit| hit.normal)
+        let ray = Ray::new(origin, direction).with_max_distance(length);
+        let soft = self.faces.raycast(&ray);
+        let rigid = self.queries.raycast(&ray.with_max_distance(soft.map_or(length, |hit| hit.0)), &filter);
+        rigid.map(|hit| hit.normal).or(soft.map(|hit| hit.1))
     }
 
     fn place_at(&self, feet: Vec3) -> Transform {
         Transform::new(self.place.position + feet, self.place.rotation)
     }
+}
+
+/// How far a point of a body will move in `dt`.
+pub(super) fn travel_of(body: &Body, point: Vec3, dt: f32) -> Vec3 {
+    let arm = (point.as_dvec3() - body.center).as_vec3();
+    body.velocity.linear * dt + (math::rotate(math::exp(body.velocity.angular * dt), arm) - arm)
 }

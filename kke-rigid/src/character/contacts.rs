@@ -1,13 +1,15 @@
 //! What a character stands on, and what pushes it.
 
-use kke_core::{BodyId, Vec3};
+use kke_core::{BodyId, SoftBodyId, Vec3};
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ground {
-    /// The body.
+    /// The body. On a deformable it is the character's own.
     pub body: BodyId,
+    /// The deformable, if that is what it stands on.
+    pub deformable: Option<SoftBodyId>,
     /// Where the capsule touches it, in world space, in metres.
     pub point: Vec3,
     /// The unit normal of the surface there.

@@ -1,19 +1,18 @@
 //! The character, and what it does in each step.
 
-use super::capsule::{Capsule, shape_at};
+use super::capsule::{Capsule, shape_at, travel_of};
 use super::contacts::{Ground, Push};
 use super::def::CharacterDef;
+use super::deformables::{self, Course};
+use super::faces::{self, Faces};
 use super::mover::Mover;
-use super::pushing::{self, Velocities};
-use crate::body::Body;
+use super::pushing::{self, BRAKING, Velocities};
 use crate::collide::CollisionContext;
 use crate::query::ShapeHit;
+use crate::stand_in::{Stance, StandIn};
 use crate::step::SHORTEST_STEP;
 use crate::world::RigidWorld;
-use kke_core::{BodyDef, BodyId, Motion, Result, Vec3, check, math};
-
-/// How quickly a character that was knocked back stops on the ground, in m/s²: shoes with a friction of 0.8.
-const BRAKING: f32 = 8.0;
+use kke_core::{BodyDef, BodyId, CharacterMotion, Motion, Result, Vec3, check};
 
 /// A capsule that the game steers. It goes where it is told as far as the world allows, and never tips over.
 ///
@@ -43,8 +42,10 @@ pub struct Character {
     pub(crate) momentum: Vec3,
     /// What is left of the blows that it took. It is level.
     pub(crate) knockback: Vec3,
+    /// How fast it is going down into a deformable, in m/s. A jump does not have to make up for that.
+    pub(crate) sinking: f32,
     pub(crate) ground: Option<Ground>,
-    /// Its position in the frame of the ground's body.
+    /// Its position in the frame of the ground's body, or on a deformable where it was before it sank.
     pub(crate) foothold: Vec3,
     pub(crate) is_crouching: bool,
     pub(crate) hits: Vec<ShapeHit>,
@@ -59,20 +60,23 @@ impl Character {
         let def = def.with_up(def.up.normalize());
         let (shape, place) = shape_at(&def, def.height, def.position);
         let body = BodyDef::new(shape).with_motion(Motion::Kinematic).with_transform(place).with_mass(def.mass);
-        Ok(Self {
+        let character = Self {
             body: world.add_body(&body.with_groups(def.groups).with_user_data(def.user_data))?,
             position: def.position,
             def,
             velocity: Vec3::ZERO,
             momentum: Vec3::ZERO,
             knockback: Vec3::ZERO,
+            sinking: 0.0,
             ground: None,
             foothold: Vec3::ZERO,
             is_crouching: false,
             hits: Vec::new(),
             pushes: Vec::new(),
             context: CollisionContext::default(),
-        })
+        };
+        character.announce(world, &Course::at_rest(def.position));
+        Ok(character)
     }
 
     /// The kinematic body that stands in for it. Remove that from the world when the character goes.
@@ -95,7 +99,7 @@ impl Character {
         self.ground
     }
 
-    /// What it ran into in its last step.
+    /// The rigid bodies that it ran into in its last step.
     pub fn hits(&self) -> &[ShapeHit] {
         &self.hits
     }
@@ -112,9 +116,9 @@ impl Character {
 
     /// Leaves the ground with this much more velocity, in m/s: a jump, or a push. It works in the air too.
     pub fn launch(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
-        let momentum = self.momentum + velocity.into();
+        let momentum = self.momentum + self.def.up * self.sinking + velocity.into();
         check::point("launch velocity", momentum)?;
-        (self.momentum, self.ground) = (momentum, None);
+        (self.momentum, self.sinking, self.ground) = (momentum, 0.0, None);
         Ok(())
     }
 
@@ -123,7 +127,8 @@ impl Character {
         let position = position.into();
         world.set_transform(self.body, shape_at(&self.def, self.height(), position).1)?;
         (self.position, self.velocity, self.momentum, self.ground) = (position, Vec3::ZERO, Vec3::ZERO, None);
-        self.knockback = Vec3::ZERO;
+        (self.knockback, self.sinking) = (Vec3::ZERO, 0.0);
+        self.announce(world, &Course::at_rest(position));
         world.set_velocity(self.body, Vec3::ZERO)
     }
 
@@ -166,7 +171,8 @@ impl Character {
             return Ok(());
         }
         let walk = self.def.level(velocity);
-        self.advance(world, walk, dt)?;
+        let course = self.advance(world, walk, dt)?;
+        self.announce(world, &course);
         self.pushes.iter().try_for_each(|push| world.apply_impulse_at(push.body, -push.impulse, push.point))?;
         pushing::push_obstacles(world, &self.def, &self.hits, self.ground, walk, dt)?;
         if let Some(ground) = &self.ground {
@@ -176,14 +182,18 @@ impl Character {
     }
 
     /// Moves the character to where it will be when the world's next step ends.
-    fn advance(&mut self, world: &RigidWorld, walk: Vec3, dt: f32) -> Result<()> {
+    fn advance(&mut self, world: &RigidWorld, walk: Vec3, dt: f32) -> Result<Course> {
         let (def, start, mut pushes) = (self.def, self.position, std::mem::take(&mut self.pushes));
-        let footing =
-            self.ground.and_then(|ground| Some((ground, world.transform(ground.body).ok()?.point(self.foothold))));
+        let (stand_in, footing) = (world.stand_ins.get(&self.body), self.footing(world, walk, dt));
         let mut velocities = Velocities { walk, momentum: self.momentum, knockback: self.knockback };
+        if let Some(stand_in) = stand_in {
+            deformables::take_in(&def, stand_in, footing.map(|(ground, _)| ground), &mut velocities, dt);
+        }
         if footing.is_some() {
             velocities.knockback = velocities.knockback.move_towards(Vec3::ZERO, BRAKING * dt);
         }
+        let pushed = stand_in.filter(|stand_in| stand_in.stance == Stance::Pushing);
+        let last_velocity = pushed.map_or(self.velocity, |stand_in| stand_in.motion.velocity);
         self.hits.clear();
         pushes.clear();
         let mut mover = self.mover(world);
@@ -194,45 +204,74 @@ impl Character {
         mover.leave_overlaps();
         let old_ground = footing.map(|(ground, _)| Ground { point: ground.point + (mover.position - start), ..ground });
         pushing::take_blows(&mut mover.capsule, mover.position, old_ground, &mut velocities, dt, &mut pushes);
+        let mut ground = travel(&mut mover, old_ground, &mut velocities, world.settings().gravity, dt);
 
-        let Velocities { walk, mut momentum, mut knockback } = velocities;
-        let (gravity, first_hit) = (world.settings().gravity, mover.hits.len());
-        let mut ground = match old_ground {
-            Some(ground) => mover.walk((walk + knockback) * dt, ground),
+        let (Velocities { walk, mut momentum, knockback }, before) = (velocities, mover.position);
+        let mut course = Course { ground, ..Course::at_rest(before) };
+        let foothold = match ground {
+            Some(ground) if ground.deformable.is_some() => {
+                // How far it sinks as it lands is known only once the world has stepped.
+                mover.ride_ahead(ground.body, if old_ground.is_some() { momentum } else { def.level(momentum) } * dt);
+                before + mover.give_way_ahead(Some(ground.body), dt)
+            }
+            Some(ground) => {
+                let body = world.body(ground.body)?;
+                let belt = body.surface_velocity().reject_from_normalized(ground.normal);
+                momentum = body.velocity_at(before) + belt;
+                mover.ride_ahead(ground.body, travel_of(&body, before, dt) + belt * dt);
+                course.push = mover.push_into_deformable(walk);
+                body.transform().local_point(before + belt * dt + mover.give_way_ahead(Some(ground.body), dt))
+            }
             None => {
-                let flight = (momentum + gravity * (0.5 * dt)) * dt;
-                momentum += gravity * dt;
-                mover.fly((walk + knockback) * dt + def.level(flight), def.up.dot(flight))
+                old_ground.inspect(|left| mover.ride_ahead(left.body, momentum * dt));
+                mover.give_way_ahead(None, dt);
+                Vec3::ZERO
             }
         };
-        for hit in mover.hits[first_hit..].iter().filter(|hit| !mover.capsule.is_walkable(hit.normal)) {
-            // A steep slope does not turn a fall into level speed, which would throw the character off every ledge.
-            let (wall, is_ceiling) = (def.level(hit.normal).normalize_or_zero(), def.up.dot(hit.normal) < -0.5);
-            if old_ground.is_none() {
-                let normal = if is_ceiling { hit.normal } else { wall };
-                momentum -= normal * normal.dot(momentum).min(0.0);
-            }
-            if def.up.dot(hit.point - mover.position) > def.step_height.min(0.9 * def.radius) {
-                knockback -= wall * wall.dot(knockback).min(0.0);
-            }
-        }
-
-        let mut foothold = Vec3::ZERO;
-        if let Some(ground) = &mut ground {
-            let (body, before) = (world.body(ground.body)?, mover.position);
-            let belt = body.surface_velocity().reject_from_normalized(ground.normal);
-            (foothold, momentum) = (body.transform().local_point(before + belt * dt), body.velocity_at(before) + belt);
-            mover.ride(ground.body, travel_of(&body, before, dt) + belt * dt);
-            ground.point += mover.position - before;
-        } else if let Some(left) = old_ground {
-            mover.ride(left.body, momentum * dt);
-        }
-        let position = mover.position;
+        let (position, soft) =
+            (mover.position, ground.and_then(|ground| faces::under(mover.capsule.faces.list, &ground)));
+        let sinking = soft.map_or(0.0, |face| def.up.dot(face.velocity - momentum).max(0.0));
         check::point("the character's position", position)?;
+        ground.iter_mut().for_each(|ground| ground.point += position - before);
+        self.hits.retain(|hit| hit.body != self.body);
         (self.position, self.velocity, self.ground, self.foothold) =
             (position, (position - start) / dt, ground, foothold);
-        (self.momentum, self.knockback, self.pushes) = (momentum, knockback, pushes);
-        Ok(())
+        (self.momentum, self.knockback, self.sinking, self.pushes) = (momentum, knockback, sinking, pushes);
+
+        (course.end, course.stride, course.ground_velocity) = (position, position.distance(start), momentum);
+        (course.feet, course.velocity) = match course.push {
+            _ if ground.is_none() => (start, self.velocity),
+            Some(push) => {
+                let share = push.dot(last_velocity - momentum) / push.length_squared();
+                (before, momentum + push * share.clamp(0.0, 1.0))
+            }
+            None if course.stance() == Stance::Sinking => (before, momentum),
+            None => (before, momentum + knockback),
+        };
+        Ok(course)
+    }
+
+    /// Its ground, and where that has taken its feet.
+    fn footing(&self, world: &RigidWorld, walk: Vec3, dt: f32) -> Option<(Ground, Vec3)> {
+        let ground = self.ground?;
+        let feet = match ground.deformable {
+            Some(_) => {
+                self.foothold
+                    + deformables::carried(&self.def, world.stand_ins.get(&self.body)?, &ground, walk, dt).shift
+            }
+            None => world.transform(ground.body).ok()?.point(self.foothold),
+        };
+        Some((ground, feet))
+    }
+
+    /// Leaves word in the world of how deformables are to meet it.
+    fn announce(&self, world: &mut RigidWorld, course: &Course) {
+        let (model, stance, motion) =
+            (course.model(&self.def, self.height(), self.body), course.stance(), CharacterMotion::default());
+        match world.stand_ins.get_mut(&self.body) {
+            Some(stand_in) => (stand_in.model, stand_in.stance, stand_in.motion) = (model, stance, motion),
+            None => _ = world.stand_ins.insert(self.body, StandIn { model, stance, motion, faces: Vec::new() }),
+        }
     }
 
     fn height(&self) -> f32 {
@@ -241,13 +280,40 @@ impl Character {
 
     fn mover<'a>(&'a mut self, world: &'a RigidWorld) -> Mover<'a> {
         let height = self.height();
-        let capsule = Capsule::new(&self.def, height, self.body, world.queries(), &mut self.context);
+        let list = world.stand_ins.get(&self.body).map_or(&[][..], |stand_in| &stand_in.faces);
+        let capsule =
+            Capsule::new(&self.def, height, Faces { list, own_body: self.body }, world.queries(), &mut self.context);
         Mover { capsule, position: self.position, hits: &mut self.hits }
     }
 }
 
-/// How far a point of a body will move in `dt`.
-fn travel_of(body: &Body, point: Vec3, dt: f32) -> Vec3 {
-    let arm = (point.as_dvec3() - body.center).as_vec3();
-    body.velocity.linear * dt + (math::rotate(math::exp(body.velocity.angular * dt), arm) - arm)
+/// Walks from `ground`, or without one flies, and takes from the velocities what walls stop. Returns the new ground.
+fn travel(
+    mover: &mut Mover<'_>,
+    ground: Option<Ground>,
+    own: &mut Velocities,
+    gravity: Vec3,
+    dt: f32,
+) -> Option<Ground> {
+    let (def, first_hit, Velocities { walk, momentum, knockback }) = (mover.capsule.def, mover.hits.len(), own);
+    let new_ground = match ground {
+        Some(ground) => mover.walk((*walk + *knockback) * dt, ground),
+        None => {
+            let flight = (*momentum + gravity * (0.5 * dt)) * dt;
+            *momentum += gravity * dt;
+            mover.fly((*walk + *knockback) * dt + def.level(flight), def.up.dot(flight))
+        }
+    };
+    for hit in mover.hits[first_hit..].iter().filter(|hit| !mover.capsule.is_walkable(hit.normal)) {
+        // A steep slope does not turn a fall into level speed, which would throw the character off every ledge.
+        let (wall, is_ceiling) = (def.level(hit.normal).normalize_or_zero(), def.up.dot(hit.normal) < -0.5);
+        if ground.is_none() {
+            let normal = if is_ceiling { hit.normal } else { wall };
+            *momentum -= normal * normal.dot(*momentum).min(0.0);
+        }
+        if def.up.dot(hit.point - mover.position) > def.step_height.min(0.9 * def.radius) {
+            *knockback -= wall * wall.dot(*knockback).min(0.0);
+        }
+    }
+    new_ground
 }

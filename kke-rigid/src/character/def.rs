@@ -90,6 +90,11 @@ impl CharacterDef {
         self.radius / 30.0
     }
 
+    /// How far a deformable may reach into the skin before the character gives way. Their own solver sees to less.
+    pub(super) fn soft_slop(&self) -> f32 {
+        0.5 * self.skin()
+    }
+
     /// A lighter body bounces off the character as off a wall, in kg.
     pub(super) fn least_pushing_mass(&self) -> f32 {
         0.25 * self.mass

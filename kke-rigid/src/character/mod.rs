@@ -4,6 +4,8 @@ mod capsule;
 mod contacts;
 mod controller;
 mod def;
+mod deformables;
+mod faces;
 mod mover;
 mod pushing;
 

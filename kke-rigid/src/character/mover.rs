@@ -6,6 +6,8 @@ use crate::query::ShapeHit;
 use kke_core::{BodyId, Vec3};
 
 const MOST_SLIDES: usize = 6;
+/// Enough to find the way through a doorway that is a centimetre higher than the character.
+const MOST_LIFTS: usize = 7;
 /// A step of the game is walked in strides of at most a third of the radius, so that each meets one stair at a time.
 const MOST_STRIDES: f32 = 16.0;
 
@@ -17,11 +19,12 @@ pub(super) struct Mover<'a> {
 }
 
 impl Mover<'_> {
-    /// Moves with `platform`, as far as other bodies allow.
+    /// Moves with `platform`, as far as other rigid bodies allow. Deformables ride along too, or give way.
     pub fn ride(&mut self, platform: BodyId, travel: Vec3) {
+        let faces = std::mem::take(&mut self.capsule.faces.list);
         self.capsule.ignore[1] = platform;
         self.slide(travel);
-        self.capsule.ignore[1] = self.capsule.ignore[0];
+        (self.capsule.ignore[1], self.capsule.faces.list) = (self.capsule.ignore[0], faces);
     }
 
     /// Gives way to what has moved into the capsule.
@@ -32,8 +35,29 @@ impl Mover<'_> {
         }
     }
 
+    /// As [`ride`](Self::ride), through the world's next step. What moves is then somewhere else, and is not in the way.
+    pub fn ride_ahead(&mut self, platform: BodyId, travel: Vec3) {
+        self.capsule.sees_moving = false;
+        self.ride(platform, travel);
+        self.capsule.sees_moving = true;
+    }
+
+    /// Gives way to kinematic bodies other than `platform`, where they will be in `dt` seconds. Returns how far that was.
+    pub fn give_way_ahead(&mut self, platform: Option<BodyId>, dt: f32) -> Vec3 {
+        let (def, start) = (self.capsule.def, self.position);
+        for _ in 0..MOST_SLIDES {
+            let Some(found) = self.capsule.deepest_overlap_ahead(self.position, platform, dt) else { break };
+            let (depth, rise) = (def.skin() - found.distance + self.clearance(), def.up.dot(found.normal));
+            // An edge that rises under the foot lifts it, as a step would.
+            let is_underfoot = platform.is_some() && rise > 0.1;
+            self.ride_ahead(found.body, if is_underfoot { def.up * (depth / rise) } else { found.normal * depth });
+        }
+        self.position - start
+    }
+
     /// Walks by a level `travel` from `ground`, and returns the ground that the feet end on.
     pub fn walk(&mut self, travel: Vec3, mut ground: Ground) -> Option<Ground> {
+        let start = self.position;
         let strides = (3.0 * travel.length() / self.capsule.def.radius).ceil().clamp(1.0, MOST_STRIDES);
         let stride = travel / strides;
         for left in (0..strides as u8).rev() {
@@ -42,6 +66,11 @@ impl Mover<'_> {
                 return None;
             };
             ground = next;
+        }
+        // Following the last hair of a surface that gives way under it would never let either come to rest.
+        let is_standing = travel == Vec3::ZERO && ground.deformable.is_some();
+        if is_standing && self.position.distance(start) < self.capsule.def.soft_slop() {
+            self.position = start;
         }
         Some(ground)
     }
@@ -54,6 +83,13 @@ impl Mover<'_> {
         }
         self.slide(self.capsule.def.up * rise);
         None
+    }
+
+    /// The part of a walking velocity that leads into the first deformable which has stood in its way.
+    pub fn push_into_deformable(&self, walk: Vec3) -> Option<Vec3> {
+        let hit = self.hits.iter().find(|hit| self.capsule.faces.of(hit).is_some())?;
+        let away = -self.capsule.def.level(hit.normal).try_normalize()?;
+        (away.dot(walk) > 1e-3).then(|| away * away.dot(walk))
     }
 
     fn stride(&mut self, stride: Vec3, ground: &Ground) -> Option<Ground> {
@@ -88,31 +124,44 @@ impl Mover<'_> {
         let base = def.up.dot(ground.point - start).max(0.0) + def.step_height + TOLERANCE;
         let is_low_enough =
             |step: &Ground| def.up.dot(step.point - start) <= base + ramp.dot(step.point - ground.point).max(0.0);
-        // Under a lintel, less than the full lift must do.
-        for share in [1.0, 0.6, 0.3] {
+        self.cross_lifted(start, stride, base + ramp.length() * def.radius);
+        if shortfall(self.position) >= to_beat {
+            return None;
+        }
+        let first_hit = self.hits.len();
+        let step = self.descend(def.up.dot(self.position - start) + def.snap_distance + TOLERANCE, Some(stride));
+        // What slid back down a steep face ends where it would have anyway, but for the clearance.
+        let margin = if self.hits.len() > first_hit { 3.0 * self.clearance() } else { 0.0 };
+        let gains = shortfall(self.position) + margin < to_beat && self.is_within_stride(start, stride);
+        step.filter(|step| gains && is_low_enough(step) && !self.capsule.is_flimsy(step, start))
+    }
+
+    /// Rises from `start` by `height` and moves by `stride`. Under a lintel it bisects for a height that clears both ends.
+    fn cross_lifted(&mut self, start: Vec3, stride: Vec3, mut height: f32) {
+        let (def, head) = (self.capsule.def, self.capsule.height - self.capsule.def.radius);
+        let (mut best, mut change) = (None::<Vec3>, height);
+        for round in 0..MOST_LIFTS {
             self.position = start;
-            self.lift(share * (base + ramp.length() * def.radius));
-            let (first_hit, head) = (self.hits.len(), self.capsule.height - def.radius);
+            self.lift(height);
+            let first_hit = self.hits.len();
             self.slide_level(stride, Vec3::ZERO);
-            let met_lintel = self.hits[first_hit..].iter().any(|hit| def.up.dot(hit.point - start) > head + TOLERANCE);
-            if shortfall(self.position) < to_beat {
-                let first_hit = self.hits.len();
-                let step =
-                    self.descend(def.up.dot(self.position - start) + def.snap_distance + TOLERANCE, Some(stride));
-                // What slid back down a steep face ends where it would have anyway, but for the clearance.
-                let margin = if self.hits.len() > first_hit { 3.0 * self.clearance() } else { 0.0 };
-                let gains = shortfall(self.position) + margin < to_beat && self.is_within_stride(start, stride);
-                if let Some(step) =
-                    step.filter(|step| gains && is_low_enough(step) && !self.capsule.is_flimsy(step, start))
-                {
-                    return Some(step);
-                }
-            }
-            if !met_lintel {
+            best = best.filter(|best| stride.dot(*best - self.position) >= 0.0).or(Some(self.position));
+            let hits = &self.hits[first_hit..];
+            // At the full height, the front of a lintel is as upright as a wall.
+            let is_overhead = |hit: &ShapeHit| match round {
+                0 => def.up.dot(hit.point - start) > head + TOLERANCE,
+                _ => def.up.dot(hit.normal) < -0.01,
+            };
+            change *= 0.5;
+            if hits.iter().any(is_overhead) {
+                height -= change;
+            } else if round > 0 && hits.iter().any(|hit| def.up.dot(hit.normal) > 0.01) {
+                height += change;
+            } else {
                 break;
             }
         }
-        None
+        self.position = best.unwrap_or(start);
     }
 
     /// Moves by a level `travel`, up what can be walked on and along what cannot. Tells whether it met any of the latter.
@@ -174,7 +223,7 @@ impl Mover<'_> {
             // Steep faces that hold it up between them are ground too, or it could never leave.
             let normal = (up + direction).normalize_or_zero();
             if planes.len > 1 && self.capsule.is_walkable(normal) {
-                return Some(Ground { body: hit.body, point: hit.point, normal });
+                return Some(self.capsule.as_ground(&hit, normal));
             }
         }
         None

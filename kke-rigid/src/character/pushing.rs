@@ -9,6 +9,8 @@ use crate::query::ShapeHit;
 use crate::world::RigidWorld;
 use kke_core::{Result, Vec3};
 
+/// How quickly a character that was knocked back stops on the ground, in m/s²: shoes with a friction of 0.8.
+pub(super) const BRAKING: f32 = 8.0;
 /// A body that comes slower than this, in m/s, only leans on the character.
 const SLOWEST_BLOW: f32 = 0.05;
 

@@ -7,7 +7,7 @@ use super::parts;
 use super::types::{Impact, Nearest, ShapePair, ShapePart};
 use crate::bounds;
 use kke_core::geometry::Facet;
-use kke_core::{Aabb, Shape, Transform, Vec3};
+use kke_core::{Aabb, Quat, Shape, Transform, Vec3};
 
 /// Where `b` first comes within `skin` of `a`, up to the share `limit` of its travel.
 ///
@@ -66,12 +66,7 @@ pub(super) fn nearest(tests: &mut ConvexTests, shapes: &ShapePair<'_>, mut reach
                 surface.tree().near(bounds.center(), keep(None), |group, reach| {
                     let facets =
                         surface.facets_of(group).filter(|(_, facet)| is_near(Aabb::of_points(facet.corners), reach));
-                    facets.fold(reach, |_, (index, facet)| {
-                        let guess = (shapes.pose.position - facet.corners[0]).as_dvec3();
-                        let witness = gjk::nearest(&Rounded::triangle(&facet.corners), &b, guess);
-                        let found = narrowed(witness.unwrap_or_else(|| through_triangle(&facet, &b, shapes)));
-                        keep(Some(Nearest { part: ShapePart::on_triangle(index, facet.corners, found.point), ..found }))
-                    })
+                    facets.fold(reach, |_, (index, facet)| keep(Some(nearest_on_triangle(index, &facet, &b, shapes))))
                 });
             }
             Shape::Compound(compound) => compound.tree().near(bounds.center(), keep(None), |index, _| {
@@ -88,6 +83,25 @@ pub(super) fn nearest(tests: &mut ConvexTests, shapes: &ShapePair<'_>, mut reach
         }
     });
     best
+}
+
+/// As [`cast`], for a convex `shape` at the origin and a triangle that belongs to no shape.
+pub(crate) fn cast_at_facet(facet: &Facet, shape: &Shape, rotation: Quat, travel: Vec3, skin: f32) -> Option<Impact> {
+    let shapes = ShapePair::new(shape, shape, Transform::new(Vec3::ZERO, rotation), travel);
+    cast_at_triangle(0, facet, &Placed::new(Rounded::of(shape)?, &shapes.pose), &shapes, skin, [0.0, 1.0])
+}
+
+/// As [`nearest`], for the same.
+pub(crate) fn nearest_on_facet(facet: &Facet, shape: &Shape, rotation: Quat) -> Option<Nearest> {
+    let shapes = ShapePair::new(shape, shape, Transform::new(Vec3::ZERO, rotation), Vec3::ZERO);
+    Some(nearest_on_triangle(0, facet, &Placed::new(Rounded::of(shape)?, &shapes.pose), &shapes))
+}
+
+fn nearest_on_triangle(index: u32, facet: &Facet, b: &Placed<'_>, shapes: &ShapePair<'_>) -> Nearest {
+    let guess = (shapes.pose.position - facet.corners[0]).as_dvec3();
+    let witness = gjk::nearest(&Rounded::triangle(&facet.corners), b, guess);
+    let found = narrowed(witness.unwrap_or_else(|| through_triangle(facet, b, shapes)));
+    Nearest { part: ShapePart::on_triangle(index, facet.corners, found.point), ..found }
 }
 
 fn for_each_part_of_b<'a>(shapes: &ShapePair<'a>, mut visit: impl FnMut(&ShapePair<'a>, Rounded<'a>)) {

@@ -21,6 +21,7 @@ mod types;
 pub use types::ShapePart;
 
 pub(crate) use context::CollisionContext;
+pub(crate) use exact::{cast_at_facet, nearest_on_facet};
 pub(crate) use patch::Patch;
 pub(crate) use seams::Seams;
 pub(crate) use types::ShapePair;

@@ -90,6 +90,9 @@ fn attach(scene: &mut Scene, state: &mut BodyArrays<'_>, id: JointId) {
 }
 
 fn detach(scene: &mut Scene, state: &mut BodyArrays<'_>, id: JointId) {
+    // The impulses of a load that the whole chain bore would throw a plank that has come loose.
+    let loosened = scene.joints.arena[id].slots().into_iter().filter(|&slot| scene.bodies[slot].is_dynamic());
+    scene.mass_scaling.reduced.extend(loosened.map(|slot| (slot, 0.0)));
     scene.joints.detach(id, &mut scene.bodies);
     refresh_pairs(scene, state, id);
 }

@@ -16,7 +16,7 @@ record!(JointDef {
     1: kind, 2: bodies, 3: frames, 4: frames_are_local, 5: limit = None, 6: swing_limit = None, 7: motor = None,
     8: rest_length = 0.0, 9: stiffness = 0.0, 10: damping = 0.0, 11: break_force = f32::INFINITY,
     12: break_torque = f32::INFINITY, 13: collides, 14: travel_ranges = [[0.0; 2]; 3], 15: turn_ranges = [[0.0; 2]; 3],
-    16: ratio = 1.0, 17: wheels = [Vec3::ZERO; 2]
+    16: ratio = 1.0, 17: wheels = [Vec3::ZERO; 2], 18: travel_motors = [None; 3], 19: turn_motors = [None; 3]
 } where check_def);
 record!(Joint { 1: def, 2: force, 3: torque, 4: slip = 0.0; impulses, is_in_chain } where check_load);
 

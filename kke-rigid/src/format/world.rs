@@ -9,11 +9,13 @@ use crate::joint::{Joint, JointId};
 use crate::ragdoll::Ragdoll;
 use crate::scene::Scene;
 use crate::settings::RigidSettings;
+use crate::stand_in::StandIn;
 use crate::step::{StepReport, Stepper};
 use crate::vehicle::Fleet;
 use crate::world::RigidWorld;
 use kke_core::codec::{self, Cache, Read};
 use kke_core::{Arena, BodyId, Contact, RagdollId, Stored, check, format, record, schema};
+use std::collections::BTreeMap;
 
 impl Stored for RigidWorld {
     const TAG: [u8; 4] = *b"RIGD";
@@ -56,6 +58,7 @@ schema! {
         11: was_not_finite: bool = false => world.pipeline.stepper.report.was_not_finite;
         12: open_pairs: Vec<OpenPair> = Vec::new() => codec::each(|| rebuild::open_pairs(&world.pipeline.scene.pairs));
         13: cache: Cache = Cache::default() => codec::cache(cache::REVISION, |out| cache::pack(&world.pipeline, out));
+        14: stand_ins: BTreeMap<BodyId, StandIn> = BTreeMap::new() => world.stand_ins;
         20: fleet: Fleet = Fleet::default() => world.fleet;
     }
     restored by restore
@@ -73,10 +76,18 @@ fn restore(saved: SavedWorld) -> Read<RigidWorld> {
         scene.joints.attach(id, &mut scene.bodies);
     }
 
+    let is_listed_rightly = saved.stand_ins.iter().all(|(&body, stand_in)| stand_in.model.body == body);
+    codec::ensure(is_listed_rightly, "a character must be listed under its body")?;
+
     let mut stepper = Stepper::default();
     (stepper.steps, stepper.report) = (saved.steps, StepReport { contacts, moved, was_too_fast, was_not_finite });
     if saved.cache.unpack(cache::REVISION, |input| cache::unpack(&mut scene, &mut stepper, input))?.is_none() {
         rebuild::caches(&mut scene, &mut state.arrays(), &saved.open_pairs)?;
     }
-    Ok(RigidWorld { ragdolls: saved.ragdolls, fleet: saved.fleet, ..RigidWorld::from_parts(scene, stepper, state) })
+    Ok(RigidWorld {
+        ragdolls: saved.ragdolls,
+        stand_ins: saved.stand_ins,
+        fleet: saved.fleet,
+        ..RigidWorld::from_parts(scene, stepper, state)
+    })
 }

@@ -26,8 +26,6 @@ pub(crate) struct ChainJoint {
     pub id: JointId,
     /// Indices into the chain's bodies.
     pub bodies: [u32; 2],
-    /// The first of the chain's joints that shares a dynamic body with this one.
-    pub first_coupled: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +34,8 @@ pub(crate) struct Chains {
     pub joints: Vec<ChainJoint>,
     /// A body that is not dynamic is listed once for each of its joints.
     pub bodies: Vec<Slot>,
+    /// By slot, the chain that a dynamic body was last in, and the first of its joints that held it.
+    homes: Vec<[u32; 2]>,
     search: Search,
 }
 
@@ -53,6 +53,7 @@ impl Chains {
         self.bodies.clear();
         self.search.visits.resize(records.items.len(), 0);
         self.search.first_joints.resize(records.items.len(), UNSEEN);
+        self.homes.resize(records.items.len(), [UNSEEN; 2]);
         awake.iter().for_each(|&id| arena[id].is_in_chain = false);
         let before = self.search.round;
         for &id in awake {
@@ -65,10 +66,18 @@ impl Chains {
         }
     }
 
+    /// The chain that a dynamic body is in, and the first of its joints that holds it.
+    pub fn home_of(&self, slot: Slot) -> Option<(usize, usize)> {
+        let [at, joint] = self.homes.get(slot as usize)?.map(|index| index as usize);
+        let chain = self.chains.get(at)?;
+        let ends = self.joints[chain.joints.clone()].get(joint)?.bodies;
+        ends.iter().any(|&end| self.bodies[chain.bodies.start + end as usize] == slot).then_some((at, joint))
+    }
+
     /// Makes a chain of what the search has ordered.
     fn add(&mut self, arena: &mut Arena<JointId, Joint>, records: &BodyRecords) {
         let (first_joint, first_body) = (self.joints.len(), self.bodies.len());
-        for (&id, &first_coupled) in self.search.joints.iter().zip(&self.search.first_coupled) {
+        for (&id, at) in self.search.joints.iter().zip(0..) {
             arena[id].is_in_chain = true;
             let bodies = arena[id].slots().map(|slot| {
                 let first = self.search.first_joints[slot as usize] as usize;
@@ -76,11 +85,12 @@ impl Chains {
                     Some(earlier) => earlier.bodies[usize::from(arena[earlier.id].slots()[1] == slot)],
                     None => {
                         self.bodies.push(slot);
+                        self.homes[slot as usize] = [self.chains.len() as u32, at];
                         (self.bodies.len() - 1 - first_body) as u32
                     }
                 }
             });
-            self.joints.push(ChainJoint { id, bodies, first_coupled });
+            self.joints.push(ChainJoint { id, bodies });
         }
         self.chains.push(Chain { joints: first_joint..self.joints.len(), bodies: first_body..self.bodies.len() });
     }
@@ -110,7 +120,6 @@ struct Search {
     visits: Vec<u64>,
     queue: VecDeque<Slot>,
     joints: Vec<JointId>,
-    first_coupled: Vec<u32>,
     /// By slot, the first of `joints` that holds the body.
     first_joints: Vec<u32>,
 }
@@ -176,15 +185,13 @@ impl Search {
         are_limbs && self.joints.len() <= 32 && heaviest < 100.0 * lightest
     }
 
-    /// Finds each joint's first coupled one, and returns how many blocks the factor of the matrix will have.
+    /// Finds each body's first joint, and returns how many blocks the factor of the matrix will have.
     fn measure_envelope(&mut self, arena: &Arena<JointId, Joint>, records: &BodyRecords) -> usize {
         let dynamic = |id: JointId| arena[id].slots().into_iter().filter(|&slot| records[slot].is_dynamic());
         for (at, &id) in self.joints.iter().enumerate().rev() {
             dynamic(id).for_each(|slot| self.first_joints[slot as usize] = at as u32);
         }
         let first_coupled = |&id| dynamic(id).map(|slot| self.first_joints[slot as usize]).fold(UNSEEN, u32::min);
-        self.first_coupled.clear();
-        self.first_coupled.extend(self.joints.iter().map(first_coupled));
-        self.first_coupled.iter().enumerate().map(|(at, &first)| at + 1 - first as usize).sum()
+        self.joints.iter().map(first_coupled).enumerate().map(|(at, first)| at + 1 - first as usize).sum()
     }
 }

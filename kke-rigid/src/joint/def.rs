@@ -1,7 +1,7 @@
 //! Describing a joint.
 
 use kke_core::{BodyId, Error, Quat, Result, Transform, Vec3, check, math};
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 
 /// What a joint lets its second body do, relative to the first. Its axis is the X of its frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl JointKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Motor {
-    /// Where a hinge, slider or distance joint is pulled to.
+    /// Where a hinge, a slider, a distance joint or one axis of a six-axis joint is pulled to.
     pub position: f32,
     /// Where a ball joint is pulled to: the second frame's rotation as seen from the first.
     pub rotation: Quat,
@@ -60,7 +60,7 @@ impl Motor {
         Self { position: 0.0, rotation: Quat::IDENTITY, speed, hertz: 0.0, damping_ratio: 1.0, max_force }
     }
 
-    /// Pulls a hinge, slider or distance joint to a position, with any force that it takes.
+    /// Pulls a joint or one of its axes to a position, with any force that it takes.
     pub fn to_position(position: f32, hertz: f32) -> Self {
         Self { position, hertz, ..Self::at_speed(0.0, f32::MAX) }
     }
@@ -74,6 +74,11 @@ impl Motor {
         with_speed => speed: f32,
         with_damping_ratio => damping_ratio: f32,
         with_max_force => max_force: f32,
+    }
+
+    /// Whether it sets anything moving, which friction does not.
+    pub(crate) fn drives(&self) -> bool {
+        self.speed != 0.0 || self.hertz > 0.0
     }
 
     fn validate(&self) -> Result<()> {
@@ -124,6 +129,10 @@ pub struct JointDef {
     pub travel_ranges: [[f32; 2]; 3],
     /// The same for its twist about X and its swing about Y and Z, each within ±π or infinite.
     pub turn_ranges: [[f32; 2]; 3],
+    /// What drives a six-axis joint's travel along X, Y and Z. A locked axis ignores its motor. Default: none.
+    pub travel_motors: [Option<Motor>; 3],
+    /// The same for its twist and its two swings.
+    pub turn_motors: [Option<Motor>; 3],
     /// A gear's second body turns this many times as fast as its first, the other way. A pulley's second rope counts
     /// this many times. Default: 1.
     pub ratio: f32,
@@ -157,6 +166,8 @@ impl JointDef {
             swing_limit: None,
             travel_ranges: [[0.0; 2]; 3],
             turn_ranges: [[0.0; 2]; 3],
+            travel_motors: [None; 3],
+            turn_motors: [None; 3],
             ratio: 1.0,
             wheels: [Vec3::ZERO; 2],
             motor: None,
@@ -248,6 +259,8 @@ impl JointDef {
         with_swing_limit => swing_limit: [[f32; 2]; 2] as Some,
         with_travel_ranges => travel_ranges: [[f32; 2]; 3],
         with_turn_ranges => turn_ranges: [[f32; 2]; 3],
+        with_travel_motors => travel_motors: [Option<Motor>; 3],
+        with_turn_motors => turn_motors: [Option<Motor>; 3],
         with_motor => motor: Motor as Some,
         with_rest_length => rest_length: f32,
         with_break_force => break_force: f32,
@@ -276,12 +289,39 @@ impl JointDef {
         check::that("the ratio", self.ratio, (1e-3..=1e3).contains(&self.ratio.abs()), "from 0.001 to 1000 in size")?;
         check::that("a pulley's ratio", self.ratio, self.kind != JointKind::Pulley || self.ratio > 0.0, "above zero")?;
         check::points("a pulley's wheel", &self.wheels)?;
-        self.motor.iter().try_for_each(Motor::validate)?;
+        if self.kind == JointKind::SixAxis && self.motor.is_some() {
+            let reason = "a six-axis joint has a motor for each axis, in `travel_motors` and `turn_motors`";
+            return Err(Error::Invalid { what: "the motor", reason });
+        }
+        let motors = self.travel_motors.iter().chain(&self.turn_motors).chain([&self.motor]);
+        motors.flatten().try_for_each(Motor::validate)?;
         check::non_negative("rest length", self.rest_length)?;
         check::non_negative("stiffness", self.stiffness)?;
         check::non_negative("damping", self.damping)?;
         not_negative("break force", self.break_force)?;
         not_negative("break torque", self.break_torque)
+    }
+
+    /// The range of one of a six-axis joint's axes, which are its three travels and then its three turns.
+    pub(crate) fn range_of(&self, axis: usize) -> [f32; 2] {
+        if axis < 3 { self.travel_ranges[axis] } else { self.turn_ranges[axis - 3] }
+    }
+
+    pub(crate) fn is_locked(&self, axis: usize) -> bool {
+        self.range_of(axis)[0] == self.range_of(axis)[1]
+    }
+
+    /// The motor of that axis, unless it is locked.
+    pub(crate) fn motor_of(&self, axis: usize) -> Option<&Motor> {
+        let motor = if axis < 3 { &self.travel_motors[axis] } else { &self.turn_motors[axis - 3] };
+        motor.as_ref().filter(|_| !self.is_locked(axis))
+    }
+
+    /// How far that axis is past its motor's target. A twist without limits goes the short way round.
+    pub(crate) fn off_target(&self, axis: usize, position: f32, motor: &Motor) -> f32 {
+        let error = position - motor.position;
+        let goes_round = axis == 3 && self.turn_ranges[0].iter().all(|end| end.is_infinite());
+        if goes_round { error - TAU * libm::floorf((error + PI) / TAU) } else { error }
     }
 }
 

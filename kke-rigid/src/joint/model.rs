@@ -22,11 +22,13 @@ pub(crate) fn model(def: &JointDef, frames: [Transform; 2]) -> JointModel {
                 JointAxis::new(def.limit, Some(JointDrive::new(def.rest_length, def.stiffness, def.damping)));
         }
         JointKind::SixAxis => {
-            let axis = |range: [f32; 2]| match range {
-                [least, most] if least == 0.0 && most == 0.0 => JointAxis::LOCKED,
-                _ => JointAxis::new(range.iter().any(|end| end.is_finite()).then_some(range), None),
+            let (offset, angles) = (frames[0].local_point(frames[1].position), model.angles());
+            let axis = |axis: usize| {
+                let (range, position) = (def.range_of(axis), if axis < 3 { offset[axis] } else { angles[axis - 3] });
+                let to_target = |motor| drive(motor, position - def.off_target(axis, position, motor));
+                JointAxis::new(Some(range), def.motor_of(axis).map(to_target))
             };
-            (model.linear, model.angular) = (def.travel_ranges.map(axis), def.turn_ranges.map(axis));
+            (model.linear, model.angular) = ([0, 1, 2].map(axis), [3, 4, 5].map(axis));
         }
         // These tie no axis of one frame to the other.
         JointKind::Gear | JointKind::Pulley | JointKind::Filter => {}

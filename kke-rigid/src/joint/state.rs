@@ -28,6 +28,19 @@ pub struct JointState {
     pub torque: Vec3,
 }
 
+impl JointState {
+    /// Where the second frame's origin is along the axes of the first, in metres: a six-axis joint's travel.
+    pub fn travel(&self) -> Vec3 {
+        self.frames[0].local_point(self.frames[1].position)
+    }
+
+    /// The travels, the twist and the swings.
+    pub(crate) fn six_positions(&self) -> [f32; 6] {
+        let travel = self.travel();
+        [travel.x, travel.y, travel.z, self.position, self.swing[0], self.swing[1]]
+    }
+}
+
 /// The impulses of a joint's last substep, with which the next step starts.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Impulses {

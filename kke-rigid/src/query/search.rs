@@ -236,6 +236,11 @@ impl Queries<'_> {
         }
     }
 
+    /// As [`for_each_near`](Self::for_each_near), for those that are awake.
+    pub fn for_each_awake_near(&self, bounds: &Aabb, mut visit: impl FnMut(&Body)) {
+        self.broad.trees()[1].overlapping(bounds, |slot| visit(&self.bodies.at(slot)));
+    }
+
     /// Visits the bodies whose padded boxes touch `bounds`.
     pub fn for_each_near(&self, bounds: &Aabb, mut visit: impl FnMut(&Body)) {
         self.broad.for_each_near(bounds, |slot| visit(&self.bodies.at(slot)));

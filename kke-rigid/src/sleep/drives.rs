@@ -4,7 +4,7 @@ use crate::body::{Bodies, BodyArrays};
 use crate::joint::{Joint, JointKind};
 use crate::manifold::NONE;
 use crate::scene::Scene;
-use kke_core::{Vec3, math};
+use kke_core::{Transform, Vec3, math};
 
 /// What moves slower than this, in m/s or rad/s, has stalled.
 const STALLED: f32 = 2e-4;
@@ -38,9 +38,10 @@ pub(crate) fn keep_awake(scene: &mut Scene, state: &BodyArrays<'_>) {
 }
 
 fn is_working(joint: &Joint, bodies: &Bodies<'_>) -> bool {
-    let Some(motor) = joint.def.motor.as_ref().filter(|motor| motor.speed != 0.0 || motor.hertz > 0.0) else {
-        return false;
-    };
+    if joint.def.kind == JointKind::SixAxis {
+        return is_any_axis_working(joint, bodies);
+    }
+    let Some(motor) = joint.def.motor.as_ref().filter(|motor| motor.drives()) else { return false };
     let (state, [a, b]) = (joint.state(bodies), joint.slots().map(|slot| bodies.at(slot).velocity));
     let (spin, slide) = (b.angular.distance(a.angular), b.linear.distance(a.linear));
     let (speed, error) = match joint.def.kind {
@@ -53,4 +54,16 @@ fn is_working(joint: &Joint, bodies: &Bodies<'_>) -> bool {
         _ => return false,
     };
     speed > STALLED && (motor.speed != 0.0 || error.abs() > ARRIVED)
+}
+
+fn is_any_axis_working(joint: &Joint, bodies: &Bodies<'_>) -> bool {
+    let (state, [a, b]) = (joint.state(bodies), joint.slots().map(|slot| bodies.at(slot)));
+    let [frame, Transform { position: anchor, .. }] = state.frames;
+    let rates = [b.velocity_at(anchor) - a.velocity_at(anchor), b.velocity.angular - a.velocity.angular];
+    state.six_positions().into_iter().enumerate().any(|(axis, position)| {
+        joint.def.motor_of(axis).filter(|motor| motor.drives()).is_some_and(|motor| {
+            let has_arrived = motor.speed == 0.0 && joint.def.off_target(axis, position, motor).abs() <= ARRIVED;
+            frame.local_vector(rates[axis / 3])[axis % 3].abs() > STALLED && !has_arrived
+        })
+    })
 }

@@ -82,8 +82,14 @@ impl NodeContacts {
         });
     }
 
+    /// The bundle and the lane of a manifold.
+    pub fn find(&self, manifold: u32) -> Option<(usize, usize)> {
+        let lane_in = |group: &Group| group.members[..usize::from(group.len)].iter().position(|&at| at == manifold);
+        self.groups.iter().enumerate().find_map(|(at, group)| Some((at, lane_in(group)?)))
+    }
+
     #[inline(always)]
-    fn bundle(&mut self, at: usize) -> BundleMut<'_> {
+    pub fn bundle(&mut self, at: usize) -> BundleMut<'_> {
         let group = &mut self.groups[at];
         let points = &mut self.points[group.first_point as usize..][..usize::from(group.points)];
         BundleMut {

@@ -4,7 +4,7 @@
 //! and a door is four times as hard to turn about its hinge. A spring sized for the smaller figure would overshoot.
 
 use crate::body::Body;
-use crate::joint::Motor;
+use crate::joint::{JointDef, Motor};
 use crate::solver::softness::Softness;
 use kke_core::{Mat3, Vec3, math};
 use std::f32::consts::TAU;
@@ -28,6 +28,40 @@ pub(super) fn hinge_inverse_inertia(bodies: [&Body; 2], arms: [Vec3; 2], axis: V
         math::outer(axis, axis) * if body.is_dynamic() { local.dot(body.mass.inertia * local).recip() } else { 0.0 }
     });
     axis.dot(about_anchor(about_axis, arms, inverse_mass(bodies)) * axis).max(0.0)
+}
+
+/// The inverse mass or inertia along one axis of a six-axis joint, while those that are locked or sprung stay still.
+///
+/// In units in which each body's mass and inertia are 1, it is the squared length of the part of that axis's Jacobian
+/// which is square to theirs. `arms` lead to the second anchor, and `axes` are those of the first frame.
+pub(super) fn six_axis_inverse_load(
+    def: &JointDef,
+    bodies: [&Body; 2],
+    arms: [Vec3; 2],
+    axes: Mat3,
+    driven: usize,
+) -> f32 {
+    let jacobian = |axis: usize| {
+        let along = axes.col(axis % 3);
+        let [[a, b], [c, d]] = [0, 1].map(|side| {
+            let (force, torque) = if axis < 3 { (along, arms[side].cross(along)) } else { (Vec3::ZERO, along) };
+            let (body, (frame, roots)) = (bodies[side], bodies[side].spin_frame());
+            let scaled = [force / body.mass.mass.sqrt(), math::unrotate(frame, torque) / roots];
+            if body.is_dynamic() { scaled } else { [Vec3::ZERO; 2] }
+        });
+        [a, b, c, d]
+    };
+    let dot = |a: &[Vec3; 4], b: &[Vec3; 4]| a.iter().zip(b).map(|(a, b)| a.dot(*b)).sum::<f32>();
+    let is_held = |axis: usize| def.is_locked(axis) || def.motor_of(axis).is_some_and(|motor| motor.hertz > 0.0);
+    let mut rows: [_; 6] = std::array::from_fn(jacobian);
+    for held in (0..6).filter(|&axis| axis != driven && is_held(axis)) {
+        let pivot = rows[held];
+        for row in &mut rows {
+            let share = dot(row, &pivot) / dot(&pivot, &pivot).max(f32::MIN_POSITIVE);
+            *row = std::array::from_fn(|at| row[at] - pivot[at] * share);
+        }
+    }
+    dot(&rows[driven], &rows[driven])
 }
 
 /// The matrix that turns a ball motor's rigid impulse into its spring's, in world axes. `compliance` is for unit inertia.

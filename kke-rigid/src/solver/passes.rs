@@ -1,7 +1,8 @@
 //! Hands the constraints to the nodes of the region tree, and runs each pass over that tree.
 
 use super::body_row::{BodyRow, node_of};
-use super::direct::ChainSolver;
+use super::bundle::ContactTuning;
+use super::direct::{ChainSolver, Load};
 use super::node::{Node, Pass};
 use super::packing::Constraint;
 use super::problem::Problem;
@@ -17,6 +18,9 @@ use crate::settings::RigidSettings;
 use kke_core::parallel;
 use kke_core::simd::Lanes;
 
+/// The most contacts that are solved with one chain. Each widens its matrix.
+const MOST_LOADS: usize = 48;
+
 #[derive(Debug, Default)]
 pub(crate) struct Solver {
     regions: Regions,
@@ -25,6 +29,8 @@ pub(crate) struct Solver {
     rows: Rows,
     /// One for each of the awake chains, and then spare ones.
     chains: Vec<ChainSolver>,
+    /// The manifolds between bodies of very unequal mass, in a step that has chains, each with its node and its bodies.
+    unequal: Vec<(u32, usize, [Slot; 2])>,
 }
 
 /// Only the cuts between regions outlast a step.
@@ -62,11 +68,15 @@ impl Solver {
         let rows = self.regions.assign(awake, proxies, &mut self.nodes);
         self.rows.resize(rows);
         let body_rows = &self.regions.body_rows;
+        self.unequal.clear();
         for (index, pair) in pairs.active.iter().enumerate().filter(|(_, pair)| pair.manifold != NONE) {
             let body_rows = pair.slots.map(|slot| body_rows[slot as usize]);
             let Some(node) = node_of(body_rows) else { continue };
             if body_rows[0].mass_exponents.is_high_ratio_with(body_rows[1].mass_exponents) {
                 high_ratio_pairs.push(index as u32);
+                if !joints.chains.chains.is_empty() {
+                    self.unequal.extend(pairs.manifolds.chain(pair.manifold).map(|at| (at as u32, node, pair.slots)));
+                }
             }
 
             for manifold in pairs.manifolds.chain(pair.manifold) {
@@ -100,22 +110,29 @@ impl Solver {
         let found = &problem.joints.chains;
         self.chains.resize_with(found.chains.len().max(self.chains.len()), ChainSolver::default);
         let chains = &mut self.chains[..found.chains.len()];
+        hand_out_loads(&self.unequal, nodes, problem, chains);
         for (solver, chain) in chains.iter_mut().zip(&found.chains) {
             let (joints, slots) = (&found.joints[chain.joints.clone()], &found.bodies[chain.bodies.clone()]);
-            solver.prepare(joints, slots, &self.regions.body_rows, &self.rows, problem);
+            with_loads(solver, nodes, problem, |solver| {
+                solver.prepare(joints, slots, &self.regions.body_rows, &self.rows, problem)
+            });
         }
         let has_driven_chain = chains.iter().any(|chain| chain.is_driven);
         for substep in 0..problem.settings.substeps {
             if substep > 0 {
                 self.rows.repeat_last_change();
             }
-            chains.iter_mut().for_each(|chain| chain.push(&mut self.rows));
+            chains.iter_mut().for_each(|chain| with_loads(chain, nodes, problem, |chain| chain.push(&mut self.rows)));
             if has_driven_chain {
                 visit(nodes, self.rows.all(), problem, Pass::PushJoints);
-                chains.iter_mut().filter(|chain| chain.is_driven).for_each(|chain| chain.spread(&mut self.rows));
+                for chain in chains.iter_mut().filter(|chain| chain.is_driven) {
+                    with_loads(chain, nodes, problem, |chain| chain.spread(&mut self.rows));
+                }
             }
             visit(nodes, self.rows.all(), problem, Pass::Substep { number: substep, pushes_joints: !has_driven_chain });
-            chains.iter_mut().for_each(|chain| chain.relax(&mut self.rows, problem.joints));
+            for chain in chains.iter_mut() {
+                with_loads(chain, nodes, problem, |chain| chain.relax(&mut self.rows, problem.joints));
+            }
         }
         for pass in 0..nodes.iter().map(|node| node.contacts.bounce_passes()).max().unwrap_or(0) {
             visit(nodes, self.rows.all(), problem, Pass::Bounce(pass));
@@ -147,6 +164,47 @@ impl Solver {
             node.joints.store(joints, dt, broken);
         }
         self.chains[..joints.chains.chains.len()].iter().for_each(|chain| chain.store(joints, dt, broken));
+    }
+}
+
+/// Gives each chain the manifolds in which one of its bodies meets a much heavier one.
+fn hand_out_loads(
+    unequal: &[(u32, usize, [Slot; 2])],
+    nodes: &[Node],
+    problem: &Problem<'_>,
+    chains: &mut [ChainSolver],
+) {
+    chains.iter_mut().for_each(|chain| chain.loads.clear());
+    for &(manifold, node, slots) in unequal {
+        let mass = |side: usize| problem.bodies.record(slots[side]).mass.mass;
+        if let Some((chain, joint)) = problem.joints.chains.home_of(slots[usize::from(mass(1) < mass(0))])
+            && let loads = &mut chains[chain].loads
+            && loads.len() < MOST_LOADS
+            && let Some((bundle, lane)) = nodes[node].contacts.find(manifold)
+        {
+            let len = problem.manifolds.headers[manifold as usize].points.into();
+            loads.insert(
+                loads.partition_point(|load| load.joint <= joint),
+                Load::new(joint, slots, [node, bundle, lane], len),
+            );
+        }
+    }
+}
+
+/// Runs one of a chain's passes, between reading its loads from their bundles and writing them back.
+fn with_loads(chain: &mut ChainSolver, nodes: &mut [Node], problem: &Problem<'_>, pass: impl FnOnce(&mut ChainSolver)) {
+    for load in &mut chain.loads {
+        let [node, bundle, lane] = load.place;
+        load.points = nodes[node].contacts.bundle(bundle).read_lane(lane, &ContactTuning::new(problem));
+    }
+    pass(chain);
+    for load in &mut chain.loads {
+        let [node, bundle, lane] = load.place;
+        nodes[node].contacts.bundle(bundle).write_lane(
+            lane,
+            load.points.impulses,
+            std::mem::take(&mut load.given_once),
+        );
     }
 }
 

@@ -103,7 +103,8 @@ fn merge(contacts: &mut Vec<Contact>) {
         match of_pair.find(|earlier| earlier.normal.dot(next.normal) > 0.99) {
             Some(earlier) => {
                 earlier.impulse += next.impulse;
-                (earlier.point, earlier.approach_speed) = (next.point, earlier.approach_speed.max(next.approach_speed));
+                earlier.approach_speed = earlier.approach_speed.max(next.approach_speed);
+                (earlier.point, earlier.triangle) = (next.point, next.triangle);
             }
             None => (contacts[kept], kept) = (next, kept + 1),
         }

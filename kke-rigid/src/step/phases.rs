@@ -109,6 +109,7 @@ impl Stepper {
 
     fn solve(&mut self, scene: &mut Scene, state: &BodyArrays<'_>, dt: f32) {
         let Scene { settings, bodies, joints, awake, broad, pairs, mass_scaling, .. } = scene;
+        mass_scaling.raise_requested(bodies, &mut broad.proxies);
         mass_scaling.scale_warm_starts(pairs);
         let high_ratio_pairs = &mut mass_scaling.high_ratio_pairs;
         self.solver.arrange(&awake.slots, &broad.proxies, pairs, joints, high_ratio_pairs, &mut self.impulses);

@@ -5,7 +5,7 @@ use crate::events::RigidEvent;
 use crate::manifold::Manifold;
 use crate::scene::Scene;
 use crate::solver::ManifoldImpulses;
-use kke_core::{BodyId, Contact, Vec3, math};
+use kke_core::{BodyId, Contact, Shape, Vec3, math};
 
 /// Bodies touch when they push or come this near, in metres, and until they are twice as far.
 const TOUCH_GAP: f32 = 1e-3;
@@ -65,6 +65,7 @@ fn contact(report: &ManifoldImpulses, manifold: &Manifold, [a, b]: [&Body; 2]) -
     Some(
         contact
             .with_impulse(manifold.normal * pushed + report.friction_impulse)
-            .with_approach_speed(report.approach_speed),
+            .with_approach_speed(report.approach_speed)
+            .with_triangle(matches!(a.shape, Shape::Surface(_)).then_some(manifold.triangle)),
     )
 }

@@ -98,37 +98,72 @@ fn a_chain_breaks_at_its_weakest_joint_above_its_strength_and_not_below() {
     }
 }
 
+/// A bridge of 21 planks of 2 kg that hangs down to the origin, on hinges or on two ropes.
+fn plank_bridge(has_two_ropes: bool) -> RigidWorld {
+    let mut world = RigidWorld::default();
+    let bank = add(&mut world, slab([0.01; 3], Vec3::Y * 9.0));
+    let joint_at = |at: usize| Vec3::new(0.5 * at as f32 - 5.25, 0.02 * (0.5 * at as f32 - 5.25).powi(2), 0.0);
+    let mut last = bank;
+    for at in 0..=21 {
+        let (from, to) = (joint_at(at), joint_at(at + 1));
+        let place = Transform::new(from.midpoint(to), math::arc(Vec3::X, (to - from).normalize()));
+        let plank = BodyDef::new(Shape::cuboid([0.23, 0.03, 0.6])).with_transform(place).with_mass(2.0);
+        let next = if at < 21 { add(&mut world, plank) } else { bank };
+        let ends = [std::mem::replace(&mut last, next), next];
+        let ropes = [-0.6, 0.6].map(|z| JointDef::ball(ends, from.with_z(z), Vec3::X));
+        let joints = if has_two_ropes { &ropes[..] } else { &[JointDef::hinge(ends, from, Vec3::Z)] };
+        joints.iter().for_each(|joint| _ = world.add_joint(joint).unwrap());
+    }
+    world
+}
+
+fn crate_at(mass: f32, half_length: f32, x: f32, drop: f32) -> BodyDef {
+    let place = [x, 0.25 + drop + 0.02 * (x + half_length).powi(2), 0.0];
+    BodyDef::new(Shape::cuboid([half_length, 0.2, 0.4]))
+        .with_transform(place)
+        .with_mass(mass)
+        .with_reports_contacts(true)
+}
+
 #[test]
-fn a_plank_bridge_bears_a_heavy_load_and_sleeps() {
-    for (has_two_ropes, load) in [(false, 80.0), (true, 80.0), (false, 1000.0), (true, 1000.0)] {
-        let mut world = RigidWorld::default();
-        let bank = add(&mut world, slab([0.01; 3], Vec3::Y * 9.0));
-        let joint_at = |at: usize| Vec3::new(0.5 * at as f32 - 5.25, 0.02 * (0.5 * at as f32 - 5.25).powi(2), 0.0);
-        let mut last = bank;
-        for at in 0..=21 {
-            let (from, to) = (joint_at(at), joint_at(at + 1));
-            let place = Transform::new(from.midpoint(to), math::arc(Vec3::X, (to - from).normalize()));
-            let plank = BodyDef::new(Shape::cuboid([0.23, 0.03, 0.6])).with_transform(place).with_mass(2.0);
-            let next = if at < 21 { add(&mut world, plank) } else { bank };
-            let ends = [std::mem::replace(&mut last, next), next];
-            if has_two_ropes {
-                [-0.6, 0.6]
-                    .into_iter()
-                    .for_each(|z| _ = world.add_joint(&JointDef::ball(ends, from.with_z(z), Vec3::X)).unwrap());
-            } else {
-                world.add_joint(&JointDef::hinge(ends, from, Vec3::Z)).unwrap();
+fn a_plank_bridge_bears_a_heavy_load_that_is_set_down_or_dropped_and_sleeps() {
+    for (has_two_ropes, mass) in [80.0, 2000.0, 20_000.0].into_iter().flat_map(|mass| [(false, mass), (true, mass)]) {
+        for (half_length, x, drop) in [(0.4, 0.0, 0.0), (0.4, 1.4, 0.5), (0.15, 0.05, 0.0), (0.8, 0.0, 2.0)] {
+            let (mut world, mut touches) = (plank_bridge(has_two_ropes), Vec::new());
+            let (load, mut borne) = (add(&mut world, crate_at(mass, half_length, x, drop)), 0.0);
+            for step in 0..90 {
+                run(&mut world, 1);
+                world.touches(load, &mut touches).unwrap();
+                let (stretch, gap) = (stretch(&world), touches.drain(..).map(|touch| touch.gap).fold(0.0, f32::min));
+                assert!(stretch < 0.05 && gap > -2e-3, "{mass} kg from {drop} m, step {step}: {stretch}, {gap}");
+                borne += world.contacts().iter().map(|contact| contact.onto(load).impulse.y).sum::<f32>();
+                // The contacts report all that has held the load up.
+                if is_awake(&world, load) && step < 30 + (40.0 * drop) as usize {
+                    let expected = mass * (velocity(&world, load).y + G * DT * (step + 1) as f32);
+                    assert_near(borne, expected, 0.03 * mass * G * DT * (step + 1) as f32);
+                }
             }
+            settle(&mut world, 300);
+            assert!(position(&world, load).distance(Vec3::new(x, 0.18, 0.0)) < 0.15, "{}", position(&world, load));
         }
-        let load = add(
-            &mut world,
-            BodyDef::new(Shape::cuboid([0.4, 0.2, 0.4])).with_transform(Vec3::Y * 0.25).with_mass(load),
-        );
-        for step in 0..300 {
-            run(&mut world, 1);
-            let (stretch, height) = (stretch(&world) / (1.0 + f32::from(has_two_ropes)), position(&world, load).y);
-            assert!(stretch < 0.02 * 10.5 && height > -0.4, "step {step}: {stretch} m, with the load at {height}");
-        }
-        settle(&mut world, 900);
+    }
+}
+
+#[test]
+fn a_heavy_load_slides_on_a_bridge_against_its_friction_and_falls_with_it_when_it_breaks() {
+    for mass in [80.0, 2000.0] {
+        let mut world = plank_bridge(false);
+        let load = add(&mut world, crate_at(mass, 0.8, 0.0, 0.0));
+        settle(&mut world, 300);
+        world.set_velocity(load, Vec3::Z * 1.2).unwrap();
+        settle(&mut world, 600);
+        assert_near(position(&world, load).z, 1.2 * 1.2 / (2.0 * 0.6 * G), 0.06);
+
+        world.wake(load).unwrap();
+        run(&mut world, 5);
+        Vec::from_iter(world.joints()).into_iter().for_each(|joint| world.remove_joint(joint).unwrap());
+        run(&mut world, 6);
+        assert!(world.bodies().all(|body| velocity(&world, body).length() < 0.1 * G + 0.3));
     }
 }
 

@@ -169,6 +169,26 @@ fn it_is_where_its_lift_is_in_every_step() {
 }
 
 #[test]
+fn it_keeps_its_place_in_a_fast_cabin_whose_walls_and_roof_are_bodies_of_their_own() {
+    for velocity in [Vec3::X * 30.0, Vec3::Y * 8.0, Vec3::new(-12.0, -3.0, 0.0)] {
+        let mut world = RigidWorld::default();
+        let parts = [
+            ([2.0, 0.1, 2.0], [0.0, -0.1, 0.0]),
+            ([0.1, 1.0, 2.0], [0.41, 1.0, 0.0]),
+            ([2.0, 0.1, 2.0], [0.0, 1.92, 0.0]),
+        ];
+        let cabin = parts.map(|(half, at)| add(&mut world, slab(half, at).with_motion(Motion::Kinematic)));
+        let mut character = spawn(&mut world, [0.0; 3]);
+        walk(&mut character, &mut world, [0.0; 3], 2);
+        cabin.into_iter().for_each(|part| world.set_velocity(part, velocity).unwrap());
+        for step in 1..=60 {
+            assert_eq!(walk(&mut character, &mut world, [0.0; 3], 1), 0);
+            assert_near(character.position().distance(velocity * DT * step as f32), 0.0, 1e-3);
+        }
+    }
+}
+
+#[test]
 fn a_heavy_body_drives_on_and_shares_its_momentum_with_it() {
     for (mass, speed, walking) in
         [(1500.0, 10.0, 0.0), (1500.0, 30.0, -3.0), (1500.0, 2.0, -1.0), (300.0, 6.0, 0.0), (2e4, 5.0, 1.0)]

@@ -76,6 +76,17 @@ fn each_triangle_has_its_own_friction_and_tells_its_material() {
     run(&mut world, 40);
     assert_near(velocity(&world, puck).x, 4.0, 1e-3);
     assert_eq!(world.material_at(ground, world.contacts()[0].point), Ok(materials[0]));
+    let mut crossed = Vec::new();
+    for _ in 0..30 {
+        run(&mut world, 1);
+        let contact = reloaded(&world).contacts()[0].onto(puck);
+        let material = materials[contact.triangle.unwrap() as usize / 2];
+        assert_eq!(world.materials_of_contact(&contact), Ok([material, surface(0.4, 0.0)]));
+        assert!(contact.point.x.abs() < 0.1 || material == materials[usize::from(contact.point.x > 0.0)]);
+        crossed.push(material);
+    }
+    crossed.dedup();
+    assert_eq!(crossed, materials);
     settle(&mut world, 120);
     assert_near(position(&world, puck).x, 16.0 / (2.0 * 0.6 * G), 0.12);
     let hit = world.cast_ray(&Ray::new([5.0, 1.0, 1.0], Vec3::NEG_Y), &Filter::new()).unwrap();

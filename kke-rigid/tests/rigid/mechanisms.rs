@@ -84,6 +84,71 @@ fn a_six_axis_joint_stops_each_axis_at_its_range_and_locks_the_others() {
     }
 }
 
+/// A 10 kg cube, off its anchor by `reach`, on a six-axis joint with the axes free that have a motor. It is saved and loaded.
+fn motored(motors: [Option<Motor>; 6], reach: f32) -> (RigidWorld, JointId) {
+    let mut world = RigidWorld::new(RigidSettings::new().with_gravity(Vec3::ZERO)).unwrap();
+    let frame = Transform::new(Vec3::ZERO, math::exp(Vec3::new(0.3, -0.8, 0.5)));
+    let defs = [slab([0.01; 3], Vec3::ZERO), cube(0.3, Vec3::new(0.6, 0.0, 0.8) * reach).with_mass(10.0)];
+    let [travel, turn] = [0, 3].map(|first| [0, 1, 2].map(|axis| motors[first + axis]));
+    let ranges = |motors: [Option<Motor>; 3]| motors.map(|motor| motor.map_or([0.0; 2], |_| FREE));
+    let def = JointDef::six_axis(defs.map(|def| add(&mut world, def)), frame);
+    let def = def.with_travel_ranges(ranges(travel)).with_turn_ranges(ranges(turn));
+    let joint = world.add_joint(&def.with_travel_motors(travel).with_turn_motors(turn)).unwrap();
+    (RigidWorld::load(&world.save().unwrap()).unwrap(), joint)
+}
+
+fn six_positions(world: &RigidWorld, joint: JointId) -> Vec<f32> {
+    let state = world.joint_state(joint).unwrap();
+    [state.travel().to_array(), [state.position, state.swing[0], state.swing[1]]].concat()
+}
+
+fn only(axis: usize, motor: Motor) -> [Option<Motor>; 6] {
+    std::array::from_fn(|at| (at == axis).then_some(motor))
+}
+
+#[test]
+fn each_motor_of_a_six_axis_joint_is_critically_damped_about_the_joint() {
+    for axis in 0..6 {
+        for (reach, hertz) in [(0.0, 2.0), (0.45, 1.0), (1.5, 0.5)] {
+            let (mut world, joint) = motored(only(axis, Motor::to_position(1.2, hertz)), reach);
+            for step in 1..=240 {
+                run(&mut world, 1);
+                let phase = std::f32::consts::TAU * hertz * DT * step as f32;
+                assert_near(six_positions(&world, joint)[axis], 1.2 * (1.0 - (1.0 + phase) * (-phase).exp()), 0.025);
+            }
+            settle(&mut world, 120);
+            assert_near(six_positions(&world, joint)[axis], 1.2, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn six_motors_reach_a_pose_together() {
+    let targets = [0.5, -1.0, 0.2, -2.5, 0.6, -0.4];
+    for reach in [0.0, 0.45, 1.5] {
+        let (mut world, joint) = motored(targets.map(|target| Some(Motor::to_position(target, 1.0))), reach);
+        settle(&mut world, 600);
+        six_positions(&world, joint)
+            .into_iter()
+            .zip(targets)
+            .for_each(|(found, target)| assert_near(found, target, 2e-3));
+    }
+}
+
+#[test]
+fn a_six_axis_motor_keeps_a_slow_speed_awake_and_gives_no_more_than_its_force() {
+    for axis in 0..6 {
+        let (mut world, joint) = motored(only(axis, Motor::at_speed(0.003, 1e3)), 0.45);
+        run(&mut world, 600);
+        assert_near(six_positions(&world, joint)[axis], 0.03, 5e-4);
+
+        // 6 N on 10 kg, or 0.36 N·m on 0.6 kg·m².
+        let (mut world, joint) = motored(only(axis, Motor::at_speed(-9.0, if axis < 3 { 6.0 } else { 0.36 })), 0.0);
+        run(&mut world, 60);
+        assert_near(six_positions(&world, joint)[axis], -0.3, 5e-3);
+    }
+}
+
 #[test]
 fn a_filter_lets_one_pair_pass_until_it_is_removed() {
     let mut world = with_ground();
@@ -107,6 +172,7 @@ fn ranges_and_ratios_that_mean_nothing_are_refused() {
         six_axis.with_travel_ranges([[f32::INFINITY; 2]; 3]),
         six_axis.with_turn_ranges([[0.0, 4.0]; 3]),
         six_axis.with_turn_ranges([[f32::NAN, f32::INFINITY]; 3]),
+        six_axis.with_turn_motors([None, Some(Motor::at_speed(f32::NAN, 1.0)), None]),
         JointDef::gear(bodies, [Vec3::X; 2], 0.0),
         JointDef::pulley(bodies, [Vec3::X; 2], [Vec3::Y; 2], -1.0),
     ] {

@@ -74,22 +74,86 @@ fn rubble(rng: &mut Rng) -> Vec<Shape> {
     vec![Shape::half_space(Vec3::Y), Shape::compound((0..400).map(slab)).unwrap()]
 }
 
+/// Walls across the way that have doorways with lintels and thresholds. The character is aimed to clip their posts.
+fn doorways(rng: &mut Rng, direction: Vec3) -> Vec<Shape> {
+    let (mut boxes, side) = (Vec::new(), Vec3::Y.cross(direction));
+    for wall in 1..8 {
+        let (half_width, half_depth) = (rng.range(0.32, 0.6), rng.range(0.03, 0.3));
+        let threshold = [0.0, 0.02, rng.range(0.05, 0.3)][rng.below(3)];
+        // Wherever the last doorway left it, the character is at most 15 mm too far to one side.
+        let center = Vec3::X * 0.15 + direction * 2.0 * wall as f32 + side * rng.range(-0.0175, 0.0175);
+        let frame = Transform::new(center, math::arc(Vec3::X, direction));
+        let parts = [
+            ([0.0, 1.5, half_width + 1.0], [half_depth, 1.5, 1.0]),
+            ([0.0, 1.5, -half_width - 1.0], [half_depth, 1.5, 1.0]),
+            ([0.0, threshold + rng.range(1.82, 2.1) + 0.5, 0.0], [half_depth, 0.5, half_width]),
+            ([0.0, threshold - 0.5, 0.0], [half_depth, 0.5, half_width]),
+        ];
+        boxes.extend(parts.map(|(center, half)| (frame * Transform::at(center), half)));
+    }
+    let solids = if rng.below(2) == 0 {
+        Shape::compound(boxes.into_iter().map(|(place, half)| (place, Shape::cuboid(half)))).unwrap()
+    } else {
+        let corners = boxes.into_iter().flat_map(|(place, half)| {
+            let mesh = TriMesh::cuboid(half).unwrap();
+            Vec::from_iter(mesh.triangles().as_flattened().iter().map(|&at| place.point(mesh.positions()[at as usize])))
+        });
+        Shape::mesh(&TriMesh::new(corners, (0..28 * 12).map(|at| [3 * at, 3 * at + 1, 3 * at + 2])).unwrap()).unwrap()
+    };
+    vec![Shape::half_space(Vec3::Y), solids]
+}
+
+/// Lifts in a row along X, which rise and sink out of step. No two ever differ in height by more than a step.
+struct Lifts {
+    /// The body of each, and its phase.
+    platforms: Vec<(BodyId, f32)>,
+    /// In metres and rad/s.
+    stroke: f32,
+    rate: f32,
+}
+
+impl Lifts {
+    fn new(world: &mut RigidWorld, rng: &mut Rng, count: usize) -> Self {
+        let (length, stroke) = (rng.range(1.5, 3.0), rng.range(0.3, 3.0));
+        let half = [0.5 * length - rng.range(0.0, 0.02), 0.5, HALF_WIDTH];
+        let (as_mesh, mut phase) = (rng.below(2) == 0, 0.0_f32);
+        let shape = if as_mesh { Shape::mesh(&TriMesh::cuboid(half).unwrap()).unwrap() } else { Shape::cuboid(half) };
+        let platforms = Vec::from_iter((0..count).map(|at| {
+            let place = [length * at as f32, stroke * phase.sin() - 0.5, 0.0];
+            let body = add(world, BodyDef::fixed(shape.clone()).with_motion(Motion::Kinematic).with_transform(place));
+            let next = phase + rng.range(-0.25, 0.25) / stroke;
+            (body, std::mem::replace(&mut phase, next))
+        }));
+        Self { platforms, stroke, rate: rng.range(0.3, 4.0) / stroke.max(1.0) }
+    }
+
+    fn drive(&self, world: &mut RigidWorld, time: f32) {
+        for &(body, phase) in &self.platforms {
+            let height = self.stroke * (phase + self.rate * time).sin() - 0.5;
+            world.move_to(body, position(world, body).with_y(height), DT).unwrap();
+        }
+    }
+}
+
 /// Walks one level, and returns how far that was in metres, or the fault.
 fn cross(seed: u64) -> Result<f32, String> {
     let mut rng = Rng::new(seed);
-    let (shapes, length) = match seed % 6 {
+    let speed = 0.3 * 40_f32.powf(rng.unit());
+    let heading = [rng.range(-89.0, 89.0), rng.range(80.0, 89.0), 0.0][rng.below(3)].to_radians();
+    let direction = Vec3::new(heading.cos(), 0.0, heading.sin());
+    let (shapes, length) = match seed % 8 {
         0 => (as_mesh(&profile(&mut rng), 1), 28.0),
         1 => (as_mesh(&profile(&mut rng), 40), 28.0),
         2 => (as_blocks(&profile(&mut rng)), 28.0),
         3 => (terraces(&mut rng), 5.0),
         4 => (hills(&mut rng), 10.0),
-        _ => (rubble(&mut rng), 12.0),
+        5 => (rubble(&mut rng), 12.0),
+        6 => (doorways(&mut rng, direction), 16.0),
+        _ => (Vec::new(), 16.0),
     };
     let mut world = RigidWorld::default();
     shapes.iter().for_each(|shape| _ = add(&mut world, BodyDef::fixed(shape.clone())));
-    let speed = 0.3 * 40_f32.powf(rng.unit());
-    let heading = [rng.range(-89.0, 89.0), rng.range(80.0, 89.0), 0.0][rng.below(3)].to_radians();
-    let direction = Vec3::new(heading.cos(), 0.0, heading.sin());
+    let lifts = Lifts::new(&mut world, &mut rng, if shapes.is_empty() { 13 } else { 0 });
     let mut character = Character::new(&mut world, &CharacterDef::new([0.15, 0.5, 0.0])).unwrap();
     (0..60).for_each(|_| character.step(&mut world, Vec3::ZERO, DT).unwrap());
 
@@ -97,7 +161,9 @@ fn cross(seed: u64) -> Result<f32, String> {
     let steps = ((length / stride) as usize).min(2000);
     for step in 0..steps {
         let was_airborne = character.ground().is_none();
+        lifts.drive(&mut world, (step + 1) as f32 * DT);
         character.step(&mut world, direction * speed, DT).unwrap();
+        run(&mut world, 1);
         let (feet, moved) = (character.position(), character.position() - path[step]);
         path.push(feet);
         let fault =
@@ -109,18 +175,20 @@ fn cross(seed: u64) -> Result<f32, String> {
         if step >= 10 && direction.dot(feet - path[step - 9]) < 8.0 * stride {
             return fault("was held back");
         }
-        let clearance =
-            |shape| geometry::nearest_surface(shape, feet + Vec3::Y * RADIUS, RADIUS).map(|near| near.distance.abs());
-        if shapes.iter().filter_map(clearance).any(|clearance| clearance < RADIUS - 1e-3) {
+        let is_inside = |body: BodyId, height: f32| {
+            let center = world.transform(body).unwrap().local_point(feet + Vec3::Y * height);
+            let nearest = geometry::nearest_surface(world.shape(body).unwrap(), center, RADIUS);
+            nearest.is_some_and(|near| near.distance.abs() < RADIUS - 1e-3)
+        };
+        let mut solids = world.bodies().filter(|&body| body != character.body());
+        if solids.any(|body| is_inside(body, RADIUS) || is_inside(body, 1.8 - RADIUS)) {
             return fault("entered a solid");
         }
-        if world
-            .raycast_with(
-                &Ray::new(feet + Vec3::Y * RADIUS, Vec3::NEG_Y),
-                &Filter::new().with_ignore(&[character.body()]),
-            )
-            .is_none()
-        {
+        // A ball, since a ray could pass between two lifts.
+        let (own, probe) = ([character.body()], Shape::sphere(0.05));
+        let below =
+            world.cast_shape(&probe, feet + Vec3::Y * RADIUS, Vec3::NEG_Y * 99.0, &Filter::new().with_ignore(&own));
+        if below.unwrap().is_none() {
             return fault("fell through");
         }
     }
@@ -135,11 +203,11 @@ fn walk(seeds: std::ops::Range<u64>) -> f32 {
 
 #[test]
 fn it_never_stops_enters_a_solid_or_gains_speed() {
-    assert!(walk(0..120) > 1500.0);
+    assert!(walk(0..160) > 2000.0);
 }
 
 #[test]
 #[ignore = "takes a minute"]
 fn it_walks_a_hundred_kilometres() {
-    assert!(walk(0..6500) > 100_000.0);
+    assert!(walk(0..7200) > 100_000.0);
 }

@@ -230,6 +230,11 @@ impl RigidHost for RapierHost {
         }
     }
 
+    fn stiffen(&mut self, body: BodyId, mass: f32) -> bool {
+        self.stiffened.extend(Self::body_handle(body).filter(|_| mass.is_finite()).map(|handle| (handle, mass)));
+        true
+    }
+
     fn apply_wrench(&mut self, body: BodyId, force: Vec3, torque: Vec3, dt: f32) -> Result<()> {
         check::vector("force", force)?;
         check::vector("torque", torque)?;

@@ -53,10 +53,12 @@ impl ContactReader<'_> {
         let bodies = [pair.collider1, pair.collider2].map(|collider| owner(colliders, collider));
         let reports = bodies.map(|body| self.extras.get_or_default(body).reports_contacts);
         let manifolds = if reports.contains(&true) { pair.solver_manifolds() } else { &[] };
-        manifolds
-            .iter()
-            .enumerate()
-            .filter_map(move |(at, manifold)| Some((at, self.contact(set, bodies, reports, manifold)?)))
+        let is_mesh = |collider| colliders.get(collider).is_some_and(|found| found.shape().as_trimesh().is_some());
+        manifolds.iter().enumerate().filter_map(move |(at, manifold)| {
+            let contact = self.contact(set, bodies, reports, manifold)?;
+            let mut parts = [(pair.collider1, manifold.subshape1), (pair.collider2, manifold.subshape2)].into_iter();
+            Some((at, contact.with_triangle(parts.find(|part| is_mesh(part.0)).map(|part| part.1))))
+        })
     }
 
     fn contact(

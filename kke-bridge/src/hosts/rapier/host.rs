@@ -49,6 +49,8 @@ pub struct RapierHost {
     pub(super) contacts: Vec<Contact>,
     /// A force and a torque on a body, for the next step.
     pub(super) wrenches: Vec<(RigidBodyHandle, [Vec3; 2])>,
+    /// A body, and the mass in kg that it is to be solved with in the next step.
+    pub(super) stiffened: Vec<(RigidBodyHandle, f32)>,
     /// Whether the bodies that report contacts have all had their force events turned on.
     pub(super) are_all_watched: bool,
     pub(super) steps: u64,

@@ -3,8 +3,8 @@
 use super::from_rapier::{self, is_awake};
 use super::host::RapierHost;
 use super::{callbacks, contacts};
-use kke_core::{Contact, RigidHost};
-use rapier3d::prelude::{ActiveEvents, PhysicsWorld};
+use kke_core::{Contact, RigidHost, Vec3};
+use rapier3d::prelude::{ActiveEvents, PhysicsWorld, RigidBody, RigidBodyAdditionalMassProps, RigidBodyHandle};
 
 /// How far ahead a fast body looks for contacts at most, in metres.
 const LOOK_AHEAD: f32 = 10.0;
@@ -20,7 +20,9 @@ pub(super) fn step(host: &mut RapierHost, dt: f32) {
     note_awake_bodies(host);
     look_ahead_of_fast_bodies(host, dt);
     have_solver_graph_rebuilt(host);
+    let own_masses = add_inertia(host);
     let of_all_passes = step_under_wrenches(host);
+    take_inertia_back(host, own_masses);
     host.unlisted = Vec::new().into();
     host.timer.lap("rapier");
     add_woken_bodies(host);
@@ -57,6 +59,44 @@ fn note_awake_bodies(host: &mut RapierHost) {
         *host.velocities_before.entry(RapierHost::body_id(handle)) = from_rapier::velocity(&host.world.bodies[handle]);
     }
     (host.moved, host.edited) = (awake, false);
+}
+
+/// Makes the stiffened bodies heavier, with a force that cancels the added weight. Returns what to put back.
+fn add_inertia(host: &mut RapierHost) -> Vec<(RigidBodyHandle, RigidBodyAdditionalMassProps)> {
+    let mut own_masses = Vec::new();
+    for (handle, mass) in host.stiffened.drain(..) {
+        let is_light = |body: &&mut RigidBody| body.is_dynamic() && 0.0 < body.mass() && body.mass() < mass;
+        let Some(body) = host.world.bodies.get_mut(handle).filter(is_light) else { continue };
+        let (properties, extra) = (body.mass_properties(), mass - body.mass());
+        let own = properties.additional_local_mprops.as_deref().copied().unwrap_or_default();
+        let heavier = match own {
+            RigidBodyAdditionalMassProps::Mass(own) => RigidBodyAdditionalMassProps::Mass(own + extra),
+            RigidBodyAdditionalMassProps::MassProps(own) => {
+                let mut more = properties.local_mprops;
+                more.set_mass(extra, true);
+                RigidBodyAdditionalMassProps::MassProps(own + more)
+            }
+        };
+        set_additional(body, heavier);
+        host.wrenches.push((handle, [host.world.gravity * (-extra * body.gravity_scale()), Vec3::ZERO]));
+        own_masses.push((handle, own));
+    }
+    own_masses
+}
+
+fn take_inertia_back(host: &mut RapierHost, own_masses: Vec<(RigidBodyHandle, RigidBodyAdditionalMassProps)>) {
+    for (handle, own) in own_masses.into_iter().rev() {
+        let body = &mut host.world.bodies[handle];
+        set_additional(body, own);
+        body.recompute_mass_properties_from_colliders(&host.world.colliders);
+    }
+}
+
+fn set_additional(body: &mut RigidBody, mass: RigidBodyAdditionalMassProps) {
+    match mass {
+        RigidBodyAdditionalMassProps::Mass(mass) => body.set_additional_mass(mass, false),
+        RigidBodyAdditionalMassProps::MassProps(properties) => body.set_additional_mass_properties(properties, false),
+    }
 }
 
 /// Rapier's forces last until they are reset, so the game's own are put back after the step.

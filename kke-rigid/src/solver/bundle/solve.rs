@@ -5,7 +5,7 @@ use crate::solver::lanes::PairVelocities;
 use kke_core::simd::{self, Lanes, Select, Simd, SimdBase, SimdFloat, Vec3x8, f32x8};
 
 /// An overlap that is left alone, in metres, so that rounding does not part pieces that fit.
-const SLOP: f32 = 5e-5;
+pub(super) const SLOP: f32 = 5e-5;
 
 /// Follows the linear part of the speed along the normal, so that the points change the bodies' velocity only once.
 struct AlongNormal<S: Simd> {

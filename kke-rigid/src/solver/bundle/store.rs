@@ -31,9 +31,11 @@ pub(in crate::solver) fn store<S: Simd>(
     let resisted =
         simd::transpose([slid.x, slid.y, slid.z, bundle.twist.impulse.load(simd), rolled.x, rolled.y, rolled.z, zero]);
     for lane in 0..usize::from(group.len).min(LANES) {
-        let rows = manifolds.items[group.members[lane] as usize].rows_mut();
+        let manifold = &mut manifolds.items[group.members[lane] as usize];
+        let (triangle, rows) = (manifold.triangle, manifold.rows_mut());
         rows[3].store(state[lane]);
         rows[4].store(resisted[lane]);
+        manifold.triangle = triangle;
     }
 }
 

@@ -2,21 +2,25 @@
 
 use super::drive::Drive;
 use super::equations::{self, ChainBody, Equation, Lengths, Role};
+use super::load::Load;
 use super::skyline::Skyline;
+use super::system::{self, Motion, speed};
+use super::triple::Triple;
 use crate::body::Slot;
 use crate::joint::{ChainJoint, Impulses, JointId, JointKind, Joints};
 use crate::solver::body_row::BodyRow;
 use crate::solver::problem::Problem;
 use crate::solver::rows::Rows;
-use kke_core::glam::DVec3;
 use kke_core::simd::Lanes;
-use kke_core::{Vec3, math};
+use kke_core::{SimdLevel, Vec3, dispatch, math};
 
 /// The share of a joint's error that each substep takes out.
 const CORRECTION: f32 = 0.28;
 /// Each equation yields as a body of this many times the whole chain's mass would. That shares a load among joints that
 /// repeat each other, and lets a joint give by some hundredths of a millimetre under the chain's weight.
 const STIFFNESS: f32 = 35.0;
+/// In m/s².
+const STANDARD_GRAVITY: f32 = 9.81;
 /// How often a substep is solved at most, as ropes tighten and tension rises.
 const MOST_ROUNDS: usize = 8;
 /// A gap beyond this share of a link's length is closed by moving the bodies.
@@ -37,7 +41,6 @@ struct SolvedJoint {
     member: ChainJoint,
     first_equation: usize,
     lengths: Lengths,
-    drive: Drive,
     /// The size of the linear impulse that the geometric stiffness is set for.
     tension: f32,
     /// What the second body received in this step.
@@ -49,22 +52,29 @@ struct SolvedJoint {
 pub(in crate::solver) struct ChainSolver {
     /// Whether any of its joints has a motor or a limit that the iterative solver has.
     pub is_driven: bool,
+    /// Sorted by joint. Their points are the caller's to read before each pass, and to write back after it.
+    pub loads: Vec<Load>,
     bodies: Vec<ChainBody>,
     joints: Vec<SolvedJoint>,
+    drives: Vec<Drive>,
     equations: Vec<Equation>,
     factor: Skyline,
-    /// For each equation.
-    impulses: Vec<f64>,
+    /// For each three equations.
+    impulses: Vec<[f64; 3]>,
+    /// The same, for what is needed only within one call.
+    scratch: Vec<[f64; 3]>,
+    first_blocks: Vec<usize>,
     /// For each equation, whether it acts. A one-sided one does not while it has slack, nor a motor at its bound.
     is_active: Vec<bool>,
-    /// For each body, the linear and the scaled angular velocity.
-    velocities: Vec<[DVec3; 2]>,
+    /// For each body.
+    velocities: Vec<Motion>,
     /// For each joint and each body, what the last solution asks of `tension` and of `needed_inertia`.
     tensions: Vec<f32>,
     inertias: Vec<f32>,
     /// Of a linear equation and of an angular one.
     compliances: [f64; 2],
     substep: f32,
+    simd: SimdLevel,
 }
 
 impl ChainSolver {
@@ -76,32 +86,31 @@ impl ChainSolver {
         rows: &Rows,
         problem: &Problem<'_>,
     ) {
+        (self.substep, self.simd) = (problem.substep(), problem.settings.simd);
         let (mut mass, mut size) = (0.0, 0.0);
-        self.substep = problem.substep();
-        self.bodies.clear();
-        self.bodies.extend(slots.iter().map(|&slot| {
-            let (body, row) = (problem.bodies.at(slot), body_rows[slot as usize].row());
+        let mut add_body = |bodies: &mut Vec<ChainBody>, slot: Slot, is_link: bool| {
+            let body = problem.bodies.at(slot);
             if body.is_dynamic() {
-                (mass, size) = (mass + body.mass.mass * body.mass_scale, size + body.extent.outer_radius);
+                // A force that the game applies must be borne as a weight would.
+                mass += (body.mass.mass * body.mass_scale).max(body.force.length() / STANDARD_GRAVITY);
+                size += if is_link { body.extent.outer_radius } else { 0.0 };
             }
-            ChainBody {
-                row,
-                is_dynamic: body.is_dynamic(),
-                local_center: body.mass.center,
-                first_center: body.center,
-                first_rotation: body.rotation,
-                center: body.center,
-                rotation: body.rotation,
-                turn: Vec3::ZERO,
-                to_world: rows.responses[row].to_world,
-                inverse_mass: rows.responses[row].inverse_mass.as_dvec3(),
-                needed_inertia: 0.0,
-                inertia_share: DVec3::ONE,
-            }
-        }));
+            let row = body_rows[slot as usize].row();
+            bodies.push(ChainBody::new(&body, row, &rows.responses[row]));
+            bodies.len() - 1
+        };
+        self.bodies.clear();
+        slots.iter().for_each(|&slot| _ = add_body(&mut self.bodies, slot, true));
+        for load in &mut self.loads {
+            load.bodies = load.slots.map(|slot| {
+                let known = self.bodies.iter().position(|body| body.row == body_rows[slot as usize].row());
+                known.unwrap_or_else(|| add_body(&mut self.bodies, slot, false))
+            });
+        }
         self.compliances = [mass, mass * size * size].map(|inertia| f64::from(STIFFNESS * inertia).recip());
         self.is_driven = members.iter().any(|member| problem.joints.arena[member.id].is_iterated());
         self.joints.clear();
+        self.drives.clear();
         self.tensions.clear();
         for &member in members {
             let tension = problem.joints.arena[member.id].force.length() * self.substep;
@@ -110,12 +119,12 @@ impl ChainSolver {
                 member,
                 first_equation: 0,
                 lengths,
-                drive: Drive::new(&problem.joints.arena[member.id], problem),
                 tension,
                 impulse: zero,
                 angular_impulse: zero,
             });
             self.tensions.push(tension);
+            Drive::append(&problem.joints.arena[member.id], problem, &mut self.drives);
         }
         self.is_active.clear();
         self.linearise(problem.joints);
@@ -123,6 +132,10 @@ impl ChainSolver {
 
     /// Before the bodies move: gives them the velocities that keep the joints together.
     pub fn push(&mut self, rows: &mut Rows) {
+        let rows_of = |bodies: &[ChainBody], load: &Load| load.bodies.map(|body| bodies[body].row);
+        for load in &self.loads {
+            load.take_repeated(rows_of(&self.bodies, load), &rows.responses, &mut rows.velocities);
+        }
         for round in 1..=MOST_ROUNDS {
             self.solve(rows, Stage::Push);
             self.measure_tensions();
@@ -132,6 +145,12 @@ impl ChainSolver {
             self.factorise();
         }
         self.apply(rows);
+        for load in &mut self.loads {
+            // A pull is left only where the rounds ran out, and must not be repeated.
+            load.points.impulses = load.given_once.map(|impulse| impulse.max(0.0));
+            load.given_once = load.given_once.map(|impulse| impulse.min(0.0));
+            load.take_repeated(rows_of(&self.bodies, load), &rows.responses, &mut rows.starts);
+        }
     }
 
     /// Passes what motors and limits have just done to single bodies on to the whole chain.
@@ -195,21 +214,25 @@ impl ChainSolver {
                 _ if equation.is_motor => 0.0,
                 Role::Linear if equation.is_one_sided => (equation.error - allowed).max(0.0),
                 Role::Linear => equation.error - equation.error.clamp(-allowed, allowed),
-                Role::Angular | Role::Sideways => 0.0,
+                _ => 0.0,
             }
         };
         if self.equations.iter().all(|equation| excess(equation) == 0.0) {
             return false;
         }
-        self.impulses.clear();
-        self.impulses.extend(self.equations.iter().map(|equation| -f64::from(excess(equation))));
-        self.velocities.fill([DVec3::ZERO; 2]);
+        for (equation, wanted) in self.equations.iter().zip(self.impulses.as_flattened_mut()) {
+            *wanted = -f64::from(excess(equation));
+        }
+        self.velocities.fill(Motion::default());
         self.solve_and_add();
-        let turns =
-            self.bodies.iter().zip(&self.velocities).map(|(body, [_, turn])| (body.to_world * turn.as_vec3()).length());
-        let share = f64::from(WIDEST_TURN / turns.fold(WIDEST_TURN, f32::max));
+        let turns = self
+            .bodies
+            .iter()
+            .zip(&self.velocities)
+            .map(|(body, [_, turn])| (body.to_world * turn.narrowed()).length());
+        let share = WIDEST_TURN / turns.fold(WIDEST_TURN, f32::max);
         for (body, motion) in self.bodies.iter().zip(&self.velocities).filter(|(body, _)| body.is_dynamic) {
-            let motion = motion.map(|part| (part * share).as_vec3().to_array());
+            let motion = motion.map(|part| (part.narrowed() * share).to_array());
             rows.shifts[body.row].0.iter_mut().zip(motion.as_flattened()).for_each(|(shift, more)| *shift += more);
         }
         true
@@ -217,65 +240,64 @@ impl ChainSolver {
 
     /// Builds and factorises the equations where the bodies are now, for the last tensions.
     fn linearise(&mut self, joints: &Joints) {
+        let (substep, mut loads) = (self.substep, self.loads.iter_mut().peekable());
+        let error_for = |allowance: f32| -allowance * substep / if allowance > 0.0 { 1.0 } else { CORRECTION };
         self.equations.clear();
         for (at, state) in self.joints.iter_mut().enumerate() {
             let (joint, ends) = (&joints.arena[state.member.id], state.member.bodies.map(|body| body as usize));
             (state.first_equation, state.tension) = (self.equations.len(), self.tensions[at]);
             state.lengths = equations::append(joint, at, ends, &self.bodies, &mut self.equations);
+            while let Some(load) = loads.next_if(|load| load.joint == at) {
+                load.append(&mut self.equations, error_for);
+            }
         }
+        let motors = self.equations.iter_mut().filter(|equation| equation.is_motor);
+        motors.take(self.drives.len()).enumerate().for_each(|(at, motor)| motor.drive = at);
         if self.is_active.is_empty() {
-            self.is_active
-                .extend(self.equations.iter().map(|equation| !equation.is_one_sided || equation.error > -1e-4));
+            self.lay_out();
         }
         self.measure_inertias();
-        for (body, &inertia) in self.bodies.iter_mut().zip(&self.inertias) {
-            (body.needed_inertia, body.inertia_share) = (inertia, body.inertia_share_for(inertia).as_dvec3());
-        }
+        self.bodies.iter_mut().zip(&self.inertias).for_each(|(body, &inertia)| body.set_needed_inertia(inertia));
         self.factorise();
     }
 
-    fn factorise(&mut self) {
-        self.factor.clear();
-        for (at, equation) in self.equations.iter().enumerate() {
-            let Some(compliance) = self.compliance(equation).filter(|_| self.is_active[at]) else {
-                self.factor.push_row(at, std::iter::empty(), f64::INFINITY, 0.0);
-                continue;
-            };
-            let response = [0, 1].map(|side| {
-                let body = &self.bodies[equation.bodies[side]];
-                [equation.linear[side] * body.inverse_mass, equation.angular[side] * body.inertia_share]
-            });
-            let coupling = |other: &Equation| {
-                let mut sum = 0.0;
-                for side in 0..2 {
-                    if let Some(own) = equation.bodies.iter().position(|&body| body == other.bodies[side]) {
-                        sum += response[own][0].dot(other.linear[side]) + response[own][1].dot(other.angular[side]);
-                    }
-                }
-                sum
-            };
-            let first = self.joints[self.joints[equation.joint].member.first_coupled as usize].first_equation;
-            self.factor.push_row(
-                first,
-                self.equations[first..at].iter().map(coupling),
-                coupling(equation) + compliance,
-                compliance,
-            );
+    /// Sizes the buffers for a step's first equations, and guesses which of them act.
+    fn lay_out(&mut self) {
+        self.is_active.extend(self.equations.iter().map(|equation| !equation.is_one_sided || equation.error > -1e-4));
+        for load in &self.loads {
+            let points = self.is_active[load.first_equation..].iter_mut().zip(&load.points.impulses[..load.len]);
+            points.for_each(|(is_active, &impulse)| *is_active = impulse > 0.0);
         }
+        self.impulses.resize(self.equations.len() / 3, [0.0; 3]);
+        self.scratch.resize(self.equations.len() / 3, [0.0; 3]);
+        system::lay_out(&mut self.factor, &self.equations, &self.bodies, &mut self.first_blocks);
+    }
+
+    fn factorise(&mut self) {
+        let mut compliances = std::mem::take(&mut self.scratch);
+        for ((equation, &is_active), out) in
+            self.equations.iter().zip(&self.is_active).zip(compliances.as_flattened_mut())
+        {
+            *out = is_active.then(|| self.compliance(equation)).flatten().unwrap_or(f64::INFINITY);
+        }
+        let equations = self.equations.as_chunks().0;
+        dispatch!(self.simd, simd => system::factorise(simd, &mut self.factor, equations, &compliances, &self.bodies));
+        self.scratch = compliances;
     }
 
     /// `None` for an equation that does not act. An infinite pivot then gives it no impulse.
     #[inline]
     fn compliance(&self, equation: &Equation) -> Option<f64> {
-        let joint = &self.joints[equation.joint];
         match equation.role {
             // A motor has no error to close, so what it yields would add up. It yields only enough to be solvable.
-            role if equation.is_motor => {
-                Some(joint.drive.compliance.max(1e-4 * self.compliances[usize::from(role == Role::Angular)]))
-            }
-            Role::Linear => Some(self.compliances[0]),
+            role if equation.is_motor => Some(
+                self.drives[equation.drive].compliance.max(1e-4 * self.compliances[usize::from(role == Role::Angular)]),
+            ),
+            Role::Linear | Role::Contact => Some(self.compliances[0]),
+            Role::Padding => None,
             Role::Angular => Some(self.compliances[1]),
             Role::Sideways => {
+                let joint = &self.joints[equation.joint];
                 let needed_mass = self.sideways_mass(joint, joint.tension);
                 (needed_mass > 0.0).then(|| needed_mass.recip().max(self.compliances[0]))
             }
@@ -285,8 +307,12 @@ impl ChainSolver {
     /// The geometric stiffness of a rod or a rope as a mass, or zero if its bodies are heavy enough without.
     fn sideways_mass(&self, joint: &SolvedJoint, tension: f32) -> f64 {
         let mass = f64::from(self.substep * tension / joint.lengths.span.max(1e-3));
-        let inverse_mass: f64 =
-            joint.member.bodies.iter().map(|&body| self.bodies[body as usize].inverse_mass.max_element()).sum();
+        let inverse_mass: f64 = joint
+            .member
+            .bodies
+            .iter()
+            .map(|&body| f64::from(self.bodies[body as usize].weights[0].narrowed().max_element()))
+            .sum();
         if mass * inverse_mass > 0.25 { mass } else { 0.0 }
     }
 
@@ -294,47 +320,47 @@ impl ChainSolver {
         self.velocities.clear();
         self.velocities.extend(self.bodies.iter().map(|body| {
             let Lanes(row) = &rows.velocities[body.row];
-            let (linear, angular) = (Vec3::from_slice(row).as_dvec3(), Vec3::from_slice(&row[3..]).as_dvec3());
-            [linear, if stage == Stage::Push { angular * body.inertia_share } else { angular }]
+            let share = if stage == Stage::Push { body.weights[1].narrowed() } else { Vec3::ONE };
+            [Triple::of(Vec3::from_slice(row)), Triple::of(Vec3::from_slice(&row[3..]) * share)]
         }));
-        let saturated = |equation: &Equation| {
-            if equation.is_motor && stage == Stage::Push { self.joints[equation.joint].drive.saturated } else { 0.0 }
-        };
-        for equation in self.equations.iter().filter(|equation| saturated(equation) != 0.0) {
-            add_impulse(equation, saturated(equation), &self.bodies, &mut self.velocities);
-        }
-        self.impulses.clear();
-        self.impulses.extend(self.equations.iter().map(|equation| match (stage, equation.role) {
-            (Stage::Push, _) if equation.is_motor => {
-                self.joints[equation.joint].drive.target_speed(equation.error) - speed(equation, &self.velocities)
+        let is_saturated = stage == Stage::Push && self.drives.iter().any(|drive| drive.saturated != 0.0);
+        let equations = self.equations.as_chunks().0;
+        if is_saturated {
+            for (equation, impulse) in self.equations.iter().zip(self.scratch.as_flattened_mut()) {
+                *impulse = if equation.is_motor { self.drives[equation.drive].saturated } else { 0.0 };
             }
-            _ if equation.is_motor => 0.0,
-            (Stage::Spread | Stage::Relax, Role::Sideways) => 0.0,
-            (Stage::Push | Stage::Spread, _) => -excess_speed(equation, &self.velocities, self.substep),
-            (Stage::Relax, _) => -speed(equation, &self.velocities),
-        }));
+            dispatch!(self.simd, simd => system::add_impulses(simd, equations, &self.scratch, &self.bodies, &mut self.velocities));
+        }
+        dispatch!(self.simd, simd => system::speeds(simd, equations, &self.velocities, &mut self.impulses));
+        for (equation, value) in self.equations.iter().zip(self.impulses.as_flattened_mut()) {
+            *value = match (stage, equation.role) {
+                (Stage::Push, _) if equation.is_motor => {
+                    self.drives[equation.drive].target_speed(equation.error) - *value
+                }
+                _ if equation.is_motor => 0.0,
+                (Stage::Spread | Stage::Relax, Role::Sideways) => 0.0,
+                (Stage::Push | Stage::Spread, _) => -(*value + correction(equation, self.substep)),
+                (Stage::Relax, _) => -*value,
+            };
+        }
         self.solve_and_add();
-        for (equation, impulse) in self
-            .equations
-            .iter()
-            .zip(&mut self.impulses)
-            .filter(|(equation, _)| equation.is_motor && stage == Stage::Push)
-        {
-            *impulse += self.joints[equation.joint].drive.saturated;
+        if is_saturated {
+            let saturated = self.scratch.as_flattened();
+            self.impulses.as_flattened_mut().iter_mut().zip(saturated).for_each(|(impulse, more)| *impulse += more);
         }
     }
 
     /// Turns the right-hand side in `impulses` into the solution, and adds its effect to `velocities`.
     fn solve_and_add(&mut self) {
-        self.factor.solve(&mut self.impulses);
-        for (equation, &impulse) in self.equations.iter().zip(&self.impulses) {
-            add_impulse(equation, impulse, &self.bodies, &mut self.velocities);
-        }
+        dispatch!(self.simd, simd => {
+            self.factor.solve(simd, &mut self.impulses);
+            system::add_impulses(simd, self.equations.as_chunks().0, &self.impulses, &self.bodies, &mut self.velocities);
+        });
     }
 
     fn measure_tensions(&mut self) {
         self.tensions.fill(0.0);
-        for (equation, &impulse) in self.equations.iter().zip(&self.impulses) {
+        for (equation, &impulse) in self.equations.iter().zip(self.impulses.as_flattened()) {
             if equation.role == Role::Linear {
                 self.tensions[equation.joint] += (impulse * impulse) as f32;
             }
@@ -369,7 +395,7 @@ impl ChainSolver {
         for (body, &inertia) in
             self.bodies.iter_mut().zip(&self.inertias).filter(|(body, inertia)| **inertia > body.needed_inertia)
         {
-            (body.needed_inertia, body.inertia_share) = (inertia, body.inertia_share_for(inertia).as_dvec3());
+            body.set_needed_inertia(inertia);
         }
         self.joints
             .iter_mut()
@@ -384,8 +410,8 @@ impl ChainSolver {
         let mut has_changed = false;
         for (at, equation) in self.equations.iter().enumerate().filter(|(_, equation)| equation.is_one_sided) {
             let is_active = match self.is_active[at] {
-                true => self.impulses[at] <= 0.0,
-                false => excess_speed(equation, &self.velocities, self.substep) > 0.0,
+                true => self.impulses.as_flattened()[at] <= 0.0,
+                false => speed(equation, &self.velocities) + correction(equation, self.substep) > 0.0,
             };
             has_changed |= std::mem::replace(&mut self.is_active[at], is_active) != is_active;
         }
@@ -395,8 +421,9 @@ impl ChainSolver {
     /// Holds the motors at their bounds that would pass them, and frees those that no longer need all of their force.
     fn update_motors(&mut self) -> bool {
         let mut has_changed = false;
-        for (at, equation) in self.equations.iter().enumerate().filter(|(_, equation)| equation.is_motor) {
-            let (drive, impulse) = (&mut self.joints[equation.joint].drive, self.impulses[at]);
+        let motors = self.equations.iter().enumerate().filter(|(_, equation)| equation.is_motor);
+        for (at, equation) in motors.take(self.drives.len()) {
+            let (drive, impulse) = (&mut self.drives[equation.drive], self.impulses.as_flattened()[at]);
             let shortfall =
                 drive.target_speed(equation.error) - speed(equation, &self.velocities) - drive.compliance * impulse;
             let is_active = if self.is_active[at] { impulse.abs() <= drive.most } else { shortfall * impulse < 0.0 };
@@ -411,36 +438,28 @@ impl ChainSolver {
         for (body, [linear, angular]) in self.bodies.iter().zip(&self.velocities).filter(|(body, _)| body.is_dynamic) {
             let (Lanes(velocity), Lanes(start)) = (&mut rows.velocities[body.row], &mut rows.starts[body.row]);
             for (at, &solved) in
-                [linear.as_vec3().to_array(), angular.as_vec3().to_array()].as_flattened().iter().enumerate()
+                [linear.narrowed().to_array(), angular.narrowed().to_array()].as_flattened().iter().enumerate()
             {
                 start[at] += solved - std::mem::replace(&mut velocity[at], solved);
             }
         }
-        for (equation, &impulse) in self.equations.iter().zip(&self.impulses) {
+        let impulses = self.impulses.as_flattened();
+        // A contact's equation has no axis, and so adds nothing.
+        for (equation, &impulse) in self.equations.iter().zip(impulses) {
             let joint = &mut self.joints[equation.joint];
             let total = if equation.role == Role::Angular { &mut joint.angular_impulse } else { &mut joint.impulse };
             *total += equation.axis * impulse as f32;
         }
+        for load in &mut self.loads {
+            let points = load.given_once.iter_mut().zip(&impulses[load.first_equation..]).take(load.len);
+            points.for_each(|(given, &impulse)| *given = -impulse as f32);
+        }
     }
 }
 
+/// The speed at which an error is to shrink. A one-sided equation may use up all of its slack.
 #[inline]
-fn add_impulse(equation: &Equation, impulse: f64, bodies: &[ChainBody], velocities: &mut [[DVec3; 2]]) {
-    for (side, at) in equation.bodies.into_iter().enumerate() {
-        velocities[at][0] += equation.linear[side] * bodies[at].inverse_mass * impulse;
-        velocities[at][1] += equation.angular[side] * bodies[at].inertia_share * impulse;
-    }
-}
-
-#[inline]
-fn speed(Equation { bodies, linear, angular, .. }: &Equation, velocities: &[[DVec3; 2]]) -> f64 {
-    let [a, b] = [&velocities[bodies[0]], &velocities[bodies[1]]];
-    linear[0].dot(a[0]) + angular[0].dot(a[1]) + linear[1].dot(b[0]) + angular[1].dot(b[1])
-}
-
-/// How much faster the error grows than it may. A one-sided equation may use up all of its slack.
-#[inline]
-fn excess_speed(equation: &Equation, velocities: &[[DVec3; 2]], substep: f32) -> f64 {
+fn correction(equation: &Equation, substep: f32) -> f64 {
     let share = if equation.is_one_sided && equation.error < 0.0 { 1.0 } else { CORRECTION };
-    speed(equation, velocities) + f64::from(share * equation.error / substep)
+    f64::from(share * equation.error / substep)
 }

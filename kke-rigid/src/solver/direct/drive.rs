@@ -1,9 +1,9 @@
-//! The motor of a hinge or a slider in a chain.
+//! A motor in a chain: that of a hinge, a slider or one axis of a six-axis joint.
 
-use crate::joint::{Joint, JointKind};
+use crate::joint::{Joint, JointKind, Motor};
 use crate::solver::motors;
 use crate::solver::problem::Problem;
-use kke_core::{Vec3, math};
+use kke_core::{Mat3, math};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Drive {
@@ -18,24 +18,40 @@ pub(super) struct Drive {
 }
 
 impl Drive {
-    pub fn new(joint: &Joint, problem: &Problem<'_>) -> Self {
+    /// Appends those of a joint, in the order of its equations.
+    pub fn append(joint: &Joint, problem: &Problem<'_>, drives: &mut Vec<Self>) {
         let (def, substep) = (&joint.def, problem.substep());
-        let Some(motor) = &def.motor else { return Self::default() };
-        let drive =
-            Self { speed: motor.speed, most: f64::from(motor.max_force) * f64::from(substep), ..Self::default() };
-        if motor.hertz == 0.0 {
-            return drive;
-        }
-        let [a, b] = &joint.slots().map(|slot| problem.bodies.at(slot));
-        let inverse_load = if def.kind == JointKind::Hinge {
+        let inverse_load = |axis: usize| {
+            let [a, b] = &joint.slots().map(|slot| problem.bodies.at(slot));
             let arms = [(a, 0), (b, 1)]
                 .map(|(body, side)| math::rotate(body.rotation, def.frames[side].position - body.mass.center));
-            motors::hinge_inverse_inertia([a, b], arms, math::rotate(a.rotation, def.frames[0].vector(Vec3::X)))
-        } else {
-            motors::inverse_mass([a, b])
+            let axes = Mat3::from_quat(math::compose(a.rotation, def.frames[0].rotation));
+            match def.kind {
+                JointKind::Hinge => motors::hinge_inverse_inertia([a, b], arms, axes.x_axis),
+                JointKind::Slider => motors::inverse_mass([a, b]),
+                _ => {
+                    let arms = [(b.center - a.center).as_vec3() + arms[1], arms[1]];
+                    motors::six_axis_inverse_load(def, [a, b], arms, axes, axis)
+                }
+            }
         };
-        let (softness, compliance) = motors::spring(motor, inverse_load, substep);
-        Self { bias_rate: softness.bias_rate, compliance: compliance.into(), ..drive }
+        let new = |motor: &Motor, axis: usize| {
+            let most = f64::from(motor.max_force) * f64::from(substep);
+            let (softness, compliance) =
+                if motor.hertz > 0.0 { motors::spring(motor, inverse_load(axis), substep) } else { Default::default() };
+            Self {
+                speed: motor.speed,
+                bias_rate: softness.bias_rate,
+                compliance: compliance.into(),
+                most,
+                saturated: 0.0,
+            }
+        };
+        match def.kind {
+            JointKind::Hinge | JointKind::Slider => drives.extend(def.motor.as_ref().map(|motor| new(motor, 0))),
+            JointKind::SixAxis => drives.extend((0..6).filter_map(|axis| Some(new(def.motor_of(axis)?, axis)))),
+            _ => {}
+        }
     }
 
     /// The speed that it aims for, at this distance from its target.
