@@ -18,6 +18,8 @@ pub(crate) struct Moved {
     pub left_its_path: bool,
     /// Its turn, if its tips went so far that they may have swept through something.
     pub fast_turn: Option<Vec3>,
+    /// It has been put back to where it met something, and is not where `motion` and `bounds` say.
+    pub was_put_back: bool,
     pub is_ready_to_sleep: bool,
     pub was_too_fast: bool,
     pub was_not_finite: bool,
@@ -81,8 +83,7 @@ pub(crate) fn advance(
     let (extent, deviation) = (body.extent, shift - body.velocity_before.linear * dt);
     moved.left_its_path =
         body.is_dynamic() && distance > 0.5 * extent.inner_radius && deviation.length_squared() > 0.004 * 0.004;
-    moved.fast_turn =
-        (body.is_dynamic() && angle > 0.1 && angle * extent.sweep_radius > 2.0 * extent.inner_radius).then_some(turn);
+    moved.fast_turn = (angle > 0.1 && angle * extent.sweep_radius > 2.0 * extent.inner_radius).then_some(turn);
     body.rest_time = if is_still { body.rest_time + dt } else { 0.0 };
     moved.is_ready_to_sleep = is_still && (!body.is_dynamic() || body.rest_time >= settings.sleep_time);
 

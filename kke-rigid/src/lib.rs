@@ -47,6 +47,7 @@ mod scene;
 mod settings;
 mod sleep;
 mod solver;
+mod spinning;
 mod stand_in;
 mod step;
 mod vehicle;

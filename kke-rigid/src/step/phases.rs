@@ -12,6 +12,7 @@ use crate::narrow::NarrowPhase;
 use crate::scene::{Scene, body_mut};
 use crate::sleep::{Islands, drives, wake};
 use crate::solver::{ManifoldImpulses, Problem, Solver};
+use crate::spinning::Meeting;
 use crate::{broad, continuous};
 use kke_core::{PhaseTimer, parallel};
 
@@ -68,6 +69,7 @@ impl Stepper {
             self.find_contacts(scene, state, dt);
             self.solve(scene, state, dt);
             self.integrate(scene, state, dt);
+            self.catch_spinning_tips(scene, state);
             self.update_bounds(scene, state, dt);
             scale_masses(scene, state, dt);
             self.report.add_contacts(scene, state, &self.impulses);
@@ -140,15 +142,33 @@ impl Stepper {
         parallel::join(awake.slots.len() >= BODIES_FOR_THREADS, store, advance_all);
     }
 
+    fn catch_spinning_tips(&mut self, scene: &mut Scene, state: &mut BodyArrays<'_>) {
+        let Scene { bodies: records, joints, awake, broad, .. } = scene;
+        for (at, &slot) in awake.slots.iter().enumerate() {
+            if self.moved[at].fast_turn.is_none() {
+                continue;
+            }
+            let turn_of = |slot: Slot| self.moved[awake.slots.binary_search(&slot).ok()?].fast_turn;
+            let is_joined = |other| joints.disables_collision([slot, other]);
+            let meeting =
+                Meeting::find(&mut self.context, &Bodies::new(records, state), broad, slot, turn_of, is_joined);
+            let put_back = meeting.map(|meeting| meeting.restore(&mut BodiesMut::new(records, state)));
+            for at in put_back.into_iter().flatten().flatten().filter_map(|slot| awake.slots.binary_search(&slot).ok())
+            {
+                (self.moved[at].was_put_back, self.moved[at].fast_turn) = (true, None);
+            }
+        }
+    }
+
     /// Moves back the bodies that tunnelled, and tells the broad phase and the pairs how each body moved.
     fn update_bounds(&mut self, scene: &mut Scene, state: &mut BodyArrays<'_>, dt: f32) {
         let Scene { bodies: records, joints, awake, broad, pairs, .. } = scene;
         let mut any_box_moved = false;
         for (&slot, moved) in awake.slots.iter().zip(&mut self.moved) {
             let is_joined = |other| joints.disables_collision([slot, other]);
-            if (moved.left_its_path || moved.fast_turn.is_some())
-                && continuous::hold_back(&mut self.context, records, state, slot, moved, broad.resting(), is_joined)
-            {
+            let tunnelled =
+                moved.left_its_path && continuous::hold_back(records, state, slot, broad.resting(), is_joined);
+            if tunnelled || moved.was_put_back {
                 moved.motion.turn = f32::MAX;
                 moved.bounds = Some(broad::padded_bounds(&mut body_mut(records, state, slot), dt));
             }

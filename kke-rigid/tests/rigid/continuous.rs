@@ -120,3 +120,32 @@ fn the_tip_of_a_spinning_bar_hits_what_is_thin() {
     }
     assert!(faults.is_empty(), "{} faults: {:?}", faults.len(), &faults[..faults.len().min(12)]);
 }
+
+#[test]
+fn a_spinning_bar_hits_what_is_thin_and_moves() {
+    let (mut rng, mut faults) = (Rng::new(4), Vec::new());
+    let targets = [Shape::capsule(1.0, 0.01), Shape::cuboid([0.1, 1.0, 0.005]), Shape::sphere(0.02)];
+    let motions = [[Motion::Dynamic; 2], [Motion::Kinematic, Motion::Dynamic], [Motion::Dynamic, Motion::Kinematic]];
+    for round in 0..900 {
+        let mut world = RigidWorld::new(RigidSettings::new().with_gravity(Vec3::ZERO)).unwrap();
+        let (spin, start, [of_bar, of_target]) = (rng.range(10.0, 150.0), rng.range(0.4, 2.7), motions[round / 3 % 3]);
+        let drift = if round % 2 == 0 { Vec3::ZERO } else { rng.in_cube().with_y(0.0) * 0.2 };
+        let target = BodyDef::new(targets[round % 3].clone()).with_motion(of_target).with_mass(rng.range(0.1, 50.0));
+        let target =
+            add(&mut world, target.with_transform(Vec3::X * 0.9).with_velocity(drift).with_reports_contacts(true));
+        if round % 4 == 0 {
+            world.put_to_sleep(target).unwrap();
+        }
+        let bar = BodyDef::new(Shape::cuboid([1.0, 0.02, 0.02])).with_motion(of_bar);
+        let bar = bar.with_transform(Transform::new(Vec3::ZERO, Quat::from_rotation_y(-start)));
+        add(&mut world, bar.with_velocity(Velocity::new(Vec3::ZERO, Vec3::Y * spin)));
+        // It must be struck within two steps of when the tip arrives, and no faster than the tip goes.
+        let is_hit = (0..(start / (spin * DT)) as usize + 3).any(|_| {
+            run(&mut world, 1);
+            world.contacts().iter().any(|contact| contact.approach_speed > 0.3 * spin)
+        });
+        let speed = velocity(&world, target).length();
+        faults.extend((!is_hit || speed > 1.5 * spin).then_some((round % 36, spin, start, is_hit, speed)));
+    }
+    assert!(faults.is_empty(), "{} faults: {:?}", faults.len(), &faults[..faults.len().min(12)]);
+}
