@@ -9,7 +9,7 @@ use kke_fracture::Islands;
 const LEAST_CORRECTION: f32 = 2e-4;
 /// The most that a body is pressed against its supports in the host, in N per kg of the mass that it is solved with.
 const MOST_BORNE: f32 = 60.0;
-/// The same for a body that joints hold. Above this the hosts' joints stretch so far that they throw the deformable off.
+/// The same for a jointed body that is not stiffened. Above this, joints stretch so far that they throw the load off.
 const MOST_BORNE_BY_JOINTS: f32 = 200.0;
 
 /// What one deformable gave one rigid body in a step, over one patch of contact.
@@ -37,6 +37,8 @@ pub(crate) struct Pushes {
     /// The groups of mirrors that lean on each other, and the share of its load that each passes on.
     stacks: Islands,
     shares: Vec<f32>,
+    /// The impulse with which each leans on what is not in it.
+    outside: Vec<Vec3>,
 }
 
 impl Pushes {
@@ -82,18 +84,23 @@ impl Pushes {
     /// Those are springs as stiff as the bodies are heavy, and a light crate would be pressed into the ground. So the host
     /// is asked to stiffen the body. If it cannot, it gets only the motion that the mirror's supports have left.
     fn share_loads(&mut self, host: &mut dyn RigidHost, soft: &SoftWorld, mirrors: &Mirrors, dt: f32) {
-        let Self { stacks, shares, .. } = self;
+        let Self { stacks, shares, outside, .. } = self;
+        let count = stacks.find(mirrors.list.len(), mirrors.leanings.iter().copied());
         shares.clear();
-        shares.resize(stacks.find(mirrors.list.len(), mirrors.leanings.iter().copied()), 1.0);
+        shares.resize(count, 1.0);
+        outside.clear();
+        outside.resize(count, Vec3::ZERO);
+        for (mirror, &stack) in mirrors.list.iter().zip(stacks.labels()) {
+            outside[stack as usize] += mirror.load(soft, dt).map_or(Vec3::ZERO, |load| load.0);
+        }
         for ((mirror, &stack), &is_jointed) in mirrors.list.iter().zip(stacks.labels()).zip(&mirrors.is_jointed) {
-            let Some(after) = soft.shape(mirror.shape).ok() else { continue };
-            let most = if is_jointed { MOST_BORNE_BY_JOINTS } else { MOST_BORNE };
-            let (Some(net), Some(mass), push) = (mirror.net(soft, after, dt), after.mass, mirror.push(soft)[0]) else {
-                continue;
-            };
-            let needed = (push - net[0]).length().min(push.length()) / (most * dt);
-            if needed > mass.mass && !host.stiffen(mirror.body, needed) {
-                shares[stack as usize] = shares[stack as usize].min(mass.mass / needed);
+            let Some((load, mass)) = mirror.load(soft, dt) else { continue };
+            let borne = load.length().min(mirror.push(soft)[0].length()) / dt;
+            // A stack that flies free bears its load within itself, and more mass would change its momentum.
+            let is_held = outside[stack as usize].length() > 0.5 * borne * dt;
+            if borne > MOST_BORNE * mass && !(is_held && host.stiffen(mirror.body, borne / MOST_BORNE)) {
+                let most = if is_jointed { MOST_BORNE_BY_JOINTS } else { MOST_BORNE };
+                shares[stack as usize] = shares[stack as usize].min(most * mass / borne);
             }
         }
     }
@@ -127,6 +134,12 @@ impl Mirror {
         let (mass, before) = (after.mass?.transformed(&self.state.transform), self.state.velocity);
         let gained = after.velocity.linear - before.linear - soft.settings().gravity * (after.gravity_scale * dt);
         Some([gained * mass.mass, mass.inertia * (after.velocity.angular - before.angular)])
+    }
+
+    /// The impulse that it passed on to its supports, and its mass, if it is dynamic.
+    fn load(&self, soft: &SoftWorld, dt: f32) -> Option<(Vec3, f32)> {
+        let after = soft.shape(self.shape).ok()?;
+        Some((self.push(soft)[0] - self.net(soft, after, dt)?[0], after.mass?.mass))
     }
 
     /// Gives the change of velocity at once, and the rest of `total` as a force.

@@ -9,6 +9,10 @@ use crate::bounds;
 use crate::stand_in::{Stance, StandIn};
 use kke_core::{BodyId, CharacterModel, CharacterMotion, Legs, Mat3, Quat, Shape, Vec3};
 
+/// Below this speed, in m/s, its knees still the motion of its ground at this rate, in 1/s, so that both come to rest.
+const SWAY: f32 = 0.05;
+const KNEE_DAMPING: f32 = 60.0;
+
 /// How the deformable under a character carried it in the world's last step, of `dt` seconds.
 ///
 /// One that stands sways with its ground. One that walks keeps its balance, or it would stagger and slip off every rim.
@@ -33,6 +37,9 @@ pub(super) fn take_in(def: &CharacterDef, stand_in: &StandIn, ground: Option<Gro
             // The legs take up a bounce: it rises only as fast as its ground lifts it.
             let lifted = if impulse == Vec3::ZERO { 0.0 } else { def.up.dot(shift) / dt };
             own.momentum = def.level(velocity) + def.up * def.up.dot(velocity).min(lifted.max(0.0));
+            if own.momentum.length() < SWAY {
+                own.momentum /= 1.0 + KNEE_DAMPING * dt;
+            }
         }
         _ => {}
     }

@@ -140,7 +140,11 @@ fn a_plank_bridge_bears_a_heavy_load_that_is_set_down_or_dropped_and_sleeps() {
                 // The contacts report all that has held the load up.
                 if is_awake(&world, load) && step < 30 + (40.0 * drop) as usize {
                     let expected = mass * (velocity(&world, load).y + G * DT * (step + 1) as f32);
-                    assert_near(borne, expected, 0.03 * mass * G * DT * (step + 1) as f32);
+                    let allowed = 0.03 * mass * G * DT * (step + 1) as f32;
+                    assert!(
+                        (borne - expected).abs() < allowed,
+                        "{mass} kg from {drop} m, step {step}: {borne} of {expected}"
+                    );
                 }
             }
             settle(&mut world, 300);

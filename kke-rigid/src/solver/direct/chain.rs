@@ -171,6 +171,10 @@ impl ChainSolver {
             self.follow(rows, joints);
         }
         self.solve(rows, Stage::Relax);
+        while self.release_pulling_loads() {
+            self.factorise();
+            self.solve(rows, Stage::Relax);
+        }
         self.apply(rows);
     }
 
@@ -414,6 +418,18 @@ impl ChainSolver {
                 false => speed(equation, &self.velocities) + correction(equation, self.substep) > 0.0,
             };
             has_changed |= std::mem::replace(&mut self.is_active[at], is_active) != is_active;
+        }
+        has_changed
+    }
+
+    /// Releases the points of loads from which the last solution takes more than they were given. Tells whether any were.
+    fn release_pulling_loads(&mut self) -> bool {
+        let mut has_changed = false;
+        for load in &self.loads {
+            for (at, &given) in (load.first_equation..).zip(&load.points.impulses[..load.len]) {
+                let pulls = self.impulses.as_flattened()[at] > f64::from(given);
+                has_changed |= pulls && std::mem::take(&mut self.is_active[at]);
+            }
         }
         has_changed
     }
