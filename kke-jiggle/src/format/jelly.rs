@@ -55,6 +55,8 @@ schema! {
         /// A sleeping jelly wakes when the number of balls that touch it is no longer this.
         8: balls_touching: usize => jelly.contacts.touching_when_awake;
         9: cache: Cache = Cache::default() => cache::of_jelly(jelly);
+        /// It also wakes when the number of jellies near it is no longer this.
+        10: neighbours: usize = 0 => jelly.neighbours;
     }
     restored by SavedJelly::restore
 }
@@ -75,7 +77,7 @@ impl SavedJelly {
         let mut jelly = Jelly::new(&self.def)?;
         // `new` normalises the rotation, which could change its last bit.
         jelly.def = self.def;
-        (jelly.origin, jelly.quiet_steps) = (self.origin, self.quiet_steps);
+        (jelly.origin, jelly.quiet_steps, jelly.neighbours) = (self.origin, self.quiet_steps, self.neighbours);
         jelly.contacts.touching_when_awake = self.balls_touching;
         [jelly.positions, jelly.previous, jelly.velocities] =
             lists.map(|list| VectorArray::padded(list, jelly.lattice.padded_len()));

@@ -29,6 +29,8 @@ pub struct Jelly {
     pub(super) faces: FaceCache,
     pub(crate) contacts: BallContacts,
     pub(crate) quiet_steps: u32,
+    /// How many other jellies were near it in the last step.
+    pub(crate) neighbours: usize,
 }
 
 impl Jelly {
@@ -49,6 +51,7 @@ impl Jelly {
             faces: FaceCache::new(&lattice),
             contacts: BallContacts::new(),
             quiet_steps: 0,
+            neighbours: 0,
             lattice: Arc::new(lattice),
         };
         jelly.reset();
@@ -188,6 +191,13 @@ impl Jelly {
     /// The particles before this one are pinned.
     pub(super) fn first_free(&self) -> usize {
         if self.def.pinned { self.lattice.base_particles() } else { 0 }
+    }
+
+    /// Zero for a particle that is pinned.
+    #[inline(always)]
+    pub(super) fn inverse_mass_of(&self, at: usize) -> f32 {
+        let weight_per_kg = self.lattice.total_mass_weight() / self.def.mass;
+        if at < self.first_free() { 0.0 } else { self.lattice.inverse_mass_weights[at] * weight_per_kg }
     }
 
     pub(super) fn move_origin(&mut self, to: Vec3) {

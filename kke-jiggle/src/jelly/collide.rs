@@ -1,6 +1,6 @@
 //! Balls against the faces of a jelly.
 //!
-//! BallContacts are found at the start of a step, while a ball is known to be outside, and are kept for the whole step,
+//! Contacts are found at the start of a step, while a ball is known to be outside, and are kept for the whole step,
 //! so a ball cannot tunnel at any speed. Overlap that remains at the end is undone by moving the ball alone.
 
 use super::contact::{BallContact, NearbyBall};
@@ -10,7 +10,7 @@ use super::{Ball, JELLY_STEP, Jelly, JellySettings};
 use kke_core::simd::Simd;
 use kke_core::{Aabb, Vec3};
 
-/// FaceBlock this many cells beyond a ball's reach may still move into it during a step.
+/// Faces this many cells beyond a ball's reach may still move into it during a step.
 const MARGIN: f32 = 0.2;
 /// The share of its radius by which a ball may overlap the surface at the end of a step.
 const ALLOWED_OVERLAP: f32 = 0.03;
@@ -79,12 +79,8 @@ impl Jelly {
         if normal.dot(from + path) > radius + margin {
             return None;
         }
-        let weight_per_kg = self.lattice.total_mass_weight() / self.def.mass;
-        let inverse_mass_of = |at: usize| {
-            if at < self.first_free() { 0.0 } else { self.lattice.inverse_mass_weights[at] * weight_per_kg }
-        };
         let weighted_inverse_masses: [f32; 4] =
-            std::array::from_fn(|corner| weights[corner] * inverse_mass_of(particles[corner]));
+            std::array::from_fn(|corner| weights[corner] * self.inverse_mass_of(particles[corner]));
         let inverse_mass = (0..4).map(|corner| weighted_inverse_masses[corner] * weights[corner]).sum();
         Some(BallContact {
             ball_index,
@@ -121,9 +117,7 @@ impl Jelly {
             let is_on_top = f32::from(contact.normal.dot(floor.normal) > 0.5);
             for (corner, &at) in contact.particles.iter().enumerate() {
                 let place = places[corner] - impulse * (contact.weighted_inverse_masses[corner] * jelly_moves);
-                // A particle that is pressed down to the floor can give way no further, so the ball is pushed back.
-                let lift = (floor.height_under(self.lattice.rest.get(at).y) - place.dot(floor.normal)).max(0.0);
-                self.positions.set(at, place + floor.normal * lift);
+                let lift = floor.place_above(&mut self.positions, &self.lattice, at, place);
                 ball.push += floor.normal * (lift * contact.weights[corner] * is_on_top);
             }
         }

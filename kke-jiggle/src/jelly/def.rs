@@ -23,7 +23,7 @@ pub struct JellyDef {
     pub damping: f32,
     /// Whether its base is held in place. Default: yes.
     pub pinned: bool,
-    /// Which rays and blasts reach it. Default: all.
+    /// Which rays and blasts reach it, and which other jellies it meets. Default: all.
     pub groups: Groups,
 }
 

@@ -13,6 +13,7 @@ mod matching;
 mod mesh;
 mod rounded;
 mod solver;
+mod stacking;
 mod step;
 mod world;
 

@@ -1,5 +1,6 @@
 //! One fixed step of jellies and balls that the caller owns.
 
+use super::stacking::Neighbours;
 use super::{Ball, Jelly, JellySettings, ball};
 use kke_core::{Result, parallel};
 
@@ -24,6 +25,7 @@ const GRAIN: usize = 4;
 pub struct JellySolver {
     settings: JellySettings,
     sweep: Vec<(f32, usize)>,
+    neighbours: Neighbours,
 }
 
 impl JellySolver {
@@ -38,18 +40,33 @@ impl JellySolver {
         &self.settings
     }
 
-    /// Advances by [`JELLY_STEP`](crate::JELLY_STEP), and returns how many contacts the balls had.
+    /// Advances by [`JELLY_STEP`](crate::JELLY_STEP), and returns how many pairs of things touched.
     ///
-    /// Balls meet jellies, each other and the ground. Jellies do not meet each other.
+    /// Balls and jellies all meet each other and the ground.
     pub fn step(&mut self, jellies: &mut [Jelly], balls: &mut [Ball]) -> usize {
         let (settings, level) = (&self.settings, self.settings.simd);
         balls.iter_mut().for_each(|ball| ball.predict(settings.gravity));
         let mut contacts = ball::collide(balls, &mut self.sweep, settings.friction);
+        self.neighbours.find(jellies, settings);
         parallel::for_each(
             jellies,
             GRAIN,
             |_, jelly| kke_core::dispatch!(level, simd => jelly.step(simd, balls, settings)),
         );
+        if self.neighbours.count() > 0 {
+            contacts += self.neighbours.count();
+            for _ in 0..settings.iterations {
+                parallel::for_each(jellies, 2 * GRAIN, |_, jelly| {
+                    if jelly.neighbours > 0 {
+                        kke_core::dispatch!(level, simd => jelly.relax(simd, settings));
+                    }
+                });
+                self.neighbours.solve(jellies, settings);
+            }
+            for jelly in jellies.iter_mut().filter(|jelly| jelly.neighbours > 0) {
+                kke_core::dispatch!(level, simd => jelly.end_step(simd, settings));
+            }
+        }
         for jelly in jellies.iter() {
             jelly.contacts.push_balls(balls);
             contacts += jelly.contacts.touching();

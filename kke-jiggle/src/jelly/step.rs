@@ -8,7 +8,9 @@ use kke_core::simd::{LANES, Lanes, Simd, SimdBase, SimdMask, Vec3x8, mask32x8, m
 use kke_core::{Aabb, Mat3, Vec3, math};
 
 /// No part of a pinned jelly is pressed below this share of its height, so the heaviest ball comes to rest on it.
-const LEAST_HEIGHT: f32 = 0.25;
+pub(super) const LEAST_HEIGHT: f32 = 0.25;
+/// In m/s.
+const SETTLING_SPEED: f32 = 0.1;
 const LANE_NUMBERS: Lanes = Lanes([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
 
 /// The motion of the jelly as a rigid body, per step.
@@ -21,29 +23,47 @@ struct RigidMotion {
 
 impl Jelly {
     /// Moves the jelly, and notes in its contacts how it pushed the `balls`, which have already been moved.
+    ///
+    /// One that has neighbours only begins: the solver then relaxes them in turn, and ends their steps.
     #[inline(always)]
     pub(super) fn step<S: Simd>(&mut self, simd: S, balls: &[Ball], settings: &JellySettings) {
-        let floor = self.floor(settings);
         self.find_nearby_balls(balls, settings);
         if self.is_asleep() {
             self.find_contacts(simd);
-            if !self.contacts.has_moving_ball() {
-                for _ in 0..settings.iterations {
-                    self.solve_contacts(&floor, settings.friction);
-                }
-                return self.wake_if_contacts_changed();
+            if self.contacts.has_moving_ball() {
+                self.wake();
             }
-            self.wake();
         }
-        self.accelerate(simd, settings.gravity);
-        self.find_contacts(simd);
-        self.predict(simd);
-        for _ in 0..settings.iterations {
+        if !self.is_asleep() {
+            self.accelerate(simd, settings.gravity);
+            self.find_contacts(simd);
+            self.predict(simd);
+        }
+        if self.neighbours == 0 {
+            for _ in 0..settings.iterations {
+                self.relax(simd, settings);
+            }
+            self.end_step(simd, settings);
+        }
+    }
+
+    /// One pass over its cells and its balls.
+    #[inline(always)]
+    pub(super) fn relax<S: Simd>(&mut self, simd: S, settings: &JellySettings) {
+        let floor = self.floor(settings);
+        if !self.is_asleep() {
             self.matching.fit(simd, &self.lattice, &self.positions, self.def.stiffness);
             self.approach_goals(simd, &floor);
-            self.solve_contacts(&floor, settings.friction);
         }
-        self.max_travel = self.finish(simd, &floor);
+        self.solve_contacts(&floor, settings.friction);
+    }
+
+    #[inline(always)]
+    pub(super) fn end_step<S: Simd>(&mut self, simd: S, settings: &JellySettings) {
+        if self.is_asleep() {
+            return self.wake_if_contacts_changed();
+        }
+        self.max_travel = self.finish(simd, &self.floor(settings));
 
         let is_quiet = settings.sleep && self.max_travel < QUIET_SPEED * JELLY_STEP && !self.contacts.has_moving_ball();
         self.quiet_steps = if is_quiet { self.quiet_steps + 1 } else { 0 };
@@ -69,7 +89,9 @@ impl Jelly {
     /// Adds gravity, and damps all but the rigid motion, so that a free jelly falls and spins as any body does.
     #[inline(always)]
     fn accelerate<S: Simd>(&mut self, simd: S, gravity: Vec3) {
-        let rigid = if self.def.pinned { RigidMotion::default() } else { self.rigid_motion(simd) };
+        // Nothing else would damp the last slow rocking of one jelly on another.
+        let is_settling = self.neighbours > 0 && self.max_travel < SETTLING_SPEED * JELLY_STEP;
+        let rigid = if self.def.pinned || is_settling { RigidMotion::default() } else { self.rigid_motion(simd) };
         let (center, linear) = (Vec3x8::splat(simd, rigid.center), Vec3x8::splat(simd, rigid.linear));
         let (angular, fall) =
             (Vec3x8::splat(simd, rigid.angular), Vec3x8::splat(simd, gravity * (JELLY_STEP * JELLY_STEP)));
@@ -121,7 +143,7 @@ impl Jelly {
         }
     }
 
-    fn floor(&self, settings: &JellySettings) -> Floor {
+    pub(super) fn floor(&self, settings: &JellySettings) -> Floor {
         let (normal, offset, least_height, friction) = match settings.ground {
             _ if self.def.pinned => (self.up(), 0.0, LEAST_HEIGHT, 0.0),
             Some(ground) => (ground.normal, -ground.distance(self.origin), 0.0, settings.friction),

@@ -7,8 +7,8 @@ use kke_core::{
     StateHash, Stats, check,
 };
 
-/// A frame of 15 fps or longer runs in slow motion.
-const MAX_STEPS: u32 = 8;
+/// A quarter of a second. A longer frame is a hitch, and the rest of it is skipped.
+const MAX_STEPS: u32 = 30;
 
 /// Jellies and the balls that hit them, stepped at a fixed 120 Hz whatever the frame rate.
 ///

@@ -16,6 +16,10 @@ const MASS_RATIO: f32 = 0.8;
 const COINCIDENT: f32 = 1e-4;
 /// The largest angle limit in effect. At a half turn, the axis of the swing would be undefined.
 const WIDEST_SWING: f32 = 175_f32.to_radians();
+/// Two chains hang side by side if their roots are nearer than this many times the sum of their radii.
+const SIDE_BY_SIDE: f32 = 2.0;
+/// In a rig of more chains, none collide with each other: their pairs would cost far more than all else.
+const MAX_MEETING_CHAINS: usize = 256;
 
 pub(super) fn bake(skeleton: &Skeleton, def: &RigDef) -> Result<Layout> {
     validate(skeleton, def)?;
@@ -48,6 +52,8 @@ pub(super) fn bake(skeleton: &Skeleton, def: &RigDef) -> Result<Layout> {
     for link in &def.links {
         baker.add_link(link, def, &chain_points)?;
     }
+    let meeting_chains = baker.meeting_chains(def, &chain_points);
+    (baker.layout.chains, baker.layout.meeting_chains) = (chain_points, meeting_chains);
     let largest_radius = baker.layout.points.iter().map(|point| point.radius).fold(0.0, f32::max);
     Ok(Layout { largest_radius, slowest_return_rate: baker.layout.find_slowest_return_rate(), ..baker.layout })
 }
@@ -244,6 +250,24 @@ impl Baker<'_> {
         let runs_along =
             |axis: usize| rest.iter().filter(move |bone| bone.translation.normalize_or_zero()[axis].abs() > 0.95);
         (0..3).find(|&axis| runs_along(axis).count() * 5 >= rest.len() * 3)
+    }
+
+    /// Chains that are linked, or that hang side by side from one bone, are one piece of cloth or hair. Others collide.
+    fn meeting_chains(&self, def: &RigDef, chain_points: &[Range<usize>]) -> Vec<[usize; 2]> {
+        let count = if def.chains.len() <= MAX_MEETING_CHAINS { def.chains.len() } else { 0 };
+        let pairs = || (0..count).flat_map(|b| (0..b).map(move |a| [a, b]));
+        let mut pieces = Vec::from_iter(0..count);
+        for pair in pairs() {
+            let [a, b] = pair.map(|chain| def.chains[chain].root);
+            let radii: f32 = pair.iter().map(|&chain| self.layout.points[chain_points[chain].start].radius).sum();
+            let is_beside = self.skeleton.parents()[a] == self.skeleton.parents()[b]
+                && self.position(a).distance(self.position(b)) < SIDE_BY_SIDE * radii * self.layout.length_scale;
+            if is_beside || def.links.iter().any(|link| link.roots == [a, b] || link.roots == [b, a]) {
+                let [kept, merged] = pair.map(|chain| pieces[chain]);
+                pieces.iter_mut().filter(|piece| **piece == merged).for_each(|piece| *piece = kept);
+            }
+        }
+        pairs().filter(|&[a, b]| pieces[a] != pieces[b] && def.chains[a].layers & def.chains[b].layers != 0).collect()
     }
 
     fn add_link(&mut self, link: &LinkDef, def: &RigDef, chain_points: &[Range<usize>]) -> Result<()> {

@@ -96,7 +96,7 @@ pub struct ChainDef {
     pub excluded: Vec<usize>,
     /// From a last bone to its virtual tip. Default: as the bone before it runs.
     pub tip: Option<Vec3>,
-    /// It meets the colliders that share one of these bits. Default: all.
+    /// It meets the colliders and the other chains that share one of these bits. Default: all.
     pub layers: u32,
 }
 

@@ -16,6 +16,10 @@ pub(crate) struct Layout {
     pub targets: Vec<Target>,
     /// One for each of the first targets, each after its parent.
     pub points: Vec<Point>,
+    /// The points of each chain.
+    pub chains: Vec<Range<usize>>,
+    /// The pairs of chains that collide.
+    pub meeting_chains: Vec<[usize; 2]>,
     pub zones: Vec<Zone>,
     pub links: Vec<LinkConstraint>,
     pub colliders: Vec<BodyCollider>,

@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod colliders;
+mod crossing;
 mod crowd;
 mod jelly;
 mod jelly_balls;
+mod jelly_stacks;
 mod motion;
 mod properties;
 mod setup;

@@ -58,6 +58,38 @@ fn low_frame_rates_swing_as_far_as_sixty_frames_a_second() {
 }
 
 #[test]
+fn a_sway_of_any_pace_swings_as_far_at_twenty_frames_a_second() {
+    use JiggleSettings as Preset;
+    let presets = [Preset::DEFAULT, Preset::BREAST, Preset::GLUTE, Preset::HAIR, Preset::EAR, Preset::CLOTH];
+    for settings in presets.into_iter().chain([Preset::SKIN_ZONE, Preset::DEFAULT.with_stiffness(0.9)]) {
+        let settings = settings.with_gravity(0.0);
+        let def = chain_with(settings).with_zone(ZoneDef::new(0, Vec3::Y, 0.1).with_settings(settings));
+        for hertz in [1.5, 3.1, 3.9, 4.0] {
+            for (bones, reach) in [(1, 0.02), (2, 0.05), (5, 0.01), (5, 0.1)] {
+                // The root mean squares of the chain's swing and of the zone's.
+                let swings = |fps: f32| {
+                    let mut actor = Actor::new(strand(bones, [0.0, 0.0, -0.15]), &def);
+                    let squares = (0..4 * fps as usize).map(|frame| {
+                        let phase = std::f32::consts::TAU * hertz * frame as f32 / fps;
+                        actor.frame_at(Vec3::X * reach * phase.sin(), 1.0 / fps);
+                        let zone = actor.rig.state().zones().next().unwrap().offset;
+                        [actor.swing().powi(2), zone.length_squared()]
+                    });
+                    let settled = Vec::from_iter(squares).split_off(fps as usize);
+                    [0, 1].map(|part| (settled.iter().map(|squares| squares[part]).sum::<f32>() / fps).sqrt())
+                };
+                let (slow, fast) = (swings(20.0), swings(60.0));
+                let shares = [0, 1].map(|part| slow[part] / fast[part]);
+                assert!(
+                    shares.iter().all(|share| (0.9..1.1).contains(share)),
+                    "{hertz} Hz, {bones} bones, {reach} m: {shares:?} with {settings:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn slow_motion_is_smooth_between_steps() {
     let (mut actor, dt) = (default_tail(), FRAME / 20.0);
     actor.warm_up();

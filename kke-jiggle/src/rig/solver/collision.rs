@@ -136,7 +136,7 @@ fn lerp<S: Simd>(from: Vec3x8<S>, to: Vec3x8<S>, share: f32x8<S>) -> Vec3x8<S> {
 
 /// How far along the segment from `start` to `start + along` it is nearest to that from the origin to `axis`.
 #[inline(always)]
-fn nearest_share<S: Simd>(start: Vec3x8<S>, along: Vec3x8<S>, axis: Vec3x8<S>) -> f32x8<S> {
+pub(super) fn nearest_share<S: Simd>(start: Vec3x8<S>, along: Vec3x8<S>, axis: Vec3x8<S>) -> f32x8<S> {
     let across = along.cross(axis);
     let on_line = start + along * clamp(axis.cross(start).dot(across) / across.length_squared(), 0.0, 1.0);
     let on_axis = axis * clamp(on_line.dot(axis) / axis.length_squared(), 0.0, 1.0);

@@ -6,7 +6,8 @@ use super::state::{Bundle, ColliderWork, PointWork, Scratch};
 use super::world;
 use crate::rig::layout::{Layout, Point};
 use crate::wide::{Registers, VectorOps, clamp};
-use kke_core::simd::{Simd, Vec3x8, f32x8};
+use kke_core::simd::{Simd, SimdMask, Vec3x8, f32x8, mask32x8};
+use std::ops::Range;
 
 /// Restoring the bones' lengths undoes much of a push on a link, so the two are solved in turn this many times.
 const LINK_ROUNDS: usize = 3;
@@ -43,15 +44,24 @@ pub(super) fn solve<S: Simd>(simd: S, layout: &Layout, bundle: &Bundle, scratch:
         if rule == SideRule::Swept {
             push_links_out(layout, scratch, length_scale);
         }
-        push_points_out(layout, scratch, length_scale, rule);
+        let (all, lanes) = (0..layout.points.len(), mask32x8::splat(simd, true));
+        push_points_out(layout, &mut scratch.points, all, lanes, &scratch.colliders, length_scale, rule);
     }
 }
 
+/// Gives the bones that end at the points of `range` their length again, clear of colliders and within their limits.
 #[inline(always)]
-fn push_points_out<S: Simd>(layout: &Layout, scratch: &mut Scratch, length_scale: f32x8<S>, rule: SideRule) {
+pub(super) fn push_points_out<S: Simd>(
+    layout: &Layout,
+    points: &mut [PointWork],
+    range: Range<usize>,
+    lanes: mask32x8<S>,
+    colliders: &[ColliderWork],
+    length_scale: f32x8<S>,
+    rule: SideRule,
+) {
     let simd = length_scale.simd;
-    let (points, colliders) = (&mut scratch.points, &scratch.colliders);
-    for (at, point) in layout.points.iter().enumerate() {
+    for (at, point) in range.clone().zip(&layout.points[range]) {
         let Some(parent) = point.parent else { continue };
         let (work, parent) = (&points[at], &points[parent]);
         let span = simd.vectors(&work.target) - simd.vectors(&parent.target);
@@ -73,7 +83,8 @@ fn push_points_out<S: Simd>(layout: &Layout, scratch: &mut Scratch, length_scale
                 bone = Vec3x8::select(penetration.hit, penetration.swing_clear(bone, allowed), bone);
             }
         }
-        (parent_offset + (limit_swing(point, bone, allowed, span, length) - span)).store(&mut points[at].offset);
+        (parent_offset + (limit_swing(point, bone, allowed, span, length) - span))
+            .store_where(lanes, &mut points[at].offset);
     }
 }
 

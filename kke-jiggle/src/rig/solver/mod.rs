@@ -2,6 +2,7 @@
 
 mod collision;
 mod contact;
+mod crossing;
 mod frame;
 mod limit;
 mod read;
@@ -55,6 +56,7 @@ fn run<S: Simd>(
             world::advance(simd, &mut scratch.colliders[on_body..], ago);
             step::pull_towards_targets(simd, frame.layout, bundle, scratch);
             step::solve_links(simd, frame.layout, &mut scratch.points);
+            crossing::solve(simd, frame.layout, bundle, scratch);
             contact::solve(simd, frame.layout, bundle, scratch, SideRule::Swept);
             let fastest = step::end(simd, frame.layout, bundle, scratch, stepping);
             sleep::count_quiet_step(simd, frame.layout, bundle, stepping, fastest);

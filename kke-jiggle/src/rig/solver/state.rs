@@ -107,6 +107,8 @@ pub(crate) struct Scratch {
     pub(super) points: Vec<PointWork>,
     /// The body's colliders, then those of the world.
     pub(super) colliders: Vec<ColliderWork>,
+    /// The lowest and the highest corner of each chain.
+    pub(super) chain_bounds: Vec<[VecLanes; 2]>,
     /// One for each bone that is written.
     pub(super) outputs: Vec<OutputWork>,
 }
@@ -197,6 +199,7 @@ impl Scratch {
             bones: zeroed(layout.inputs.len() + 1),
             points: zeroed(layout.targets.len()),
             colliders: zeroed(layout.colliders.len()),
+            chain_bounds: zeroed(layout.chains.len()),
             outputs: zeroed(layout.outputs.len()),
         }
     }
