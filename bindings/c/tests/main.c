@@ -1,4 +1,4 @@
-// Runs every test. With --extremes it also passes huge, tiny and zero numbers, which takes some minutes.
+// Runs every test. With --extremes it also passes huge, tiny and zero numbers.
 
 #include "trials.h"
 

@@ -224,8 +224,7 @@ static bool is_first_visit(const char *site, const Coverage *coverage) {
     EXPECT(at + 1 < COUNT(seen));
     seen[at].site = site;
     seen[at].coverage = coverage;
-    // Extremes are slow, so each function gets them once.
-    return !tries_extremes || !coverage->trials;
+    return true;
 }
 
 KkeStatus trial_run(const char *site, Coverage *coverage, KkeStatus (*call)(void *), void (*spoil)(Trial *, void *),

@@ -10,7 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 const MESSAGE_BYTES: usize = 512;
 
 thread_local! {
-    /// An array needs no destructor, which would keep the library from being unloaded.
+    /// An array has no destructor, so it also serves a host that calls kke while its thread or its process ends.
     static MESSAGE: Cell<[u8; MESSAGE_BYTES]> = const { Cell::new([0; MESSAGE_BYTES]) };
 }
 

@@ -1,5 +1,5 @@
 //! The threads that share out large steps. They start when first needed, and end with the last object, so that a
-//! program leaks nothing and the library can be unloaded.
+//! program leaks nothing and may unload the library.
 
 use super::float_mode::DefaultMode;
 use parking_lot::Mutex;
@@ -26,8 +26,7 @@ struct Threads(Vec<JoinHandle<()>>);
 impl Drop for Threads {
     fn drop(&mut self) {
         self.0.drain(..).for_each(|thread| _ = thread.join());
-        // Rayon's collector keeps a record of each thread until another looks, and leak checkers report those. The
-        // host's thread may not be the one, since it would be left with a destructor in this library.
+        // Rayon's collector keeps a record of each thread until another looks, and leak checkers report those.
         _ = thread::Builder::new().spawn(|| crossbeam_epoch::pin().flush()).map(JoinHandle::join);
     }
 }
