@@ -16,7 +16,11 @@ use bevy::prelude::*;
 #[reflect(Component, Default)]
 pub struct Pending;
 
-/// The entities that may differ from their links, in the order in which they were spawned or changed.
+/// The entities to look at in the next step. It is apart from [`Dirty`], since observers also run within a step.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(crate) struct Noted(EntityIndexSet);
+
+/// The entities that may differ from their links in this step, in the order in which they were spawned or changed.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub(crate) struct Dirty(EntityIndexSet);
 
@@ -68,52 +72,54 @@ macro_rules! watch {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Dirty>().init_resource::<Arrivals>();
+    app.init_resource::<Noted>().init_resource::<Dirty>().init_resource::<Arrivals>();
     app.add_observer(note_arrival).add_observer(note_disabling).add_observer(note_removal::<(Disabled, PieceOf)>);
     watch!(
         app,
         [RigidBody, Collider, Sensor, Mass, CenterOfMass, Density, PhysicsMaterial, Friction, Restitution],
         [CollisionGroups, CollisionEventsEnabled, LinearDamping, AngularDamping, RollingResistance, GravityScale],
-        [LockedAxes, SurfaceVelocity, OneWay, Sleeping, SleepingDisabled],
-        [Breakable, Invulnerable, Deformable, Character, Ragdoll, Joint, JointBroken, MarkerOn]
+        [LockedAxes, SurfaceVelocity, OneWay, Sleeping, SleepingDisabled, TriangleMaterials],
+        [Breakable, Invulnerable, Deformable, Character, Ragdoll, Joint, JointBroken, MarkerOn, Vehicle, Wheel, Water]
     );
     app.add_observer(note_removal::<ChildOf>);
 }
 
-fn note_changes<F: QueryFilter>(changed: Query<Entity, F>, mut dirty: ResMut<Dirty>) {
-    dirty.extend(&changed);
+fn note_changes<F: QueryFilter>(changed: Query<Entity, F>, mut noted: ResMut<Noted>) {
+    noted.extend(&changed);
 }
 
-fn note_removal<B: Bundle>(removal: On<Remove, B>, mut dirty: ResMut<Dirty>) {
-    dirty.insert(removal.entity);
+fn note_removal<B: Bundle>(removal: On<Remove, B>, mut noted: ResMut<Noted>) {
+    noted.insert(removal.entity);
 }
 
-fn note_disabling(disabling: On<Add, Disabled>, mut dirty: ResMut<Dirty>) {
-    dirty.insert(disabling.entity);
+fn note_disabling(disabling: On<Add, Disabled>, mut noted: ResMut<Noted>) {
+    noted.insert(disabling.entity);
 }
 
 fn note_arrival(
     arrival: On<Add, RoleComponents>,
     mut arrivals: ResMut<Arrivals>,
-    mut dirty: ResMut<Dirty>,
+    mut noted: ResMut<Noted>,
     mut commands: Commands,
 ) {
     let batch = arrivals.next_batch;
     arrivals.batch_of.entry(arrival.entity).or_insert(batch);
-    dirty.insert(arrival.entity);
+    noted.insert(arrival.entity);
     commands.entity(arrival.entity).try_insert(Pending);
 }
 
+/// The entities whose place may matter to physics.
+type MayMatter = Or<(HasRole, With<Children>, With<PieceOf>, With<MarkerOn>, With<Wheel>, With<Water>)>;
+
 /// Adds the entities that the game has moved, and passes each change down to descendants and up to owners.
 pub(crate) fn spread(
-    moved: Query<
-        (Entity, &Transform, Option<Ref<ChildOf>>),
-        (Or<(Changed<Transform>, Changed<ChildOf>)>, Or<(HasRole, With<Children>, With<PieceOf>, With<MarkerOn>)>),
-    >,
+    moved: Query<(Entity, &Transform, Option<Ref<ChildOf>>), (Or<(Changed<Transform>, Changed<ChildOf>)>, MayMatter)>,
     hierarchy: Hierarchy,
     physics: Res<Physics>,
-    mut dirty: ResMut<Dirty>,
+    (mut noted, mut dirty): (ResMut<Noted>, ResMut<Dirty>),
 ) {
+    dirty.clear();
+    dirty.extend(noted.drain(..));
     let (links, mut stack) = (&physics.links, Vec::from_iter(dirty.iter().copied()));
     for (entity, transform, child_of) in &moved {
         let is_our_write = links.placements.get(&entity).is_some_and(|placement| placement.local == *transform);
@@ -130,7 +136,7 @@ pub(crate) fn spread(
         }
         stack.extend(hierarchy.children(entity).iter().rev());
         let role = hierarchy.role(entity);
-        if role.is_some() || links.placements.contains_key(&entity) {
+        if role.is_some() || links.placements.contains_key(&entity) || links.waters.contains_key(&entity) {
             dirty.insert(entity);
         }
         if role == Some(Role::Collider) {
@@ -141,11 +147,11 @@ pub(crate) fn spread(
     }
 }
 
-/// Leaves only the pending entities marked, for the next step.
+/// Carries the pending entities over to the next step.
 pub(crate) fn finish(
     marked: Query<Entity, With<Pending>>,
     mut arrivals: ResMut<Arrivals>,
-    mut dirty: ResMut<Dirty>,
+    mut noted: ResMut<Noted>,
     mut commands: Commands,
 ) {
     let Arrivals { next_batch, batch_of, held_batches, pending } = &mut *arrivals;
@@ -156,10 +162,9 @@ pub(crate) fn finish(
         commands.entity(entity).try_insert(Pending);
     }
     // A batch enters in the order in which it was spawned, whichever of its assets came last.
-    dirty.clear();
     batch_of.retain(|entity, _| pending.contains(entity));
-    dirty.extend(batch_of.keys());
-    dirty.extend(pending.drain(..));
+    noted.extend(batch_of.keys());
+    noted.extend(pending.drain(..));
     held_batches.clear();
     *next_batch += 1;
 }

@@ -219,7 +219,9 @@ pub(crate) fn pull(physics: Res<Physics>, mut states: Query<&mut CharacterState>
         let Ok(mut state) = states.get_mut(entity) else { continue };
         state.set_if_neq(CharacterState {
             ground: walker.ground().map(|ground| Ground {
-                entity: physics.entity(ground.body).unwrap_or(Entity::PLACEHOLDER),
+                entity: physics
+                    .entity(ground.deformable.map_or(ground.body.into(), AnyBody::from))
+                    .unwrap_or(Entity::PLACEHOLDER),
                 normal: ground.normal.to_bevy(),
             }),
             velocity: walker.velocity().to_bevy(),

@@ -1,9 +1,9 @@
 //! Telling the game what touches what.
 
-use crate::Physics;
 use crate::convert::ToBevy;
 use crate::error::announce;
 use crate::links::Part;
+use crate::{Physics, PhysicsMaterial};
 use bevy::prelude::*;
 use kke::core::BodyId;
 use kke::rigid::RigidEvent;
@@ -56,6 +56,10 @@ contact_event! {
         pub impulse: Vec3,
         /// How fast the two were closing, in m/s.
         pub speed: f32,
+        /// What `other` is made of there. `None` if it was gone by the end of the step.
+        pub material: Option<PhysicsMaterial>,
+        /// The triangle that was pressed deepest, if either is a mesh or a height field.
+        pub triangle: Option<u32>,
     }
 }
 
@@ -121,8 +125,12 @@ pub(crate) fn announce_contacts(
                 {
                     let felt = contact.onto(contact.bodies[own]);
                     let [point, normal, impulse] = [felt.point, felt.normal, felt.impulse].map(ToBevy::to_bevy);
-                    let speed = felt.approach_speed;
-                    announce(&mut commands, Impact { entity, other, part, other_part, point, normal, impulse, speed });
+                    let (speed, triangle) = (felt.approach_speed, contact.triangle);
+                    let material = world.materials_of_contact(&contact).ok().map(|both| PhysicsMaterial(both[1 - own]));
+                    announce(
+                        &mut commands,
+                        Impact { entity, other, part, other_part, point, normal, impulse, speed, material, triangle },
+                    );
                 }
             }
             _ => {}

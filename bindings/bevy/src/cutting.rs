@@ -14,12 +14,12 @@ impl Blade {
         Self(kke::bridge::Blade::plane(point.to_kke(), normal.to_kke()))
     }
 
-    /// Cuts where a straight edge has passed between two positions of its ends. What it does not get through is notched.
+    /// Cuts where a straight edge has passed between two positions of its ends, and notches what stops it.
     pub fn sweep(from: [Vec3; 2], to: [Vec3; 2]) -> Self {
         Self(kke::bridge::Blade::sweep(from.map(Vec3::to_kke), to.map(Vec3::to_kke)))
     }
 
-    /// Cuts around a flat polygon of up to 64 corners, as far as `depth` on both sides, and pushes the plug out that way.
+    /// Cuts around a flat polygon of up to 64 corners, as far as `depth` on both sides, and pushes the plug out.
     pub fn opening(outline: impl IntoIterator<Item = Vec3>, depth: Vec3) -> Self {
         Self(kke::bridge::Blade::opening(outline.into_iter().map(Vec3::to_kke), depth.to_kke()))
     }

@@ -15,6 +15,7 @@
 //! | join two bodies | [`Joint`] |
 //! | walk, fall or swing | [`Character`], [`Ragdoll`], [`Jiggle`] |
 //! | add rubber or jelly | [`Deformable`] |
+//! | drive, or float | [`Vehicle`], [`Water`] |
 //! | order your systems | [`PhysicsSchedule`], [`PhysicsSystems`] |
 //! | pause or roll back | [`Physics::pause`], [`Snapshot`] |
 //! | see the shapes | [`KkeDebugPlugin`] |
@@ -46,6 +47,8 @@ mod plugin;
 mod query;
 mod rollback;
 mod skeleton;
+mod vehicle;
+mod water;
 
 pub use convert::{ToBevy, ToKke};
 pub use kke;
@@ -77,6 +80,8 @@ pub mod prelude {
     pub use crate::query::{Hit, SpatialFilter, SpatialQuery};
     pub use crate::rollback::Snapshot;
     pub use crate::skeleton::{Jiggle, Ragdoll};
+    pub use crate::vehicle::{Vehicle, VehicleControls, Wheel, WheelCameOff};
+    pub use crate::water::Water;
     #[doc(no_inline)]
     pub use kke::{
         bridge::Cause,

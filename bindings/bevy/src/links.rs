@@ -13,10 +13,11 @@ use crate::joint::JointLink;
 use crate::marker::MarkerLink;
 use crate::motion::{Placement, Subject};
 use crate::skeleton::RagdollLink;
+use crate::vehicle::{VehicleLink, WheelLink};
 use bevy::ecs::entity::{EntityHashMap, EntityIndexMap, EntityIndexSet};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use kke::bridge::PieceId;
+use kke::bridge::{PieceId, WaterId};
 use kke::core::{AnyBody, BodyId};
 use std::collections::BTreeMap;
 
@@ -41,7 +42,7 @@ pub(crate) struct Links {
     pub gravity: Gravity,
     /// For all bodies but those of pieces, which pass from one piece to the next.
     pub parts: HashMap<AnyBody, Part>,
-    /// The body of each entity that is only a part of one or moves with one: merged colliders, and bones.
+    /// The body of each entity that is only a part of one or moves with one: merged colliders, bones and wheels.
     pub aliases: EntityHashMap<BodyId>,
     pub placements: EntityHashMap<Placement>,
     /// Each placed entity that hangs under one which physics may move, and that ancestor.
@@ -58,6 +59,9 @@ pub(crate) struct Links {
     pub characters: EntityIndexMap<CharacterLink>,
     pub ragdolls: EntityIndexMap<RagdollLink>,
     pub joints: EntityHashMap<JointLink>,
+    pub vehicles: EntityIndexMap<VehicleLink>,
+    pub wheels: EntityIndexMap<WheelLink>,
+    pub waters: EntityHashMap<WaterId>,
     pub touching: BTreeMap<[BodyId; 2], [Side; 2]>,
 }
 
@@ -78,7 +82,7 @@ impl Links {
 
     pub fn body_of(&self, world: &kke::World, entity: Entity) -> Option<AnyBody> {
         let body = match self.placements.get(&entity).map(|placement| placement.subject) {
-            None => self.aliases.get(&entity).copied()?.into(),
+            None | Some(Subject::Wheel) => self.aliases.get(&entity).copied()?.into(),
             Some(Subject::Body(body)) => body,
             Some(Subject::Marker) => return None,
             Some(Subject::Piece(piece)) => world.piece(piece).ok()?.body()?.into(),
@@ -102,6 +106,11 @@ impl Links {
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         let roots =
             self.placements.keys().filter(|entity| !matches!(self.placements[*entity].subject, Subject::Piece(_)));
-        roots.chain(self.props.keys()).chain(self.deformables.keys()).chain(self.joints.keys()).copied()
+        roots
+            .chain(self.props.keys())
+            .chain(self.deformables.keys())
+            .chain(self.joints.keys())
+            .chain(self.waters.keys())
+            .copied()
     }
 }

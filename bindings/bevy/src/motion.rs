@@ -36,6 +36,7 @@ pub(crate) enum Subject {
     /// The ground under this pelvis. The rotation is the game's.
     Ragdoll(BodyId),
     Marker,
+    Wheel,
 }
 
 /// An entity's place and velocity when it last agreed with the world. Any difference from these is the game's doing.
@@ -86,6 +87,7 @@ impl Physics {
                 world.piece(piece).map(|it| (it.transform(), it.body().map(AnyBody::from))).ok()?
             }
             Subject::Marker => (world.marker_transform(self.links.markers.get(&entity)?.id).ok()?, None),
+            Subject::Wheel => (self.wheel_pose(entity)?, None),
             Subject::Character(body) => (upright(self.links.characters.get(&entity)?.position()), Some(body.into())),
             Subject::Ragdoll(body) => (upright(self.links.ragdolls.get(&entity)?.foot(world)?), Some(body.into())),
         };
@@ -127,6 +129,8 @@ impl Physics {
             Subject::Character(_) => world.teleport_character(&mut links.characters[&entity], to.position)?,
             Subject::Ragdoll(_) => links.ragdolls[&entity].shift(world, to.position - from.position)?,
             Subject::Marker => links.markers[&entity].shift(world, to)?,
+            // It goes where its vehicle takes it.
+            Subject::Wheel => {}
             Subject::Body(_) | Subject::Piece(_) => {
                 let body = self.body(entity)?;
                 self.world.set_transform(body, shifted(to, -placement.offset))?;

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 use crate::{
     body, breakable, changes, character, collider, contacts, deformable, drawing, error, forces, interpolation, joint,
-    marker, model, motion, physics, rollback, skeleton,
+    marker, model, motion, physics, rollback, skeleton, vehicle, water,
 };
 use bevy::app::AnimationSystems;
 use bevy::asset::AssetEventSystems;
@@ -69,6 +69,7 @@ impl Plugin for KkePlugin {
             deformable::plugin,
             joint::plugin,
             contacts::plugin,
+            vehicle::plugin,
             skeleton::plugin,
             drawing::plugin,
             rollback::plugin,
@@ -97,10 +98,10 @@ fn add_step(app: &mut App) {
     let load = (collider::load, breakable::load, deformable::load, skeleton::load_ragdolls);
     // The level comes first, since a prop that is sunk in it is lifted out.
     let enter = (body::push, character::push, breakable::push, deformable::push, skeleton::push_ragdolls);
-    let connect =
-        (motion::push_poses, motion::push_velocities, breakable::join, joint::push, marker::push, changes::finish);
-    let step = (forces::apply, skeleton::drive_ragdolls, character::walk, motion::carry, physics::step);
-    let follow = (breakable::follow_pieces, deformable::follow_fragments, motion::find_moved);
+    let place = (motion::push_poses, motion::push_velocities, water::push);
+    let connect = (breakable::join, joint::push, marker::push, vehicle::push, changes::finish);
+    let step = (forces::apply, skeleton::drive_ragdolls, character::walk, vehicle::drive, motion::carry, physics::step);
+    let follow = (breakable::follow_pieces, deformable::follow_fragments, vehicle::follow_wheels, motion::find_moved);
     let write = (body::pull, marker::follow, character::pull, deformable::bend, motion::pull);
     let announce = (contacts::announce_contacts, joint::announce_breaks, breakable::announce_breaks);
 
@@ -109,7 +110,9 @@ fn add_step(app: &mut App) {
     app.add_systems(
         PhysicsSchedule,
         (
-            (begin.chain(), find.chain(), load.chain(), enter.chain(), connect.chain()).chain().in_set(push),
+            (begin.chain(), find.chain(), load.chain(), enter.chain(), place.chain(), connect.chain())
+                .chain()
+                .in_set(push),
             step.chain().in_set(PhysicsSystems::Step),
             (follow.chain().run_if(physics::is_stepping), write.chain(), announce.chain().run_if(physics::is_stepping))
                 .chain()

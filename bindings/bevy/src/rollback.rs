@@ -1,6 +1,6 @@
 //! Going back to an earlier step.
 
-use crate::changes::Dirty;
+use crate::changes::Noted;
 use crate::convert::ToBevy;
 use crate::drawing::{Concealed, Skin, set_concealed};
 use crate::interpolation::{self, Easings};
@@ -36,7 +36,7 @@ impl Snapshot {
         let mut entities = Vec::from_iter(physics.links.entities().chain(self.links.entities()));
         (physics.world, physics.links) = (self.world.clone(), self.links.clone());
         entities.sort_unstable_by_key(|entity| entity.index_u32());
-        world.resource_mut::<Dirty>().extend(entities);
+        world.resource_mut::<Noted>().extend(entities);
         world.run_schedule(CatchUp);
     }
 }

@@ -1,7 +1,8 @@
 //! The components that describe a rigid body.
 
 use bevy::prelude::*;
-use kke::core::{Groups, Material, Motion};
+use kke::core::{BodyId, Groups, Material, Motion};
+use std::sync::Arc;
 
 use crate::{AngularVelocity, LinearVelocity};
 
@@ -103,6 +104,25 @@ impl PhysicsMaterial {
     pub const RUBBER: Self = Self(Material::RUBBER);
     /// Firm gelatine.
     pub const JELLY: Self = Self(Material::JELLY);
+}
+
+/// Gives each triangle of a mesh or a height field its own friction and restitution, as for ice on a road.
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(opaque, Component, Clone)]
+pub struct TriangleMaterials {
+    materials: Arc<[Material]>,
+    indices: Arc<[u32]>,
+}
+
+impl TriangleMaterials {
+    /// Each triangle takes the material that its entry of `indices` picks.
+    pub fn new(materials: impl IntoIterator<Item = PhysicsMaterial>, indices: impl Into<Arc<[u32]>>) -> Self {
+        Self { materials: materials.into_iter().map(|material| material.0).collect(), indices: indices.into() }
+    }
+
+    pub(crate) fn apply(&self, world: &mut kke::World, body: BodyId) -> kke::core::Result<()> {
+        world.set_triangle_materials(body, &self.materials, &self.indices)
+    }
 }
 
 /// What an entity collides with. Two meet when each is a member of a group that the other accepts.

@@ -86,17 +86,20 @@ impl Physics {
         let before = kept.as_ref().map_or((Vec3::ZERO, None), |old| (old.plan.surface_velocity, old.plan.one_way));
         let (surface_velocity, one_way) = (plan.surface_velocity, plan.one_way);
 
+        let is_reshaped = kept.as_ref().is_none_or(|old| old.plan.solid != plan.solid);
+        let triangles = plan.solid.triangles.clone().filter(|_| is_reshaped);
+
         kept.inspect(|old| self.forget_colliders(old));
         self.links.parts.insert(id.into(), Part { entity, owner: plan.owner });
         self.links.aliases.extend(plan.solid.colliders.iter().map(|collider| (collider.entity, id)));
         self.links.bodies.insert(entity, BodyLink { id, plan: Arc::new(plan), collider_of_part });
         if surface_velocity != before.0 {
-            self.world.host_mut().set_surface_velocity(id, surface_velocity.to_kke())?;
+            self.world.set_surface_velocity(id, surface_velocity.to_kke())?;
         }
         if one_way != before.1 {
-            self.world.host_mut().set_one_way(id, one_way.map(Vec3::to_kke))?;
+            self.world.set_one_way(id, one_way.map(Vec3::to_kke))?;
         }
-        Ok(())
+        Ok(triangles.map_or(Ok(()), |triangles| triangles.apply(&mut self.world, id))?)
     }
 
     /// Makes only the calls that change something, since each wakes the body.

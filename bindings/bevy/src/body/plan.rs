@@ -44,6 +44,7 @@ struct BodyComponents {
     locked_axes: Option<&'static LockedAxes>,
     is_asleep: Has<Sleeping>,
     stays_awake: Has<SleepingDisabled>,
+    triangles: Option<&'static TriangleMaterials>,
 }
 
 /// Whether an entity has a body of its own.
@@ -78,6 +79,8 @@ pub(super) struct Solid {
     pub colliders: Vec<ColliderPart>,
     mass: Option<f32>,
     center: Option<Vec3>,
+    /// They last as long as the shape does.
+    pub triangles: Option<TriangleMaterials>,
 }
 
 impl Solid {
@@ -224,7 +227,7 @@ impl Planner<'_, '_> {
         let (mass, center) = (body.mass.map(|it| it.0), body.center.map(|it| frame.stretch * it.0));
         Ok(Some(Plan {
             owner,
-            solid: Solid { colliders, mass, center },
+            solid: Solid { colliders, mass, center, triangles: body.triangles.cloned() },
             def,
             surface_velocity: sources.iter().find_map(|it| it.surface_velocity).map_or(Vec3::ZERO, |it| it.0),
             one_way: sources.iter().find_map(|it| it.one_way).map(|it| it.0),

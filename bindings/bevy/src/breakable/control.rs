@@ -27,7 +27,7 @@ impl Physics {
         Ok(self.world.prop_damage(self.prop(prop)?)?)
     }
 
-    /// For each chunk of a piece or of a whole prop, its stress over the stress at which it gives. Creak above 0.7 or so.
+    /// For each chunk of a piece or of a whole prop, its stress over the stress at which it gives. Creak above 0.7.
     pub fn chunk_stresses(&self, piece: Entity) -> Result<Vec<f32>, PhysicsError> {
         Ok(self.world.chunk_stresses(self.piece(piece)?.id(), self.step_length)?)
     }

@@ -7,10 +7,10 @@ mod read;
 pub(crate) use cache::{Cache, Key, forget_unused};
 pub(crate) use materials::{Materials, Palette};
 
-use crate::changes::Dirty;
+use crate::changes::Noted;
 use crate::drawing::PieceSurface;
 use crate::hierarchy::{Frame, Hierarchy, Role, RoleComponents};
-use crate::{Collider, PhysicsError};
+use crate::{Collider, PhysicsError, Wheel};
 use bevy::asset::{LoadState, UntypedAssetId};
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
@@ -74,6 +74,7 @@ pub(crate) struct Models<'w, 's> {
     scenes: Query<'w, 's, (&'static WorldAssetRoot, Option<&'static WorldInstance>)>,
     drawn: Query<'w, 's, (&'static Mesh3d, Has<SkinnedMesh>)>,
     visibilities: Query<'w, 's, &'static Visibility>,
+    wheels: Query<'w, 's, (), With<Wheel>>,
 }
 
 impl Models<'_, '_> {
@@ -81,7 +82,7 @@ impl Models<'_, '_> {
     pub fn find(&mut self, root: Entity, stretch: Mat3, selection: Selection) -> Result<Option<Model>, PhysicsError> {
         let is_hidden =
             |entity| selection == Selection::Shown && self.visibilities.get(entity) == Ok(&Visibility::Hidden);
-        let enters = |child| self.hierarchy.role(child).is_none() && !is_hidden(child);
+        let enters = |child| self.hierarchy.role(child).is_none() && !self.wheels.contains(child) && !is_hidden(child);
         let mut model = Model::default();
         for (entity, frame) in self.hierarchy.walk(root, Frame::stretched(stretch), enters) {
             if !self.is_spawned(entity)? {
@@ -153,7 +154,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct ModelUsers<'w, 's> {
     hierarchy: Hierarchy<'w, 's>,
     colliders: Query<'w, 's, &'static Collider>,
-    dirty: ResMut<'w, Dirty>,
+    noted: ResMut<'w, Noted>,
 }
 
 impl ModelUsers<'_, '_> {
@@ -164,7 +165,7 @@ impl ModelUsers<'_, '_> {
             matches!(role, Role::Breakable | Role::Deformable | Role::Ragdoll)
                 || self.colliders.get(entity).is_ok_and(Collider::is_of_meshes)
         };
-        self.dirty.extend(nearest.filter(has_model).map(|(entity, _)| entity));
+        self.noted.extend(nearest.filter(has_model).map(|(entity, _)| entity));
     }
 }
 

@@ -17,8 +17,8 @@ use std::sync::Arc;
 /// animation.
 ///
 /// Bones are recognised by their names, or else by the shape of the skeleton. The entity follows the ground under the
-/// pelvis, so the figure gets up where it lies. A [`Character`](crate::Character) or a body on the same entity is out of
-/// the world for as long, and hands over its velocity.
+/// pelvis, so the figure gets up where it lies. A [`Character`](crate::Character) or a body on the same entity is out
+/// of the world for as long, and hands over its velocity.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]

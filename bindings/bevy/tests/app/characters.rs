@@ -49,3 +49,14 @@ fn it_rides_a_platform_and_sets_off_a_sensor() {
     assert_near(game.position(player), Vec3::X * 2.0, 0.06);
     assert_eq!(Vec::from_iter(game.physics().touching(gate)), [player]);
 }
+
+#[test]
+fn it_names_the_deformable_that_it_stands_on() {
+    let mut game = Game::new();
+    let mesh = game.mesh(Cuboid::new(2.0, 0.4, 2.0));
+    let mat = game.spawn((mesh, Deformable::new(PhysicsMaterial::RUBBER).with_tets(Tets::Cells(9)), at(0.0, 0.2, 0.0)));
+    let player = game.spawn((Character::default(), at(0.0, 0.45, 0.0)));
+    game.load();
+    game.run(1.0);
+    assert_eq!(game.get::<CharacterState>(player).ground.map(|ground| ground.entity), Some(game.pieces(mat)[0]));
+}

@@ -67,3 +67,24 @@ fn a_prop_hears_of_its_pieces_contacts() {
     let impacts = game.heard::<Impact>();
     assert!(impacts.iter().all(|it| it.entity == block) && impacts.iter().any(|it| pieces.contains(&it.part)));
 }
+
+#[test]
+fn an_impact_names_the_triangle_and_its_material() {
+    let mut game = Game::empty();
+    let corners = [vec3(-1.0, 0.0, -1.0), vec3(-1.0, 0.0, 1.0), vec3(1.0, 0.0, -1.0), vec3(1.0, 0.0, 1.0)];
+    let patches = TriangleMaterials::new([PhysicsMaterial::RUBBER, PhysicsMaterial::GLASS], [1, 0]);
+    let floor = game.spawn((
+        Collider::trimesh(corners, [[0, 1, 2], [3, 2, 1]]),
+        patches,
+        Transform::from_scale(Vec3::splat(5.0)),
+    ));
+    let land = |game: &mut Game, x: f32| {
+        let ball = game.spawn((ball(), CollisionEventsEnabled, at(x, 1.0, x)));
+        game.run(0.4);
+        game.edit(ball).despawn();
+        game.heard::<Impact>().first().map(|it| (it.triangle.unwrap(), it.material.unwrap().friction)).unwrap()
+    };
+    assert_eq!([-3.0, 3.0].map(|x| land(&mut game, x)), [(0, 0.5), (1, 0.9)]);
+    game.edit(floor).remove::<TriangleMaterials>();
+    assert_eq!(land(&mut game, 3.0), (1, 0.6));
+}

@@ -78,7 +78,7 @@ impl Game {
         app.cleanup();
         let mut game = Self(app);
         game.listen::<Refused>().listen::<Broke>().listen::<PropLost>().listen::<JointBroke>().listen::<Tore>();
-        game.listen::<CollisionStart>().listen::<CollisionEnd>().listen::<Impact>();
+        game.listen::<CollisionStart>().listen::<CollisionEnd>().listen::<Impact>().listen::<WheelCameOff>();
         // No time passes in the first update.
         game.update();
         game

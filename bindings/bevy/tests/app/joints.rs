@@ -97,3 +97,18 @@ fn a_joint_waits_for_its_prop_and_stays_with_one_piece() {
     let hanging = game.pieces(block).into_iter().filter(|&piece| game.position(piece).length() < 0.5);
     assert_eq!(hanging.count(), 1);
 }
+
+#[test]
+fn each_axis_of_a_six_axis_joint_has_its_own_motor() {
+    let mut game = Game::empty();
+    let (base, head) = (game.spawn(RigidBody::Static), game.spawn(ball()));
+    let joint = Joint::six_axis(base, head)
+        .with_travel_ranges([[-1.0, 1.0], [0.0; 2], [0.0; 2]])
+        .with_turn_ranges([[0.0; 2], [-1.0, 1.0], [0.0; 2]])
+        .with_travel_motors([Some(Motor::to_position(0.7, 3.0)), None, None])
+        .with_turn_motors([None, Some(Motor::to_position(0.4, 3.0)), None]);
+    game.spawn(joint);
+    game.run(1.5);
+    assert_near(game.position(head), Vec3::X * 0.7, 0.01);
+    assert_near(game.get::<Transform>(head).rotation.to_scaled_axis(), Vec3::Y * 0.4, 0.01);
+}

@@ -17,3 +17,5 @@ mod refusals;
 mod rollback;
 mod scenes;
 mod timing;
+mod vehicles;
+mod water;

@@ -158,3 +158,14 @@ fn bad_calls_and_settings_are_errors() {
     assert!(physics.cast_ray(Ray3d::new(Vec3::NAN, Dir3::X), NAN, &default()).is_none());
     assert!(physics.overlaps(&Collider::hulls_of_meshes(), Vec3::ZERO, &default()).is_err());
 }
+
+#[test]
+fn an_observer_may_despawn_what_was_refused() {
+    let mut game = Game::empty();
+    game.add_observer(|refused: On<Refused>, mut commands: Commands| commands.entity(refused.entity).despawn());
+    let cube = game.spawn(cube());
+    game.update();
+    game.edit(cube).insert(Mass(-1.0));
+    game.steps(2);
+    assert!(game.refusal(cube).contains("mass") && game.body_count() == 0);
+}
