@@ -303,6 +303,8 @@ enum KkeRigidEventKind
   KKE_RIGID_EVENT_KIND_ACTIVATED = 7,
   // The `joint` between two bodies was overloaded, and is gone.
   KKE_RIGID_EVENT_KIND_JOINT_BROKE = 8,
+  // The first body was a wheel, and has left its vehicle.
+  KKE_RIGID_EVENT_KIND_WHEEL_CAME_OFF = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -940,7 +942,7 @@ typedef struct {
   bool is_crouching;
   // False in the air, and on a slope that is too steep.
   bool is_on_ground;
-  // What it stands on, or null.
+  // The rigid body or the deformable that it stands on, or null.
   KkeBodyId ground;
   KkeVec3 ground_point;
   KkeVec3 ground_normal;
@@ -985,7 +987,7 @@ typedef struct {
 
 // What pulls a joint towards a position or a speed. Positions are metres or radians, as the joint moves.
 typedef struct {
-  // Where a hinge, a slider or a distance joint is pulled to.
+  // Where a hinge, a slider, a distance joint or one axis of a six-axis joint is pulled to.
   float position;
   // Where a ball joint is pulled to: the second frame's rotation as seen from the first.
   KkeQuat rotation;
@@ -1017,6 +1019,19 @@ typedef struct {
   KkeInterval y;
   KkeInterval z;
 } KkeAxisRanges;
+
+// A motor for each axis that has one. A locked axis ignores its motor.
+typedef struct {
+  // Set this flag, or `x` is not used.
+  bool has_x;
+  KkeMotor x;
+  // Set this flag, or `y` is not used.
+  bool has_y;
+  KkeMotor y;
+  // Set this flag, or `z` is not used.
+  bool has_z;
+  KkeMotor z;
+} KkeAxisMotors;
 
 // What a joint needs.
 typedef struct {
@@ -1053,6 +1068,10 @@ typedef struct {
   // Set this flag, or `motor` is not used.
   bool has_motor;
   KkeMotor motor;
+  // What drives a six-axis joint's travel.
+  KkeAxisMotors travel_motors;
+  // What drives its twist and its swings. Only the twist can go round and round.
+  KkeAxisMotors turn_motors;
   // A spring's length at rest, in metres.
   float rest_length;
   // A spring's stiffness, in N/m.
@@ -1101,8 +1120,10 @@ typedef struct {
   KkeVec3 force;
   // The same about the anchor, in N m.
   KkeVec3 torque;
+  // Where the second frame is along the axes of the first: a six-axis joint's travel.
+  KkeVec3 travel;
   // Room for the fields of later releases.
-  uint32_t reserved[9];
+  uint32_t reserved[6];
 } KkeJointState;
 
 // Named bones, their parents and their rest pose. A bone is its index.
@@ -1433,9 +1454,17 @@ typedef struct {
   KkeVec3 impulse;
   // How fast the two were closing when the step began, in m/s.
   float approach_speed;
+  // If one of the two is a mesh or a height field, the triangle that the patch presses deepest. Otherwise -1.
+  int32_t triangle;
   // Room for the fields of later releases.
-  uint32_t reserved[14];
+  uint32_t reserved[13];
 } KkeContact;
+
+// What each of a contact's two bodies is made of where they touch.
+typedef struct {
+  KkeMaterial a;
+  KkeMaterial b;
+} KkeContactMaterials;
 
 // Something that happened to rigid bodies.
 typedef struct {
@@ -2004,7 +2033,7 @@ typedef struct {
   // Set this flag, or `tip` is not used.
   bool has_tip;
   KkeVec3 tip;
-  // It meets the colliders that share one of these bits. Default: all.
+  // It meets the colliders and the other chains that share one of these bits. Default: all.
   uint32_t layers;
 } KkeChainDef;
 
@@ -2210,7 +2239,7 @@ typedef struct {
   float damping;
   // Whether its base is held in place. Default: yes.
   bool pinned;
-  // Which rays and blasts reach it. Default: all.
+  // Which rays and blasts reach it, and which other jellies it meets. Default: all.
   KkeGroups groups;
 } KkeJellyDef;
 
@@ -2781,7 +2810,7 @@ KkeStatus kke_body_set_triangle_materials(KkeBodyId body,
                                           const uint32_t *indices,
                                           size_t indices_count);
 
-// What a rigid body is made of at its nearest point to `point`, such as that of a hit or a contact.
+// What a rigid body is made of at its nearest point to `point`, such as where a ray hit.
 KkeStatus kke_body_get_material_at(KkeBodyId body, KkeVec3 point, KkeMaterial *result);
 
 // Makes a rigid body a conveyor, which drags what touches it along at this velocity, in m/s in its own frame.
@@ -2827,7 +2856,7 @@ KkeStatus kke_character_set_crouching(KkeCharacterId character, bool crouching, 
 // Where a character is, and what it stands on.
 KkeStatus kke_character_get_state(KkeCharacterId character, KkeCharacterState *result);
 
-// What a character ran into in its last move.
+// The rigid bodies that a character ran into in its last move.
 KkeStatus kke_character_get_hits(KkeCharacterId character, KkeShapeHit *hits, size_t capacity, size_t *count);
 
 // The blows that a character took in its last move.
@@ -2841,7 +2870,7 @@ KkeStatus kke_character_get_pushes(KkeCharacterId character, KkePush *pushes, si
 // A motor that holds a speed with at most `max_force`. At a speed of zero it is friction.
 KkeStatus kke_motor_at_speed(float speed, float max_force, KkeMotor *result);
 
-// A motor that pulls a hinge, a slider or a distance joint to a position, with any force that it takes.
+// A motor that pulls a joint or one of its axes to a position, with any force that it takes.
 KkeStatus kke_motor_to_position(float position, float hertz, KkeMotor *result);
 
 // A motor that pulls a ball joint to a rotation, with any torque that it takes.
@@ -3171,6 +3200,9 @@ KkeStatus kke_world_get_break_pieces(KkeWorldId world,
                                      KkePieceId *pieces,
                                      size_t capacity,
                                      size_t *count);
+
+// The materials that met, such as for picking a sound.
+KkeStatus kke_contact_get_materials(KkeContact contact, KkeContactMaterials *result);
 
 // The last step's contacts that pushed, for pairs in which a body reports contacts.
 KkeStatus kke_world_get_contacts(KkeWorldId world, KkeContact *contacts, size_t capacity, size_t *count);

@@ -115,7 +115,7 @@ struct CharacterState {
     is_crouching: bool,
     /// False in the air, and on a slope that is too steep.
     is_on_ground: bool,
-    /// What it stands on, or null.
+    /// The rigid body or the deformable that it stands on, or null.
     ground: BodyId,
     ground_point: Vec3,
     ground_normal: Vec3,
@@ -135,14 +135,15 @@ fn kke_character_get_state(character: CharacterId) -> Result<CharacterState> {
             ..Default::default()
         };
         if let Some(ground) = character.ground() {
-            (state.is_on_ground, state.ground) = (true, BodyId::new(world, ground.body));
+            let body = ground.deformable.map_or(core::AnyBody::from(ground.body), Into::into);
+            (state.is_on_ground, state.ground) = (true, BodyId::new(world, body));
             (state.ground_point, state.ground_normal) = (ground.point, ground.normal);
         }
         Ok(state)
     })
 }
 
-/// What a character ran into in its last move.
+/// The rigid bodies that a character ran into in its last move.
 #[export]
 fn kke_character_get_hits(character: CharacterId, hits: &mut List<ShapeHit>) -> Result {
     character.read(|found| hits.fill(found.hits().iter().map(|hit| ShapeHit::new(character.world, hit))))

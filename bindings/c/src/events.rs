@@ -120,14 +120,35 @@ struct Contact {
     impulse: Vec3,
     /// How fast the two were closing when the step began, in m/s.
     approach_speed: f32,
-    reserved: [u32; 14],
+    /// If one of the two is a mesh or a height field, the triangle that the patch presses deepest. Otherwise -1.
+    #[apart]
+    triangle: i32,
+    reserved: [u32; 13],
 }
 
 impl Contact {
     fn new(world: WorldId, contact: &core::Contact) -> Self {
         let [body_a, body_b] = contact.bodies.map(|body| BodyId::new(world, body));
-        Self { body_a, body_b, ..Self::mirror(contact) }
+        let triangle = contact.triangle.map(|triangle| triangle as usize).cast();
+        Self { body_a, body_b, triangle, ..Self::mirror(contact) }
     }
+}
+
+/// What each of a contact's two bodies is made of where they touch.
+#[value]
+struct ContactMaterials {
+    a: Material,
+    b: Material,
+}
+
+/// The materials that met, such as for picking a sound.
+#[export]
+fn kke_contact_get_materials(contact: Contact) -> Result<ContactMaterials> {
+    let world = contact.body_a.world.read()?;
+    let bodies = [contact.body_a.rigid()?, contact.body_b.within(contact.body_a.world, &world)?.rigid()?];
+    let patch = core::Contact::new(bodies, contact.point, contact.normal);
+    let [a, b] = world.materials_of_contact(&patch.with_triangle(contact.triangle.try_into().ok()))?;
+    Ok(ContactMaterials { a: a.cast(), b: b.cast() })
 }
 
 /// The last step's contacts that pushed, for pairs in which a body reports contacts.
@@ -157,6 +178,8 @@ enum RigidEventKind {
     Activated,
     /// The `joint` between two bodies was overloaded, and is gone.
     JointBroke,
+    /// The first body was a wheel, and has left its vehicle.
+    WheelCameOff,
 }
 
 /// Something that happened to rigid bodies.
@@ -186,6 +209,7 @@ impl RigidEvent {
             rigid::RigidEvent::FellAsleep(body) => one(RigidEventKind::FellAsleep, body),
             rigid::RigidEvent::Woke(body) => one(RigidEventKind::Woke, body),
             rigid::RigidEvent::Activated(body) => one(RigidEventKind::Activated, body),
+            rigid::RigidEvent::WheelCameOff { body, .. } => one(RigidEventKind::WheelCameOff, body),
             rigid::RigidEvent::JointBroke { joint, bodies, .. } => {
                 Self { joint: JointId::new(world, joint), ..two(RigidEventKind::JointBroke, bodies) }
             }

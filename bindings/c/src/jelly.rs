@@ -148,7 +148,7 @@ struct JellyDef {
     damping: f32,
     /// Whether its base is held in place. Default: yes.
     pinned: bool,
-    /// Which rays and blasts reach it. Default: all.
+    /// Which rays and blasts reach it, and which other jellies it meets. Default: all.
     groups: Groups,
 }
 

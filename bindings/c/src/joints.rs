@@ -38,7 +38,7 @@ enum JointKind {
 /// What pulls a joint towards a position or a speed. Positions are metres or radians, as the joint moves.
 #[value(rigid::Motor = rigid::Motor::to_position(0.0, 0.0))]
 struct Motor {
-    /// Where a hinge, a slider or a distance joint is pulled to.
+    /// Where a hinge, a slider, a distance joint or one axis of a six-axis joint is pulled to.
     position: f32,
     /// Where a ball joint is pulled to: the second frame's rotation as seen from the first.
     rotation: Quat,
@@ -59,7 +59,7 @@ fn kke_motor_at_speed(speed: f32, #[unbounded] max_force: f32) -> Result<Motor> 
     Ok(rigid::Motor::at_speed(speed, max_force).cast())
 }
 
-/// A motor that pulls a hinge, a slider or a distance joint to a position, with any force that it takes.
+/// A motor that pulls a joint or one of its axes to a position, with any force that it takes.
 #[export]
 fn kke_motor_to_position(position: f32, hertz: f32) -> Result<Motor> {
     Ok(rigid::Motor::to_position(position, hertz).cast())
@@ -110,6 +110,28 @@ impl Cast<AxisRanges> for [[f32; 2]; 3] {
     }
 }
 
+/// A motor for each axis that has one. A locked axis ignores its motor.
+#[value]
+struct AxisMotors {
+    x: Option<Motor>,
+    y: Option<Motor>,
+    z: Option<Motor>,
+}
+
+impl Cast<[Option<rigid::Motor>; 3]> for AxisMotors {
+    fn cast(&self) -> [Option<rigid::Motor>; 3] {
+        [(self.has_x, self.x), (self.has_y, self.y), (self.has_z, self.z)].map(|(has, motor)| has.then(|| motor.cast()))
+    }
+}
+
+impl Cast<AxisMotors> for [Option<rigid::Motor>; 3] {
+    fn cast(&self) -> AxisMotors {
+        let [has_x, has_y, has_z] = self.map(|motor| motor.is_some());
+        let [x, y, z] = self.map(|motor| motor.map(|motor| motor.cast()).unwrap_or_default());
+        AxisMotors { has_x, x, has_y, y, has_z, z }
+    }
+}
+
 /// What a joint needs.
 #[def(rigid::JointDef = rigid::JointDef::fixed([core::BodyId::from_bits(0); 2], Vec3::ZERO))]
 struct JointDef {
@@ -147,6 +169,10 @@ struct JointDef {
     wheel_b: Vec3,
     /// For a ball joint, a hinge, a slider or a distance joint.
     motor: Option<Motor>,
+    /// What drives a six-axis joint's travel.
+    travel_motors: AxisMotors,
+    /// What drives its twist and its swings. Only the twist can go round and round.
+    turn_motors: AxisMotors,
     /// A spring's length at rest, in metres.
     rest_length: f32,
     /// A spring's stiffness, in N/m.
@@ -344,7 +370,10 @@ struct JointState {
     force: Vec3,
     /// The same about the anchor, in N m.
     torque: Vec3,
-    reserved: [u32; 9],
+    /// Where the second frame is along the axes of the first: a six-axis joint's travel.
+    #[apart]
+    travel: Vec3,
+    reserved: [u32; 6],
 }
 
 /// A joint's angle or travel, and what it carries.
@@ -352,5 +381,5 @@ struct JointState {
 fn kke_joint_get_state(joint: JointId) -> Result<JointState> {
     let state = joint.world.read()?.joint_state(joint.handle())?;
     let ([frame_a, frame_b], [swing_y, swing_z]) = (state.frames.map(|frame| frame.cast()), state.swing);
-    Ok(JointState { frame_a, frame_b, swing_y, swing_z, ..JointState::mirror(&state) })
+    Ok(JointState { frame_a, frame_b, swing_y, swing_z, travel: state.travel(), ..JointState::mirror(&state) })
 }

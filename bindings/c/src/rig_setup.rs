@@ -161,7 +161,7 @@ struct ChainDef {
     excluded: Slice<u32>,
     /// From a last bone to its virtual tip, if not as the bone before it runs.
     tip: Option<Vec3>,
-    /// It meets the colliders that share one of these bits. Default: all.
+    /// It meets the colliders and the other chains that share one of these bits. Default: all.
     layers: u32,
 }
 

@@ -180,7 +180,30 @@ static void a_cracked_solid_is_still_drawn_as_rubble(void) {
     kke_world_destroy(scene.world);
 }
 
+static void a_character_stands_on_rubber_through_a_shift_of_the_origin(void) {
+    Scene scene = scene_with_ground();
+    KkeSolidDef mat = kke_default_solid_def();
+    KkeCharacterDef def = kke_default_character_def();
+    KkeCharacterId player;
+    KkeCharacterState state;
+    kke_tet_mesh_create_cuboid(V(0.6f, 0.1f, 0.6f), (KkeCellCounts){2, 1, 2}, &mat.mesh);
+    KkeBodyId rubber = add_solid(scene.world, mat, AT(0, 0.1f, 0));
+    def.position = V(0, 0.21f, 0);
+    kke_world_add_character(scene.world, &def, &player);
+    for (int step = 0; step < 24; step++) {
+        if (step == 20)
+            kke_world_shift_origin(scene.world, V(10, 0, 0));
+        kke_character_move(player, V(0, 0, 0), STEP);
+        run(scene.world, 1);
+    }
+    kke_character_get_state(player, &state);
+    EXPECT(same_body(state.ground, rubber));
+    EXPECT_NEAR(state.position.x, -10, 0.02f);
+    kke_world_destroy(scene.world);
+}
+
 void test_deformables(void) {
+    a_character_stands_on_rubber_through_a_shift_of_the_origin();
     tet_meshes_are_made_and_read();
     jelly_sags_on_the_ground_and_carries_a_finer_mesh();
     pins_and_attachments_hold_rubber();

@@ -38,6 +38,9 @@ static void each_kind_holds_a_cube_as_it_should(void) {
     kke_joint_def_six_axis(ground, cube, AT(0, 5, 0), &def);
     def.travel_ranges.y = (KkeInterval){-0.25f, INFINITY};
     EXPECT_NEAR(hanging_height(cube, &def, KKE_JOINT_KIND_SIX_AXIS), 4.75f, 0.01f);
+    def.travel_motors.has_y = true;
+    kke_motor_at_speed(0.5f, 1000, &def.travel_motors.y);
+    EXPECT_NEAR(hanging_height(cube, &def, KKE_JOINT_KIND_SIX_AXIS), 5.5f, 0.02f);
     kke_joint_def_filter(ground, cube, &def);
     EXPECT(hanging_height(cube, &def, KKE_JOINT_KIND_FILTER) < 0.2f);
 
@@ -96,7 +99,28 @@ static void a_motor_turns_a_hinge_and_its_gear(void) {
     kke_world_destroy(scene.world);
 }
 
+static void a_six_axis_motor_twists_its_own_axis(void) {
+    Scene scene = scene_with_ground();
+    KkeJointDef def = kke_default_joint_def();
+    KkeJointId joint;
+    KkeJointState state;
+    kke_joint_def_six_axis(scene.ground, add_cube(scene.world, 0, 5, 0), AT(0, 5, 0), &def);
+    def.travel_ranges.y = (KkeInterval){-0.25f, 0};
+    def.turn_ranges.x = (KkeInterval){-INFINITY, INFINITY};
+    def.turn_motors.has_x = true;
+    kke_motor_to_position(1, 5, &def.turn_motors.x);
+    kke_world_add_joint(scene.world, &def, &joint);
+    run(scene.world, 40);
+    kke_joint_get_state(joint, &state);
+    EXPECT_NEAR(state.position, 1, 0.02f);
+    EXPECT_NEAR(state.travel.y, -0.25f, 0.01f);
+    kke_joint_get_definition(joint, &def);
+    EXPECT(def.turn_motors.has_x && def.turn_motors.x.hertz == 5 && !def.turn_motors.has_y);
+    kke_world_destroy(scene.world);
+}
+
 void test_joints(void) {
+    a_six_axis_motor_twists_its_own_axis();
     each_kind_holds_a_cube_as_it_should();
     a_motor_turns_a_hinge_and_its_gear();
 }

@@ -120,6 +120,17 @@ static void each_triangle_of_a_terrain_has_its_material(void) {
     EXPECT(found.friction == 0.9f);
     kke_body_get_material_at(body, V(1, 1, 0), &found);
     EXPECT(found.friction == 0.5f);
+
+    KkeContact contacts[4];
+    KkeContactMaterials met;
+    size_t count;
+    add_cube(world, 1, 1.5f, 0);
+    kke_world_set_gravity(world, V(0, -10, 0));
+    run(world, 3);
+    kke_world_get_contacts(world, contacts, COUNT(contacts), &count);
+    EXPECT(count > 0 && contacts[0].triangle >= 2);
+    kke_contact_get_materials(contacts[0], &met);
+    EXPECT((same_body(contacts[0].body_a, body) ? met.a : met.b).friction == 0.5f);
     kke_world_destroy(world);
 }
 

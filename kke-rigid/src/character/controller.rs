@@ -136,6 +136,9 @@ impl Character {
     pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<()> {
         let offset = offset.into();
         check::point("origin offset", offset)?;
+        if self.ground.is_some_and(|ground| ground.deformable.is_some()) {
+            self.foothold -= offset;
+        }
         let ground = self.ground.iter_mut().map(|ground| &mut ground.point);
         let hits = self.hits.iter_mut().map(|hit| &mut hit.point);
         let pushes = self.pushes.iter_mut().map(|push| &mut push.point);

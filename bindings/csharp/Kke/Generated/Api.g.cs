@@ -200,6 +200,8 @@ namespace Kke
         Activated,
         /// <summary>The <c>Joint</c> between two bodies was overloaded, and is gone.</summary>
         JointBroke,
+        /// <summary>The first body was a wheel, and has left its vehicle.</summary>
+        WheelCameOff,
     }
 
     /// <summary>What happened to a deformable.</summary>
@@ -3386,7 +3388,7 @@ namespace Kke
             }
         }
 
-        /// <summary>What a rigid body is made of at its nearest point to <c>Point</c>, such as that of a hit or a contact.</summary>
+        /// <summary>What a rigid body is made of at its nearest point to <c>Point</c>, such as where a ray hit.</summary>
         public Material GetMaterialAt(Vec3 point)
         {
             Material result;
@@ -3847,7 +3849,7 @@ namespace Kke
             }
         }
 
-        /// <summary>What a character ran into in its last move.</summary>
+        /// <summary>The rigid bodies that a character ran into in its last move.</summary>
         public ShapeHit[] GetHits()
         {
             var hits = Array.Empty<ShapeHit>();
@@ -3856,7 +3858,7 @@ namespace Kke
             return Buffers.Trim(hits, count);
         }
 
-        /// <summary>What a character ran into in its last move.</summary>
+        /// <summary>The rigid bodies that a character ran into in its last move.</summary>
         public Span<ShapeHit> GetHits(ref ShapeHit[] hits)
         {
             int count;
@@ -3864,7 +3866,7 @@ namespace Kke
             return hits.AsSpan(0, count);
         }
 
-        /// <summary>What a character ran into in its last move.</summary>
+        /// <summary>The rigid bodies that a character ran into in its last move.</summary>
         public Span<ShapeHit> GetHits(Span<ShapeHit> hits) => Buffers.Filled(hits, GetHitsInto(hits));
 
         private int GetHitsInto(Span<ShapeHit> hits)
@@ -3990,7 +3992,7 @@ namespace Kke
         /// <summary>False in the air, and on a slope that is too steep.</summary>
         public bool IsOnGround { readonly get => StoredIsOnGround != 0; set => StoredIsOnGround = value ? (byte)1 : (byte)0; }
 
-        /// <summary>What it stands on, or null.</summary>
+        /// <summary>The rigid body or the deformable that it stands on, or null.</summary>
         public Body Ground;
 
         public Vec3 GroundPoint;
@@ -4114,7 +4116,7 @@ namespace Kke
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Motor
     {
-        /// <summary>Where a hinge, a slider or a distance joint is pulled to.</summary>
+        /// <summary>Where a hinge, a slider, a distance joint or one axis of a six-axis joint is pulled to.</summary>
         public float Position;
 
         /// <summary>Where a ball joint is pulled to: the second frame's rotation as seen from the first.</summary>
@@ -4151,7 +4153,7 @@ namespace Kke
             return result;
         }
 
-        /// <summary>A motor that pulls a hinge, a slider or a distance joint to a position, with any force that it takes.</summary>
+        /// <summary>A motor that pulls a joint or one of its axes to a position, with any force that it takes.</summary>
         public static Motor ToPosition(float position, float hertz)
         {
             Motor result;
@@ -4195,6 +4197,46 @@ namespace Kke
         public Interval Z;
 
         public AxisRanges(Interval x, Interval y, Interval z)
+        {
+            this = default;
+            X = x;
+            Y = y;
+            Z = z;
+        }
+    }
+
+    /// <summary>A motor for each axis that has one. A locked axis ignores its motor.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AxisMotors
+    {
+        internal byte HasX;
+        internal Motor StoredX;
+
+        public Motor? X
+        {
+            readonly get => HasX != 0 ? StoredX : (Motor?)null;
+            set => (HasX, StoredX) = (value.HasValue ? (byte)1 : (byte)0, value ?? StoredX);
+        }
+
+        internal byte HasY;
+        internal Motor StoredY;
+
+        public Motor? Y
+        {
+            readonly get => HasY != 0 ? StoredY : (Motor?)null;
+            set => (HasY, StoredY) = (value.HasValue ? (byte)1 : (byte)0, value ?? StoredY);
+        }
+
+        internal byte HasZ;
+        internal Motor StoredZ;
+
+        public Motor? Z
+        {
+            readonly get => HasZ != 0 ? StoredZ : (Motor?)null;
+            set => (HasZ, StoredZ) = (value.HasValue ? (byte)1 : (byte)0, value ?? StoredZ);
+        }
+
+        public AxisMotors(Motor? x, Motor? y, Motor? z)
         {
             this = default;
             X = x;
@@ -4270,6 +4312,12 @@ namespace Kke
             readonly get => HasMotor != 0 ? StoredMotor : (Motor?)null;
             set => (HasMotor, StoredMotor) = (value.HasValue ? (byte)1 : (byte)0, value ?? StoredMotor);
         }
+
+        /// <summary>What drives a six-axis joint's travel.</summary>
+        public AxisMotors TravelMotors;
+
+        /// <summary>What drives its twist and its swings. Only the twist can go round and round.</summary>
+        public AxisMotors TurnMotors;
 
         /// <summary>A spring's length at rest, in metres.</summary>
         public float RestLength;
@@ -4429,7 +4477,10 @@ namespace Kke
         /// <summary>The same about the anchor, in N m.</summary>
         public Vec3 Torque;
 
-        private fixed uint _reserved[9];
+        /// <summary>Where the second frame is along the axes of the first: a six-axis joint's travel.</summary>
+        public Vec3 Travel;
+
+        private fixed uint _reserved[6];
     }
 
     /// <summary>Named bones, their parents and their rest pose. A bone is its index.</summary>
@@ -5777,7 +5828,37 @@ namespace Kke
         /// <summary>How fast the two were closing when the step began, in m/s.</summary>
         public float ApproachSpeed;
 
-        private fixed uint _reserved[14];
+        /// <summary>If one of the two is a mesh or a height field, the triangle that the patch presses deepest. Otherwise -1.</summary>
+        public int Triangle;
+
+        private fixed uint _reserved[13];
+
+        /// <summary>The materials that met, such as for picking a sound.</summary>
+        public ContactMaterials Materials
+        {
+            get
+            {
+                ContactMaterials result;
+                KkeException.Check(NativeMethods.kke_contact_get_materials(this, &result));
+                return result;
+            }
+        }
+    }
+
+    /// <summary>What each of a contact's two bodies is made of where they touch.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ContactMaterials
+    {
+        public Material A;
+
+        public Material B;
+
+        public ContactMaterials(Material a, Material b)
+        {
+            this = default;
+            A = a;
+            B = b;
+        }
     }
 
     /// <summary>Something that happened to rigid bodies.</summary>
@@ -8627,7 +8708,7 @@ namespace Kke
             set => (HasTip, StoredTip) = (value.HasValue ? (byte)1 : (byte)0, value ?? StoredTip);
         }
 
-        /// <summary>It meets the colliders that share one of these bits. Default: all.</summary>
+        /// <summary>It meets the colliders and the other chains that share one of these bits. Default: all.</summary>
         public uint Layers;
 
         public ChainDef(uint root)
@@ -9756,7 +9837,7 @@ namespace Kke
         /// <summary>Whether its base is held in place. Default: yes.</summary>
         public bool Pinned { readonly get => StoredPinned != 0; set => StoredPinned = value ? (byte)1 : (byte)0; }
 
-        /// <summary>Which rays and blasts reach it. Default: all.</summary>
+        /// <summary>Which rays and blasts reach it, and which other jellies it meets. Default: all.</summary>
         public Groups Groups;
 
         public JellyDef(Vec3 extents)

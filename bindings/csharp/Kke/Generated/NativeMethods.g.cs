@@ -617,6 +617,9 @@ namespace Kke
         [DllImport(__DllName, EntryPoint = "kke_world_get_break_pieces", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_world_get_break_pieces(World world, uint index, Piece* pieces, nuint capacity, nuint* count);
 
+        [DllImport(__DllName, EntryPoint = "kke_contact_get_materials", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_contact_get_materials(Contact contact, ContactMaterials* result);
+
         [DllImport(__DllName, EntryPoint = "kke_world_get_contacts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_world_get_contacts(World world, Contact* contacts, nuint capacity, nuint* count);
 
