@@ -1,7 +1,7 @@
 import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-const PORT = Number(process.env.PLAYGROUND_PORT ?? 4317);
+const PORT = 4317;
 
 export default defineConfig({
   testDir: "tests",

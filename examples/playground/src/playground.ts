@@ -25,7 +25,7 @@ export interface Choices {
   slow: boolean;
 }
 
-/** Runs one scene at a time. It fires `scene` when that is replaced, `choice`, `command`, and `frame` before each picture. */
+/** Runs one scene at a time. It fires `scene` when that is replaced, `choice`, `command`, `reset`, and `frame` before each picture. */
 export class Playground extends EventTarget {
   readonly display: Display;
   scene!: Scene;
@@ -134,6 +134,7 @@ export class Playground extends EventTarget {
     this.#wanted = undefined;
     this.timeline.reset();
     this.#changed();
+    this.dispatchEvent(new Event("reset"));
   }
 
   /** Asks for a new picture. None is drawn while nothing changes. */

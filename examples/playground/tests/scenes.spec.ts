@@ -68,6 +68,40 @@ test("Room: the player walks, jumps, stops at a wall, looks round and pushes the
   expect(await site.count()).toBe(whole);
 });
 
+test("Drive: the car goes through the fence and the bridge, whose planks float", async ({ site }) => {
+  const { keyboard } = site.page;
+  const car = () =>
+    site.page.evaluate(() => {
+      playground.render();
+      return playground.stage.car!.position.toArray();
+    });
+  await site.open("Drive");
+  const whole = await site.count();
+  await site.step(160);
+  expect(await site.count()).toBe(whole);
+
+  await keyboard.down("w");
+  await site.step(120);
+  const pastFence = await site.count();
+  expect(pastFence).toBeGreaterThan(whole + 5);
+  expect(distance(await car(), await site.eye())).toBeLessThan(11);
+  await site.shot("fence");
+  await keyboard.up("w");
+  await site.step(240);
+  const afloat = await site.page.evaluate(() => {
+    const { world } = playground.stage;
+    const boxes = world
+      .pieces()
+      .flatMap(({ body, state, kind }) => (body && state === "free" && kind === "wood" ? [world.bounds(body)] : []));
+    return boxes.filter(
+      ({ min, max }) => Math.abs(min[0]) < 2.5 && min[2] > 6 && max[2] < 11 && min[1] < 1 && max[1] > 1,
+    ).length;
+  });
+  expect(await site.count()).toBeGreaterThan(pastFence);
+  expect(afloat).toBeGreaterThan(0);
+  await site.shot("bridge");
+});
+
 test("Jelly: the pudding stretches after the pointer, and springs back", async ({ site }) => {
   const reach = () =>
     site.page.evaluate(() => playground.stage.world.bounds(playground.stage.world.softBodies()[0]).max[0]);

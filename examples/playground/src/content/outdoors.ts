@@ -80,6 +80,11 @@ export function fence(): Group {
   );
 }
 
+/** A length of fence that stands on feet of its own. */
+export function hurdle(): Group {
+  return fence().add(...both((side) => plank([0.04, 0.06, 0.6], materials.pine(), [0.79 * side, 0.03, 0])));
+}
+
 /** A painted board on a post. */
 export function target(): Group {
   const board = solid(new BoxGeometry(0.7, 0.7, 0.025), materials.target(), [0, 1.95, 0.0425]);

@@ -1,10 +1,13 @@
-import { Euler, MathUtils, MOUSE, TOUCH } from "three";
+import { Euler, MathUtils, MOUSE, type Object3D, TOUCH } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Playground } from "../playground.ts";
 import type { Scene } from "../scenes/scene.ts";
 
 /** Radians for each pixel of a drag, in the first person. */
 const LOOK_RATE = 0.005;
+
+/** How far above a car the camera looks, in metres. */
+const CHASE_HEIGHT = 1.2;
 
 /** Orbits a scene, or looks out of its player's eyes. */
 export class CameraControl {
@@ -22,6 +25,11 @@ export class CameraControl {
     this.#orbit.screenSpacePanning = false;
     this.#orbit.addEventListener("change", () => playground.redraw());
     playground.addEventListener("scene", () => this.#frame(playground.scene.camera));
+    playground.addEventListener("reset", () => {
+      if (!playground.stage.car && !playground.stage.player) return;
+      this.#framed = undefined;
+      this.#frame(playground.scene.camera);
+    });
     playground.addEventListener("choice", () => {
       // A tool that draws lines has the left button and one finger to itself.
       const isTaken = playground.choices.tool.swipe !== undefined;
@@ -33,6 +41,7 @@ export class CameraControl {
       this.#orbit.touches = { ONE: isTaken ? null : TOUCH.ROTATE, TWO: isTaken ? TOUCH.DOLLY_ROTATE : TOUCH.DOLLY_PAN };
     });
     playground.addEventListener("frame", () => {
+      if (playground.stage.car) this.#chase(playground.stage.car);
       const eyes = playground.stage.player?.eyes;
       if (!eyes) return;
       eyes.getWorldPosition(camera.position);
@@ -61,6 +70,17 @@ export class CameraControl {
     }
   }
 
+  /** The camera is towed at the distance that it has, and so swings in behind. */
+  #chase(car: Object3D): void {
+    const [{ position }, { target }] = [this.#playground.display.camera, this.#orbit];
+    const offset = position.clone().sub(target);
+    car.getWorldPosition(target).y += CHASE_HEIGHT;
+    const behind = position.clone().sub(target).setY(0).setLength(Math.hypot(offset.x, offset.z));
+    position.copy(target).add(behind.setY(offset.y));
+    this.#playground.display.camera.lookAt(target);
+    this.#playground.display.centerShadows(target);
+  }
+
   /** A new seed for the same scene leaves the view as it is. */
   #frame(view: Scene["camera"]): void {
     this.isHeld = false;
@@ -71,7 +91,7 @@ export class CameraControl {
     Object.assign(this.#orbit, {
       minDistance: view.radius / 20,
       maxDistance: 4 * view.radius,
-      maxTargetRadius: 2 * view.radius,
+      maxTargetRadius: this.#playground.stage.car ? Infinity : 2 * view.radius,
     });
     this.#orbit.target.set(...view.target);
     this.#orbit.update();

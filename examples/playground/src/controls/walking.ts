@@ -1,4 +1,4 @@
-import { Vector2, Vector3 } from "three";
+import { MathUtils, Vector2, Vector3 } from "three";
 import type { Playground } from "../playground.ts";
 import { byId } from "../ui/dom.ts";
 import type { CameraControl } from "./camera.ts";
@@ -6,7 +6,7 @@ import type { CameraControl } from "./camera.ts";
 /** In m/s. */
 const PACE = 2.6;
 
-/** Steers a scene's player by the keys that are `held`, or by the stick on a touch screen. */
+/** Steers a scene's player or car by the keys that are `held`, or by the stick on a touch screen. */
 export function listenToWalking(playground: Playground, camera: CameraControl, held: ReadonlySet<string>): void {
   const [stick, tilt] = [byId("stick"), new Vector2()];
   const knob = stick.firstElementChild as HTMLElement;
@@ -37,14 +37,14 @@ export function listenToWalking(playground: Playground, camera: CameraControl, h
 
   playground.inputs.push(() => {
     const axis = (less: string, more: string): number => Number(held.has(more)) - Number(held.has(less));
-    const step = new Vector3(tilt.x + axis("KeyA", "KeyD"), 0, tilt.y + axis("KeyW", "KeyS")).clampLength(0, 1);
-    const jump = wantsJump;
+    const [right, ahead] = [tilt.x + axis("KeyA", "KeyD"), axis("KeyS", "KeyW") - tilt.y].map((amount) =>
+      MathUtils.clamp(amount, -1, 1),
+    );
+    const [{ player, car }, jump] = [playground.stage, wantsJump];
     wantsJump = false;
-    if (!playground.stage.player || (step.lengthSq() === 0 && !jump)) return undefined;
-    const velocity = step
-      .applyAxisAngle(new Vector3(0, 1, 0), camera.gaze.y)
-      .multiplyScalar(PACE)
-      .toArray();
-    return (stage) => (stage.wish = { velocity, jump });
+    if (!(player ?? car) || (right === 0 && ahead === 0 && !(jump && player))) return undefined;
+    const walk = new Vector3(right, 0, -ahead).clampLength(0, 1).applyAxisAngle(new Vector3(0, 1, 0), camera.gaze.y);
+    const velocity = walk.multiplyScalar(PACE).toArray();
+    return (stage) => (stage.wish = { stick: [right, ahead], velocity, jump });
   });
 }

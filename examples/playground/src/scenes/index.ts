@@ -1,4 +1,5 @@
 import { building } from "./building.ts";
+import { drive } from "./drive.ts";
 import { figure } from "./figure.ts";
 import { range } from "./range.ts";
 import { room } from "./room.ts";
@@ -7,7 +8,7 @@ import { soft } from "./soft.ts";
 import { yard } from "./yard.ts";
 
 /** To add a scene, write its file and list it here. */
-export const SCENES: readonly Scene[] = [yard, building, range, room, soft, figure];
+export const SCENES: readonly Scene[] = [yard, building, range, room, drive, soft, figure];
 
 const sources = import.meta.glob<string>(["./*.ts", "!./index.ts", "!./scene.ts"], {
   query: "?raw",

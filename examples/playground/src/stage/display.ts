@@ -49,9 +49,7 @@ export class Display {
 
   /** Fits the shadows and the haze to a scene of this radius. A `zoom` under 1 widens the view. */
   frame(center: Vector3, radius: number, zoom: number): void {
-    const { shadow, position, target } = this.#sun;
-    target.position.copy(center);
-    position.copy(center).addScaledVector(SUN, 3 * radius);
+    const { shadow } = this.#sun;
     Object.assign(shadow.camera, {
       left: -radius,
       right: radius,
@@ -61,12 +59,18 @@ export class Display {
       far: 6 * radius,
     });
     shadow.camera.updateProjectionMatrix();
+    this.centerShadows(center);
     shadow.normalBias = radius / 500;
     this.scene.fog = new Fog(HAZE, 10 + 2 * radius, 150 + 4 * radius);
     this.camera.near = Math.min(radius / 100, 0.1);
     this.camera.far = 1000;
     this.#zoom = zoom;
     this.resize();
+  }
+
+  centerShadows(center: Vector3): void {
+    this.#sun.target.position.copy(center);
+    this.#sun.position.copy(center).addScaledVector(SUN, 3 * this.#sun.shadow.camera.right);
   }
 
   resize(): void {

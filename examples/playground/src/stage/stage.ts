@@ -35,8 +35,10 @@ export class Stage {
   tick = 0;
   /** A scene that sets this is seen through `eyes`, in the first person. */
   player: { body: BodyId; eyes: Object3D } | undefined;
-  /** What the player asks of the next step. */
-  wish: { velocity: Vec3; jump: boolean } | undefined;
+  /** A scene that sets this has the camera follow it. */
+  car: Object3D | undefined;
+  /** What the player asks of the next step: the keys or the stick, to the right and ahead, and that as a walk. */
+  wish: { stick: [number, number]; velocity: Vec3; jump: boolean } | undefined;
   /** A running mean of the time that a step takes, with the upload of new pieces, in milliseconds. */
   stepTime = 0;
 

@@ -45,7 +45,9 @@ export function setUpDock(playground: Playground): void {
   playground.addEventListener("scene", () => {
     const { about, stunt } = playground.scene;
     byId("about").textContent = about;
-    byId("pad").hidden = byId("crosshair").hidden = !playground.stage.player;
+    const { player, car } = playground.stage;
+    byId("pad").hidden = !(player ?? car);
+    byId("jump").hidden = byId("crosshair").hidden = !player;
     Object.assign(byId("stunt"), {
       hidden: !stunt,
       textContent: stunt?.title,
