@@ -49,7 +49,10 @@ async function start(): Promise<void> {
     workshop.cancel();
     playground.open(scene, seed);
   };
-  const markTab = choices(byId("scenes"), TABS, (index) => void open(TABS[index].id, playground.stage.seed));
+  const markTab = choices(byId("scenes"), TABS, (index) => {
+    camera.forget();
+    void open(TABS[index].id, playground.stage.seed);
+  });
   byId("reseed").onclick = () => void open(playground.scene.id, playground.stage.seed + 1);
   playground.addEventListener("scene", () => {
     markTab(TABS.findIndex((tab) => tab.id === playground.scene.id));

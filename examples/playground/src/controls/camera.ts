@@ -27,7 +27,7 @@ export class CameraControl {
     playground.addEventListener("scene", () => this.#frame(playground.scene.camera));
     playground.addEventListener("reset", () => {
       if (!playground.stage.car && !playground.stage.player) return;
-      this.#framed = undefined;
+      this.forget();
       this.#frame(playground.scene.camera);
     });
     playground.addEventListener("choice", () => {
@@ -52,6 +52,11 @@ export class CameraControl {
   /** Keeps the view still while a tool has the pointer. */
   set isHeld(isHeld: boolean) {
     this.#orbit.enabled = !isHeld && !this.#playground.stage.player;
+  }
+
+  /** Has the next scene start from its own view, even if it is the same scene. */
+  forget(): void {
+    this.#framed = undefined;
   }
 
   /** A drag of so many pixels. The orbit sees drags for itself. */
