@@ -3,6 +3,7 @@
 import type { Kind } from "./bake.js";
 import type { Shape } from "./shape.js";
 import type {
+  Aabb,
   AnyBodyId,
   BodyId,
   Groups,
@@ -14,10 +15,12 @@ import type {
   PropId,
   QuatLike,
   Range,
+  SoftBodyId,
   Transform,
   TransformLike,
   Vec3,
   Vec3Like,
+  VehicleId,
 } from "./values.js";
 
 /**
@@ -65,7 +68,7 @@ export interface BodyDef extends Launched {
 
 /** What pulls a joint towards a position or a speed. Positions are metres or radians, as the joint moves. */
 export interface Motor {
-  /** Where a hinge, a slider or a distance joint is pulled to. */
+  /** Where a hinge, a slider, a distance joint or one axis of a six-axis joint is pulled to. */
   position?: number;
   /** Where a ball joint is pulled to: its second frame's rotation as seen from the first. */
   rotation?: QuatLike;
@@ -98,6 +101,9 @@ interface Driven {
   motor?: Motor;
 }
 
+/** For X, Y and Z. A locked axis ignores its motor. */
+type AxisMotors = readonly [Motor | undefined, Motor | undefined, Motor | undefined];
+
 type Pair = readonly [Vec3Like, Vec3Like];
 
 /** Anchors and axes are in world space, as the bodies stand now. */
@@ -117,6 +123,8 @@ export type JointDef = AnyJoint &
         frame?: TransformLike;
         travelRanges?: readonly [Range, Range, Range];
         turnRanges?: readonly [Range, Range, Range];
+        travelMotors?: AxisMotors;
+        turnMotors?: AxisMotors;
       }
     /** The second body turns `ratio` times as fast as the first, the other way. Each also needs a hinge. */
     | { type: "gear"; axes?: Pair; ratio?: number }
@@ -150,6 +158,8 @@ export interface Contact {
   impulse: Vec3;
   /** How fast they were closing when the step began. */
   approachSpeed: number;
+  /** If one of the two is a mesh or a height field, the triangle of it that is pressed deepest. */
+  triangle: number | undefined;
 }
 
 /** A point at which a body touches another, or nearly does. */
@@ -168,6 +178,8 @@ export type RigidEvent =
   | ({ type: "hit" } & Contact)
   | { type: "sensorEntered" | "sensorLeft"; sensor: BodyId; body: BodyId }
   | { type: "fellAsleep" | "woke" | "activated"; body: BodyId }
+  /** `body` is what the wheel has become. */
+  | { type: "wheelCameOff"; vehicle: VehicleId; wheel: number; body: BodyId }
   | { type: "jointBroke"; joint: JointId; bodies: [BodyId, BodyId] };
 
 export interface CharacterDef {
@@ -200,13 +212,25 @@ export interface CharacterState {
   position: Vec3;
   /** How it really moved. */
   velocity: Vec3;
-  /** What it stands on. It is `undefined` in the air and on too steep a slope. */
-  ground: { body: BodyId; point: Vec3; normal: Vec3 } | undefined;
+  /** What it stands on. It is `undefined` in the air and on too steep a slope. On a deformable, `body` is its own. */
+  ground: { body: BodyId; deformable: SoftBodyId | undefined; point: Vec3; normal: Vec3 } | undefined;
   isCrouching: boolean;
   /** What it ran into in its last move. */
   hits: ShapeHit[];
   /** The blows that it took in its last move. */
   pushes: { body: BodyId; point: Vec3; impulse: Vec3 }[];
+}
+
+/** A box of water whose top is the level. It has no walls. */
+export interface Water<V = Vec3Like> {
+  bounds: Aabb<V>;
+  /** In m/s. Default: still. */
+  current?: V;
+  /** Default: 1,000. */
+  density?: number;
+  /** Scales all its drag, from 0 to 100. Default: 1. */
+  drag?: number;
+  groups?: Partial<Groups>;
 }
 
 /** Which bodies a query sees. By default, all but sensors. */

@@ -30,4 +30,5 @@ export type * from "./simulation.js";
 export * from "./skeleton.js";
 export * from "./soft.js";
 export * from "./values.js";
+export type * from "./vehicles.js";
 export * from "./world.js";

@@ -155,6 +155,8 @@ export type PieceId = Handle<"piece">;
 export type MarkerId = Handle<"marker">;
 export type RagdollId = Handle<"ragdoll">;
 export type AttachmentId = Handle<"attachment">;
+export type VehicleId = Handle<"vehicle">;
+export type WaterId = Handle<"water">;
 export type JellyId = Handle<"jelly">;
 export type BallId = Handle<"ball">;
 

@@ -19,6 +19,7 @@ import type {
   RigidEvent,
   ShapeHit,
   Touch,
+  Water,
 } from "./bodies.js";
 import type {
   Blade,
@@ -63,8 +64,11 @@ import type {
   Vec3,
   Vec3Like,
   Velocity,
+  VehicleId,
   Vertices,
+  WaterId,
 } from "./values.js";
+import type { Controls, Vehicle, VehicleDef } from "./vehicles.js";
 
 /**
  * Rigid bodies, breakable props and deformables, stepped as one.
@@ -124,6 +128,11 @@ export class World extends Simulation {
     return this.call("contacts");
   }
 
+  /** What each of a contact's two bodies is made of where they touch. */
+  materialsOfContact(contact: Contact): [Material, Material] {
+    return this.call("materials_of_contact", contact);
+  }
+
   stats(): Stats {
     return this.call("stats");
   }
@@ -134,7 +143,9 @@ export class World extends Simulation {
   }
 
   /** Whether a handle still names something. */
-  contains(handle: AnyBodyId | JointId | PropId | PieceId | MarkerId | RagdollId | AttachmentId): boolean {
+  contains(
+    handle: AnyBodyId | JointId | PropId | PieceId | MarkerId | RagdollId | AttachmentId | VehicleId | WaterId,
+  ): boolean {
     return this.call("contains", handle);
   }
 
@@ -576,6 +587,61 @@ export class World extends Simulation {
 
   character(character: BodyId): CharacterState {
     return this.call("character", character);
+  }
+
+  // Vehicles.
+
+  /** Puts wheels on a dynamic body. The springs are set so that it stands as it is now. */
+  addVehicle(def: VehicleDef): VehicleId {
+    return this.call("add_vehicle", def);
+  }
+
+  /** Takes the wheels away, and leaves the chassis. */
+  removeVehicle(vehicle: VehicleId): void {
+    this.call("remove_vehicle", vehicle);
+  }
+
+  vehicles(): VehicleId[] {
+    return this.call("vehicles");
+  }
+
+  vehicle(vehicle: VehicleId): Vehicle {
+    return this.call("vehicle", vehicle);
+  }
+
+  /** They hold until they are set again. */
+  setControls(vehicle: VehicleId, controls: Controls): void {
+    this.call("set_controls", vehicle, controls);
+  }
+
+  /** Takes a wheel off, and returns the body that it becomes. */
+  detachWheel(vehicle: VehicleId, wheel: number): BodyId {
+    return this.call("detach_wheel", vehicle, wheel);
+  }
+
+  // Water.
+
+  /** Adds a volume in which bodies, pieces and deformables float or sink. */
+  addWater(water: Water): WaterId {
+    return this.call("add_water", water);
+  }
+
+  /** Replaces it, as for a tide or a flood. */
+  setWater(id: WaterId, water: Water): void {
+    this.call("set_water", id, water);
+  }
+
+  removeWater(water: WaterId): void {
+    this.call("remove_water", water);
+  }
+
+  water(water: WaterId): Required<Water<Vec3>> {
+    return this.call("water", water);
+  }
+
+  /** The water that a point is in, and how far under its level. */
+  waterAt(point: Vec3Like): { water: WaterId; depth: number } | undefined {
+    return this.call("water_at", point);
   }
 
   // Ragdolls.

@@ -230,6 +230,75 @@ test("a character climbs a kerb and jumps, and goes with its world through snaps
   assert.throws(() => world.character(player), refusal("stale", /body/));
 });
 
+test("a motor drives one axis of a six-axis joint", () => {
+  const { world, ground } = onGround();
+  const lift = world.addBody({ shape: cube, position: [0, 2, 0], gravityScale: 0 });
+  world.addJoint({
+    type: "sixAxis",
+    bodies: [ground, lift],
+    frame: [0, 2, 0],
+    travelRanges: [
+      [0, 0],
+      [-2, 2],
+      [0, 0],
+    ],
+    travelMotors: [undefined, { position: 1 }, undefined],
+  });
+  run(world, 120);
+  near(world.transform(lift).position, [0, 3, 0], 0.02);
+});
+
+test("a contact names the triangle that it is on, and so its material", () => {
+  const world = new World();
+  const floor = world.addBody({
+    shape: Shape.mesh({ positions: [0, 0, 0, 0, 0, 4, 4, 0, 0, 4, 0, 0, 0, 0, 4, 4, 0, 4] }),
+  });
+  world.setTriangleMaterials(floor, ["rubber", { friction: 0 }], [0, 1]);
+  world.addBody({ shape: ball, position: [3, 0.1, 3], reportsContacts: true });
+  run(world, 5);
+  const [contact] = world.contacts();
+  assert.equal(contact.triangle, 1);
+  assert.equal(world.materialsOfContact(contact)[contact.bodies.indexOf(floor)].friction, 0);
+});
+
+test("a car stands on its wheels by its weight, drives off, and can lose a wheel", () => {
+  const { world } = onGround();
+  const chassis = world.addBody({ shape: Shape.cuboid([0.85, 0.4, 2.1]), mass: 1400, position: [0, 0.65, 0] });
+  const car = world.addVehicle({
+    chassis,
+    frontWheel: [0.78, -0.32, 1.35],
+    rearWheel: [0.78, -0.32, -1.35],
+    wheelRadius: 0.33,
+  });
+  run(world, 20);
+  near(
+    world.vehicle(car).wheels.reduce((sum, { contact }) => sum + contact!.force[1], 0),
+    1400 * 9.81,
+    150,
+  );
+  near(world.vehicle(car).wheels[0].position.map(Math.abs), [0.78, 0.32, 1.35], 0.01);
+  world.setControls(car, { throttle: 1 });
+  run(world, 180);
+  assert.ok(world.vehicle(car).speed > 10);
+  near(world.vehicle(car).speed, world.velocity(chassis).linear[2], 0.2);
+  const body = world.detachWheel(car, 1);
+  world.step();
+  assert.deepEqual(
+    world.rigidEvents().filter(({ type }) => type === "wheelCameOff"),
+    [{ type: "wheelCameOff", vehicle: car, wheel: 1, body }],
+  );
+});
+
+test("a plank floats at Archimedes' draught, and drifts with the current", () => {
+  const world = new World();
+  const water = world.addWater({ bounds: { min: [-100, -3, -10], max: [100, 0, 10] }, current: [1, 0, 0] });
+  const plank = world.addBody({ shape: Shape.cuboid([1, 0.05, 0.2]), material: "wood" });
+  run(world, 600);
+  near(world.transform(plank).position[1], -0.01, 0.001);
+  near(world.velocity(plank).linear[0], 1, 0.1);
+  assert.deepEqual([world.waterAt([0, -2, 0]), world.waterAt([0, 1, 0])], [{ water, depth: 2 }, undefined]);
+});
+
 test("a ragdoll falls, and gives a pose that lies on the ground", () => {
   const { world } = onGround();
   const skeleton = Skeleton.mannequin();

@@ -69,6 +69,28 @@ const joint = world.addJoint(hinge as never);
 const character = world.addCharacter({ position: [-2, 0, 0] });
 const ragdoll = world.addRagdoll(doll, parts);
 const marker = world.addMarker(piece, [3, 0.4, 0]);
+const chassis = world.addBody({ shape: Shape.cuboid([0.8, 0.3, 2]), mass: 1400, position: [0, 0.65, -9] });
+const car = { chassis, frontWheel: [0.8, -0.32, 1.3], rearWheel: [0.8, -0.32, -1.3], wheelRadius: 0.33 };
+const vehicle = world.addVehicle(car);
+const pond = { bounds: { min: [0.5, 0, -1], max: [1.5, 2, 1] }, current: up, density: 1000, drag: 1, groups };
+const water = world.addWater(pond);
+const tyre = { friction: 1, sliding: 0.8, peakSlip: [0.1, 0.1], rollingResistance: 0.01 };
+const wheel = {
+  position: [0, -0.5, 0],
+  radius: 0.5,
+  width: 0.2,
+  mass: 9,
+  travel: 0.1,
+  frequency: 1,
+  damping: 1,
+  steering: 0.5,
+  drive: 1,
+  brake: 1,
+  handbrake: 1,
+  strength: 9,
+  tyre,
+};
+const engine = { torque: 99, idleRpm: 900, maxRpm: 5000, inertia: 0.1, gears: [9, 5], reverse: 9, shiftTime: 0.1 };
 world.snapshot("whole");
 world.shatter(prop);
 world.step();
@@ -152,7 +174,14 @@ const joints = [
   { type: "slider", anchor: up, axis: up },
   { type: "distance", anchors: pair, limit: [0, 2] },
   { type: "spring", anchors: pair, stiffness: 10, damping: 1, restLength: 1 },
-  { type: "sixAxis", frame: place, travelRanges: ranges, turnRanges: ranges },
+  {
+    type: "sixAxis",
+    frame: place,
+    travelRanges: ranges,
+    turnRanges: ranges,
+    travelMotors: [undefined, motor, undefined],
+    turnMotors: [undefined, motor, undefined],
+  },
   { type: "gear", axes: pair, ratio: 2 },
   {
     type: "pulley",
@@ -269,6 +298,33 @@ const methods = new Map<Simulation, Calls>([
       ...each("castShape castShapeAll", shape, place, up, filter),
       ...each("step movedPoses bondStresses", 0.02),
       configure: [[settings]],
+      ...each("removeVehicle vehicle", vehicle),
+      ...each("removeWater water", water),
+      vehicles: [[]],
+      addVehicle: [
+        [{ ...car, chassis: body }],
+        [
+          {
+            chassis: body,
+            wheels: [wheel],
+            forward: [0, 0, 1],
+            up,
+            engine,
+            differentialLock: 1,
+            antiRoll: 1,
+            rollCenter: 1,
+            steeringSpeed: 1,
+            dragArea: 1,
+            assists: false,
+          },
+        ],
+      ],
+      setControls: [[vehicle, { throttle: 1, steering: 1, brake: 1, handbrake: 1, gear: 1 }]],
+      detachWheel: [[vehicle, 0]],
+      addWater: [[pond]],
+      setWater: [[water, pond]],
+      waterAt: [[up]],
+      materialsOfContact: [[{ bodies: [floor, body], triangle: 0 }]],
       shiftOrigin: [[up]],
       debugLines: [[{ shapes: true, triangles: true, bounds: true, contacts: true, joints: true }]],
       addProp: [

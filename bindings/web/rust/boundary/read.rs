@@ -138,6 +138,14 @@ impl Read for u32 {
     }
 }
 
+impl Read for i32 {
+    fn read(value: Value) -> Result<Self> {
+        let number = f64::read(value)?;
+        let fits = number == f64::from(number as Self);
+        fits.then_some(number as Self).ok_or_else(|| Error::expected(Code::Value, "a whole number of 32 bits", value))
+    }
+}
+
 /// Infinity is the largest, for a budget without limit.
 impl Read for usize {
     fn read(value: Value) -> Result<Self> {

@@ -116,7 +116,7 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(f32, f64, u32, u64, usize);
+numbers!(f32, f64, i32, u32, u64, usize);
 
 impl Write for str {
     fn write(&self) {

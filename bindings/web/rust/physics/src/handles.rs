@@ -3,10 +3,10 @@
 //! The kind tells rigid bodies from deformables, and catches a handle that is passed in the wrong place.
 
 use crate::boundary::{Code, Error, Flat, Read, Result, Value, Write};
-use kke::bridge::{MarkerId, PieceId, PropId};
+use kke::bridge::{MarkerId, PieceId, PropId, WaterId};
 use kke::core::{AnyBody, BallId, BodyId, JellyId, RagdollId, SoftBodyId};
 use kke::fem::AttachmentId;
-use kke::rigid::JointId;
+use kke::rigid::{JointId, VehicleId};
 
 // These agree with src/values.ts. They leave 26 bits for the generation.
 const INDEX_BITS: u32 = 23;
@@ -67,6 +67,8 @@ handles! {
     JellyId = 8, "a jelly";
     BallId = 9, "a ball";
     MarkerId = 10, "a marker";
+    VehicleId = 11, "a vehicle";
+    WaterId = 12, "a volume of water";
 }
 
 impl Handle for AnyBody {

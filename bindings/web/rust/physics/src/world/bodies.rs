@@ -150,7 +150,7 @@ calls!(
 
     fn material(world: &mut World, body: AnyBody, point: Option<Vec3>) {
         match body.rigid().zip(point) {
-            Some((body, point)) => world.host().material_at(body, point)?,
+            Some((body, point)) => world.material_at(body, point)?,
             None => world.material(body)?,
         }
     }
@@ -161,7 +161,7 @@ calls!(
     }
 
     fn set_triangle_materials(world: &mut World, body: BodyId, materials: Vec<Material>, indices: Flat<Vec<u32>>) {
-        world.host_mut().set_triangle_materials(body, &materials, &indices.0)?
+        world.set_triangle_materials(body, &materials, &indices.0)?
     }
 
     fn motion(world: &mut World, body: BodyId) {
@@ -212,11 +212,11 @@ calls!(
     }
 
     fn set_surface_velocity(world: &mut World, body: BodyId, velocity: Vec3) {
-        world.host_mut().set_surface_velocity(body, velocity)?
+        world.set_surface_velocity(body, velocity)?
     }
 
     fn set_one_way(world: &mut World, body: BodyId, solid_side: Option<Vec3>) {
-        world.host_mut().set_one_way(body, solid_side)?
+        world.set_one_way(body, solid_side)?
     }
 
     fn is_asleep(world: &mut World, body: AnyBody) {

@@ -31,7 +31,7 @@ writes! {
         hits: character.hits(),
         pushes: character.pushes(),
     ),
-    Ground: |ground| object!(..ground => body, point, normal),
+    Ground: |ground| object!(..ground => body, deformable, point, normal),
     Push: |push| object!(..push => body, point, impulse),
 }
 

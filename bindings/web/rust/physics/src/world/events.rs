@@ -1,9 +1,9 @@
 //! What happened in a step.
 
 use super::World;
-use crate::boundary::Write;
+use crate::boundary::{Fields, Read, Result, Value, Write};
 use kke::bridge::{Cause, Event};
-use kke::core::Contact;
+use kke::core::{Contact, Vec3};
 use kke::fem::SoftEvent;
 use kke::rigid::RigidEvent;
 
@@ -45,19 +45,28 @@ impl Write for RigidEvent {
         match self {
             Self::ContactBegan(bodies) => tagged!(ContactBegan, bodies),
             Self::ContactEnded(bodies) => tagged!(ContactEnded, bodies),
-            Self::Hit(hit) => tagged!(Hit, ..hit => bodies, point, normal, impulse, approach_speed),
+            Self::Hit(hit) => tagged!(Hit, ..hit => bodies, point, normal, impulse, approach_speed, triangle),
             Self::SensorEntered { sensor, body, .. } => tagged!(SensorEntered, sensor, body),
             Self::SensorLeft { sensor, body, .. } => tagged!(SensorLeft, sensor, body),
             Self::FellAsleep(body) => tagged!(FellAsleep, body),
             Self::Woke(body) => tagged!(Woke, body),
             Self::Activated(body) => tagged!(Activated, body),
             Self::JointBroke { joint, bodies, .. } => tagged!(JointBroke, joint, bodies),
+            Self::WheelCameOff { vehicle, wheel, body, .. } => tagged!(WheelCameOff, vehicle, wheel, body),
             _ => tagged!(Unknown),
         }
     }
 }
 
-writes!(Contact: |contact| object!(..contact => bodies, point, normal, impulse, approach_speed));
+/// Only what says which materials met is read, so an event will do.
+impl Read for Contact {
+    fn read(value: Value) -> Result<Self> {
+        let mut fields = Fields::of(value)?;
+        Ok(Self::new(fields.required("bodies")?, Vec3::ZERO, Vec3::Y).with_triangle(fields.optional("triangle")?))
+    }
+}
+
+writes!(Contact: |contact| object!(..contact => bodies, point, normal, impulse, approach_speed, triangle));
 
 calls!(
     /// Those of deformables come first, since a fragment must split off before it can become rubble.
@@ -68,6 +77,10 @@ calls!(
 
     fn rigid_events(world: &mut World) {
         world.rigid_events()
+    }
+
+    fn materials_of_contact(world: &mut World, contact: Contact) {
+        world.materials_of_contact(&contact)?
     }
 
     fn contacts(world: &mut World) {

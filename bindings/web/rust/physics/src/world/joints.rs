@@ -69,7 +69,7 @@ fn read_joint(world: &World, value: Value) -> Result<JointDef> {
         JointKind::Ball => options!(fields => def: limit, motor, swing_limit),
         JointKind::Hinge | JointKind::Slider | JointKind::Distance => options!(fields => def: limit, motor),
         JointKind::Spring => options!(fields => def: limit, damping, rest_length),
-        JointKind::SixAxis => options!(fields => def: travel_ranges, turn_ranges),
+        JointKind::SixAxis => options!(fields => def: travel_ranges, turn_ranges, travel_motors, turn_motors),
         JointKind::Pulley => options!(fields => def: limit),
         _ => {}
     }

@@ -11,6 +11,8 @@ mod props;
 mod queries;
 mod ragdolls;
 mod settings;
+mod vehicles;
+mod water;
 
 pub use queries::ray;
 
@@ -133,6 +135,8 @@ calls!(
             .or_else(|| Handle::from_number(number).map(|ragdoll| world.ragdoll_bodies(ragdoll).is_ok()))
             .or_else(|| Handle::from_number(number).map(|attachment| world.attachment_force(attachment).is_ok()))
             .or_else(|| Handle::from_number(number).map(|marker| world.marker(marker).is_ok()))
+            .or_else(|| Handle::from_number(number).map(|vehicle| world.vehicle(vehicle).is_ok()))
+            .or_else(|| Handle::from_number(number).map(|water| world.water(water).is_ok()))
             .ok_or_else(|| Error::expected(Code::Type, "a handle", handle).within("handle"))?
     }
 
