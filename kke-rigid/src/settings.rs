@@ -6,7 +6,7 @@ use kke_core::{Result, SimdLevel, Vec3, check};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RigidSettings {
-    /// In m/s². Default: 9.81 down Y.
+    /// In m/s², and at most 1e6. Default: 9.81 down Y.
     pub gravity: Vec3,
     /// Solver steps in each step, from 1 to 64. More make stacks and joints stiffer. Default: 4.
     pub substeps: u32,
@@ -75,6 +75,8 @@ impl RigidSettings {
     /// Refuses values that cannot be simulated.
     pub fn validate(&self) -> Result<()> {
         check::vector("gravity", self.gravity)?;
+        let gravity = self.gravity.abs().max_element();
+        check::that("gravity", gravity, gravity <= 1e6, "at most 1e6")?;
         check::that("substeps", self.substeps as f32, (1..=64).contains(&self.substeps), "from 1 to 64")?;
         check::positive("contact hertz", self.contact_hertz)?;
         check::positive("push speed", self.max_push_speed)?;

@@ -16,6 +16,8 @@ use kke_core::{
 const LIGHT: f32 = 0.25;
 /// A wheel presses on such a thing with at most this many times the thing's weight on Earth, which would shoot it out.
 const LIGHT_LOAD: f32 = 30.0 * 9.81;
+/// Above this speed, in m/s, such a thing is flying, and the wheel looks past it. It looks past at most this many.
+const FLYING: (f32, usize) = (2.0, 4);
 /// A sleeping vehicle feels for its ground once in this many steps, and wakes if that has moved by this many metres.
 const WATCH: (u64, f32) = (8, 0.01);
 
@@ -46,7 +48,7 @@ impl Fleet {
                 continue;
             };
             let is_driven = vehicle.controls.throttle != 0.0 || vehicle.controls.steering != vehicle.steering;
-            let is_watching = (step + id.index() as u64) % WATCH.0 == 0;
+            let is_watching = (step + id.index() as u64).is_multiple_of(WATCH.0);
             if chassis.is_dynamic()
                 && (chassis.is_awake
                     || is_driven
@@ -123,6 +125,10 @@ fn is_light(ground: &Body, wheel: &Wheel) -> bool {
     ground.is_dynamic() && ground.mass.mass < LIGHT * wheel.sprung_mass
 }
 
+fn is_loose(ground: &Body, wheel: &Wheel) -> bool {
+    is_light(ground, wheel) && ground.joint_count == 0
+}
+
 fn axle(vehicle: &Vehicle, chassis: &Body, wheel: usize) -> Vec3 {
     let (sin, cos) = libm::sincosf(vehicle.wheels[wheel].steering);
     math::rotate(chassis.rotation, vehicle.def.left() * cos + vehicle.def.forward * sin)
@@ -131,17 +137,29 @@ fn axle(vehicle: &Vehicle, chassis: &Body, wheel: usize) -> Vec3 {
 fn ground(vehicle: &Vehicle, chassis: &Body, wheel: usize, queries: &Queries) -> Option<Ground> {
     let (state, axle) =
         (Some(&vehicle.wheels[wheel]).filter(|wheel| wheel.is_attached)?, axle(vehicle, chassis, wheel));
-    let footing = suspension::footing(queries, chassis, &vehicle.def, &vehicle.def.wheels[wheel], axle)?;
-    let body = queries.bodies.get(footing.body).ok()?;
+    let mut ignored = [chassis.id; 1 + FLYING.1];
+    let mut count = 1;
+    let (footing, body) = loop {
+        let own = &vehicle.def.wheels[wheel];
+        let footing = suspension::footing(queries, chassis, &vehicle.def, own, axle, &ignored[..count])?;
+        let body = queries.bodies.get(footing.body).ok()?;
+        if count == ignored.len() || !is_loose(&body, state) || body.velocity.linear.length() < FLYING.0 {
+            break (footing, body);
+        }
+        ignored[count] = body.id;
+        count += 1;
+    };
     if is_light(&body, state) {
-        return Some(Ground { footing, velocity: Vec3::ZERO, inverse_mass: 0.0, axle });
+        let is_loose = is_loose(&body, state);
+        return Some(Ground { footing, velocity: Vec3::ZERO, inverse_mass: 0.0, is_loose, axle });
     }
     let inverse_mass = if body.is_dynamic() {
         (vehicle.wheels.len() as f32 / body.mass.mass).min(1.0 / state.sprung_mass)
     } else {
         0.0
     };
-    Some(Ground { footing, velocity: body.velocity_at(footing.point) + body.surface_velocity(), inverse_mass, axle })
+    let velocity = body.velocity_at(footing.point) + body.surface_velocity();
+    Some(Ground { footing, velocity, inverse_mass, is_loose: false, axle })
 }
 
 fn advance(
@@ -203,7 +221,7 @@ fn on_the_ground(vehicle: &Vehicle, chassis: &Body, queries: &Queries) -> impl I
             .ok()
             .filter(|body| body.is_dynamic() && (body.is_awake || chassis.rest_time == 0.0))?;
         let arm = (contact.point.as_dvec3() - body.center).as_vec3();
-        let wrench = if is_light(&body, wheel) && body.joint_count == 0 {
+        let wrench = if is_loose(&body, wheel) {
             [contact.normal * -contact.force.dot(contact.normal).min(LIGHT_LOAD * body.mass.mass), Vec3::ZERO]
         } else {
             [-contact.force, arm.cross(-contact.force)]

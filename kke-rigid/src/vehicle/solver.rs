@@ -21,6 +21,8 @@ const RECOVERY: [f32; 2] = [0.2, 1.0];
 const LEAST_SPEED: f32 = 1.0;
 /// A tyre is sliding in full at this many times its peak slip.
 const FULL_SLIDE: f32 = 4.0;
+/// A light, loose thing gives a wheel at most this many times its load at rest. Under more, it would roll or skid away.
+const LOOSE_LOAD: f32 = 2.5;
 /// Half the density of air, in kg/m³.
 const HALF_AIR: f32 = 0.6;
 
@@ -32,6 +34,8 @@ pub(super) struct Ground {
     pub velocity: Vec3,
     /// How readily it gives way to a change of the wheel's load, in 1/kg.
     pub inverse_mass: f32,
+    /// Whether it is a light thing that only lies there.
+    pub is_loose: bool,
     /// The wheel's axle, to the left, as a unit vector in world space.
     pub axle: Vec3,
 }
@@ -115,6 +119,8 @@ struct Patch {
     /// What the spring gives at its present length, and the speed that takes one N·s off that.
     preload: f32,
     softness: f32,
+    /// The most that the ground can give along its normal.
+    most: f32,
     /// The speed of closing that just reaches the stop.
     stop_speed: f32,
     /// Along the wheel, and across it.
@@ -246,6 +252,7 @@ fn patch(
         preload: (wheel.sprung_mass * gravity + stiffness * stroke) * dt,
         // The spring is taken at its length in the middle of the step.
         softness: 1.0 / ((damping + 0.5 * stiffness * dt) * dt),
+        most: if ground.is_loose { LOOSE_LOAD * wheel.sprung_mass * gravity * dt } else { f32::INFINITY },
         stop_speed: if overshoot < 0.0 { -overshoot / dt } else { -(RECOVERY[0] * overshoot / dt).min(RECOVERY[1]) },
         tangents: [
             Row::new(chassis, arm, along, ground, last.along * dt),
@@ -308,9 +315,9 @@ impl Patch {
     fn solve_normal(&mut self, chassis: &mut Chassis) {
         let (stop, row) = (self.normal.impulse - self.spring, &mut self.normal);
         let error = row.speed(chassis) + (self.spring - self.preload) * self.softness;
-        self.spring = (self.spring - error / (row.mobility + self.softness)).max(0.0);
+        self.spring = (self.spring - error / (row.mobility + self.softness)).max(0.0).min(self.most);
         row.set(chassis, self.spring + stop);
-        let stop = (stop - (row.speed(chassis) + self.stop_speed) / row.mobility).max(0.0);
+        let stop = (stop - (row.speed(chassis) + self.stop_speed) / row.mobility).max(0.0).min(self.most - self.spring);
         row.set(chassis, self.spring + stop);
     }
 

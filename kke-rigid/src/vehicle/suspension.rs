@@ -32,11 +32,12 @@ pub(super) fn footing(
     def: &VehicleDef,
     wheel: &WheelDef,
     axle: Vec3,
+    ignored: &[BodyId],
 ) -> Option<Footing> {
-    let (frame, ignored) = (chassis.transform(), [chassis.id]);
+    let frame = chassis.transform();
     let (up, top) = (frame.vector(def.up), wheel.travel + OVERSHOOT * wheel.radius);
     let (start, length) = (frame.point(wheel.position) + up * top, top + wheel.travel);
-    let filter = Filter::new().with_groups(chassis.groups).with_ignore(&ignored);
+    let filter = Filter::new().with_groups(chassis.groups).with_ignore(ignored);
     let (tread, place) =
         (Shape::cylinder(0.5 * wheel.width, wheel.radius), Transform::new(start, math::arc(Vec3::Y, axle)));
     let hit = queries.cast_shape(&tread, place, up * -length, &filter).ok()??;

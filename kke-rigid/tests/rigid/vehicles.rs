@@ -203,6 +203,37 @@ fn it_crosses_a_kerb_and_rubble_and_lands_a_drop() {
 }
 
 #[test]
+fn a_light_thing_in_a_wheels_way_does_not_throw_it() {
+    // Boards that fly or hang at any height, and blocks that lie on the road, all too far out for the chassis to meet.
+    let flying = (1..8).flat_map(|at| [0.0, 4.0].map(|speed| (0.1 * at as f32, 0.02, speed)));
+    for (height, half_height, speed) in flying.chain([0.1, 0.15, 0.2].map(|half| (half, half, 0.0))) {
+        for launch in [9.0, 25.0] {
+            let mut car = Car::new(|def| def.wheels.iter_mut().for_each(|wheel| wheel.position.x *= 1.4));
+            car.launch(launch);
+            let thing = BodyDef::new(Shape::cuboid([0.1, half_height, 0.3])).with_mass(5.0);
+            let thing = thing.with_transform([1.1, height, car.position().z + 2.2]).with_velocity([0.0, 0.0, speed]);
+            add(&mut car.world, thing);
+            for _ in 0..60 {
+                car.drive(Controls::new().with_gear(0), DT);
+                assert!(car.uprightness() > 0.98, "at {height} m and {launch} m/s");
+            }
+            assert!(car.state().speed() > 0.9 * launch, "{} m/s of {launch}, at {height} m", car.state().speed());
+        }
+    }
+}
+
+#[test]
+fn any_gravity_that_a_world_takes_leaves_it_finite() {
+    for gravity in [0.0, 1e-30, 1e3, 1e6, 1e7, 1e30] {
+        let mut car = Car::new(|_| {});
+        let set = car.world.set_settings(car.world.settings().with_gravity(Vec3::NEG_Y * gravity));
+        assert_eq!(set.is_ok(), gravity <= 1e6);
+        car.drive(Controls::new().with_throttle(1.0).with_steering(1.0), 0.5);
+        assert!(car.position().is_finite());
+    }
+}
+
+#[test]
 fn it_rides_a_platform_and_wakes_when_that_goes() {
     let mut world = RigidWorld::default();
     let deck = add(&mut world, slab([5.0, 0.1, 5.0], [0.0, -0.1, 0.0]).with_motion(Motion::Kinematic));

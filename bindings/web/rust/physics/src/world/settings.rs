@@ -2,12 +2,8 @@
 
 use crate::boundary::{Fields, Read, Result, Value};
 use kke::bridge::{Budgets, CouplingSettings};
-use kke::core::check;
 use kke::fem::SoftSettings;
 use kke::rigid::{DebugView, RigidSettings};
-
-/// Along any axis, in m/s². Far beyond it, the forces on a vehicle overflow.
-const MAX_GRAVITY: f32 = 1e6;
 
 /// Gives each struct one list of fields, by which it is both changed and written.
 macro_rules! sections {
@@ -55,8 +51,6 @@ impl Settings {
         let mut read = || {
             let mut fields = Fields::of(value)?;
             fields.update("gravity", &mut self.rigid.gravity)?;
-            let gravity = self.rigid.gravity.abs().max_element();
-            check::that("gravity", gravity, gravity <= MAX_GRAVITY, "at most 1e6")?;
             self.soft.gravity = self.rigid.gravity;
             self.change_sections(&mut fields)?;
             fields.finish(self)
