@@ -279,6 +279,36 @@ typedef uint32_t KkeEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What kind of load broke a piece.
+enum KkeCause
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It is no break, or one from a file of format 1.
+  KKE_CAUSE_UNKNOWN = 0,
+  // A body hit it, or it hit one.
+  KKE_CAUSE_IMPACT = 1,
+  // A load that lasted, or its own weight.
+  KKE_CAUSE_OVERLOAD = 2,
+  // A call of `kke_piece_strike`.
+  KKE_CAUSE_DAMAGE = 3,
+  // A charge or a blast.
+  KKE_CAUSE_EXPLOSION = 4,
+  // A blade.
+  KKE_CAUSE_CUT = 5,
+  KKE_CAUSE_FIELD = 6,
+  // A call of `kke_prop_shatter`.
+  KKE_CAUSE_SHATTER = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum KkeCause KkeCause;
+#else
+typedef uint32_t KkeCause;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What happened to rigid bodies. The first three are for pairs in which a body reports contacts.
 enum KkeRigidEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -303,7 +333,7 @@ enum KkeRigidEventKind
   KKE_RIGID_EVENT_KIND_ACTIVATED = 7,
   // The `joint` between two bodies was overloaded, and is gone.
   KKE_RIGID_EVENT_KIND_JOINT_BROKE = 8,
-  // The first body was a wheel, and has left its vehicle.
+  // The first body was a `wheel`, and has left its `vehicle`.
   KKE_RIGID_EVENT_KIND_WHEEL_CAME_OFF = 9,
 };
 #ifndef __cplusplus
@@ -455,6 +485,27 @@ enum KkeEffectKind
 typedef enum KkeEffectKind KkeEffectKind;
 #else
 typedef uint32_t KkeEffectKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where a blade cuts.
+enum KkeBladeKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Right through, along the plane that `point` and `normal` give.
+  KKE_BLADE_KIND_PLANE = 0,
+  // Where a straight edge passes on its way from `start` to `end`. What it does not get through is notched.
+  KKE_BLADE_KIND_SWEEP = 1,
+  // Around `outline`, as far as `depth` on both sides. The plug is pushed out along `depth`.
+  KKE_BLADE_KIND_OPENING = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum KkeBladeKind KkeBladeKind;
+#else
+typedef uint32_t KkeBladeKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -1253,6 +1304,193 @@ typedef struct {
   uint32_t value;
 } KkeRagdollBlendId;
 
+// A tyre's force grows in proportion to its slip up to a peak, and past that falls to the force of sliding.
+typedef struct {
+  // The peak force over the load, on ground whose own friction is 0.5 or more. Default: 1.
+  float friction;
+  // The share of that which is left in a slide. Default: 0.8.
+  float sliding;
+  // The slip at the peak: the share of the speed along the wheel, and the angle in radians. Default: 0.1 and 0.12.
+  KkeVec2 peak_slip;
+  // The force that resists rolling, over the load. Default: 0.012.
+  float rolling_resistance;
+} KkeTyre;
+
+// One wheel, with its suspension and its brake.
+typedef struct {
+  // The size of this struct as the caller knows it. Leave it as the defaults set it.
+  uint32_t size;
+  // Where its middle is when the vehicle stands on level ground.
+  KkeVec3 position;
+  // In metres.
+  float radius;
+  // In metres. Default: 0, for 0.6 of the radius.
+  float width;
+  // In kg. Default: 0, for 180 times the radius squared.
+  float mass;
+  // How far it moves up and down from its position, in metres. Default: 0, for half the radius.
+  float travel;
+  // The rate at which the chassis bounces on it, in Hz. Default: 1.5.
+  float frequency;
+  // The share of critical damping. Default: 0.5.
+  float damping;
+  // Its angle at full lock, in radians. Default: 0.
+  float steering;
+  // Its part of the engine's torque, against that of the other wheels. Default: 0.
+  float drive;
+  // The force of its brake, in multiples of its share of the weight. Default: 2.
+  float brake;
+  // The same for the handbrake. Default: 0.
+  float handbrake;
+  // The same for the force at which it comes off. Default: infinite.
+  float strength;
+  KkeTyre tyre;
+} KkeWheelDef;
+
+// What a new vehicle needs.
+typedef struct {
+  // The size of this struct as the caller knows it. Leave it as the defaults set it.
+  uint32_t size;
+  // A dynamic body, which may be a prop's. Its shape must be clear of the ground.
+  KkeBodyId chassis;
+  // Up to 32. Default: none, for the four driven wheels of a car that faces +Z, which the next three place.
+  const KkeWheelDef *wheels;
+  size_t wheels_count;
+  // The middle of the car's front left wheel, which is mirrored in X.
+  KkeVec3 front_left;
+  KkeVec3 rear_left;
+  // Of the car's wheels, in metres.
+  float radius;
+  // Of length 1. Default: +Z.
+  KkeVec3 forward;
+  // Of length 1, across that. Default: +Y.
+  KkeVec3 up;
+  // The engine's peak, in N m. Default: 250.
+  float torque;
+  // In revolutions a minute. Default: 900.
+  float idle_rpm;
+  // Default: 6,500.
+  float max_rpm;
+  // In kg m^2. Default: 0.15.
+  float engine_inertia;
+  // Turns of the engine for each of the wheels, from first gear up. Default: none, for five from 13 to 3.3.
+  const float *gears;
+  size_t gears_count;
+  // The same for reverse. Default: 12.
+  float reverse;
+  // How long a change of gear cuts the drive, in seconds. Default: 0.2.
+  float shift_time;
+  // The share of the drive that the differentials can move to the slower wheels. Default: 0.5.
+  float differential_lock;
+  // How stiffly the wheels of an axle are tied to each other, as a share of their springs. Default: 0.5.
+  float anti_roll;
+  // The share of the way from the ground to the centre of mass at which cornering forces act. Default: 0.5.
+  float roll_center;
+  // In full locks a second. Default: 4.
+  float steering_speed;
+  // Its frontal area times its drag coefficient, in m^2. Default: 0.7.
+  float drag_area;
+  // Anti-lock brakes, traction control, and less steering at speed. Default: yes.
+  bool assists;
+} KkeVehicleDef;
+
+// Wheels, an engine and brakes on a body.
+typedef struct {
+  KkeWorldId world;
+  // A small number for indexing tables of your own. It is used again after a removal.
+  uint32_t index;
+  // Tells apart the things that have had this index.
+  uint32_t generation;
+} KkeVehicleId;
+
+// What the driver does.
+typedef struct {
+  // The size of this struct as the caller knows it. Leave it as the defaults set it.
+  uint32_t size;
+  // From -1 to 1. With automatic gears, the way that the vehicle is not going brakes first and then drives.
+  float throttle;
+  // From -1 for left to 1 for right.
+  float steering;
+  // From 0 to 1.
+  float brake;
+  // From 0 to 1.
+  float handbrake;
+  // -1 for reverse, 0 for neutral, and from 1 up. Without it the gears are automatic.
+  // Set this flag, or `gear` is not used.
+  bool has_gear;
+  int32_t gear;
+} KkeControls;
+
+// A vehicle as the last step left it.
+typedef struct {
+  KkeBodyId chassis;
+  // Forwards over what it stands on, in m/s.
+  float speed;
+  // The engine's, in revolutions a minute.
+  float rpm;
+  int32_t gear;
+  // Room for the fields of later releases.
+  uint32_t reserved[9];
+} KkeVehicleState;
+
+// One wheel as the last step left it.
+typedef struct {
+  // Where to draw it, in the chassis's frame.
+  KkeTransform transform;
+  // How far it is above its position, in metres.
+  float compression;
+  // How far it is turned to the right, in radians.
+  float steering;
+  // In rad/s.
+  float spin;
+  bool is_attached;
+  // What it stands on, in world space. In the air this is null, and the rest is zero.
+  KkeBodyId ground;
+  KkeVec3 point;
+  KkeVec3 normal;
+  // What the ground gives it, in N.
+  KkeVec3 force;
+  // Its slip over that at which it grips most. Above 1 it skids.
+  float slip;
+  // Room for the fields of later releases.
+  uint32_t reserved[7];
+} KkeWheel;
+
+// What a volume of water is like. It has no walls, so build its bed and its banks.
+typedef struct {
+  // The size of this struct as the caller knows it. Leave it as the defaults set it.
+  uint32_t size;
+  // Its top is the level.
+  KkeAabb bounds;
+  // How it flows, in m/s. Default: still.
+  KkeVec3 current;
+  // In kg/m^3. Default: 1,000.
+  float density;
+  // Scales all its drag, from 0 to 100. Default: 1.
+  float drag;
+  // What it acts on. Default: everything.
+  KkeGroups groups;
+} KkeWaterDef;
+
+// A volume of water, in which bodies, pieces and deformables float or sink.
+typedef struct {
+  KkeWorldId world;
+  // A small number for indexing tables of your own. It is used again after a removal.
+  uint32_t index;
+  // Tells apart the things that have had this index.
+  uint32_t generation;
+} KkeWaterId;
+
+// The water at a point.
+typedef struct {
+  // Null if the point is dry.
+  KkeWaterId water;
+  // Under the level, in metres.
+  float depth;
+  // Room for the fields of later releases.
+  uint32_t reserved[4];
+} KkeWaterDepth;
+
 // Which bodies a query sees.
 typedef struct {
   // The size of this struct as the caller knows it. Leave it as the defaults set it.
@@ -1438,6 +1676,11 @@ typedef struct {
   uint32_t piece_count;
   // That of the prop that broke.
   uint64_t user_data;
+  KkeCause cause;
+  // The body that struck it or bore on it most, or null.
+  KkeBodyId instigator;
+  // The way in which it was struck, pressed, blown or cut, in world space. Of length 1, or zero.
+  KkeVec3 direction;
   // Room for the fields of later releases.
   uint32_t reserved[8];
 } KkeEvent;
@@ -1473,6 +1716,8 @@ typedef struct {
   KkeBodyId body_b;
   KkeJointId joint;
   KkeContact contact;
+  KkeVehicleId vehicle;
+  uint32_t wheel;
   // Room for the fields of later releases.
   uint32_t reserved[4];
 } KkeRigidEvent;
@@ -1694,6 +1939,8 @@ typedef struct {
   KkeBreakableId asset;
   // Where its origin is. A prop that is sunk in the ground is lifted out of it.
   KkeTransform transform;
+  // Stretches it along its own axes, by 0.001 to 1,000. A negative factor mirrors it. Default: 1.
+  KkeVec3 scale;
   KkeVelocity velocity;
   // Contacts cannot break it until it has settled, or this many seconds have passed. Use 0 for one that is thrown.
   // Default: 2.
@@ -1806,6 +2053,37 @@ typedef struct {
   size_t effects_count;
 } KkeField;
 
+// The two ends of a blade's edge.
+typedef struct {
+  KkeVec3 heel;
+  KkeVec3 tip;
+} KkeBladeEdge;
+
+// A cut, in world space. Its kind says which of the places and directions it uses.
+typedef struct {
+  // The size of this struct as the caller knows it. Leave it as the defaults set it.
+  uint32_t size;
+  KkeBladeKind kind;
+  KkeVec3 point;
+  // Of any length.
+  KkeVec3 normal;
+  KkeBladeEdge start;
+  KkeBladeEdge end;
+  // A flat polygon of 3 to 64 corners.
+  const KkeVec3 *outline;
+  size_t outline_count;
+  // In metres.
+  KkeVec3 depth;
+  // The width of the slot that a sweep leaves, from 1 mm to 1 m. Default: 0.002.
+  float kerf;
+  // How fast the two sides part or the plug leaves, in m/s. Without it that is 0, and 4 for an opening.
+  // Set this flag, or `speed` is not used.
+  bool has_speed;
+  float speed;
+  // What it acts on. Default: everything.
+  KkeGroups groups;
+} KkeBlade;
+
 // A piece as it is now.
 typedef struct {
   KkePropId prop;
@@ -1825,9 +2103,44 @@ typedef struct {
   uint32_t chunk_count;
   // The furthest that one hit has dented or bent it, in metres.
   float dent;
+  // Names it within its prop, in every world that has seen the same breaks. The whole prop is 0.
+  uint32_t number;
   // Room for the fields of later releases.
-  uint32_t reserved[9];
+  uint32_t reserved[8];
 } KkePieceInfo;
+
+// How damaged a prop is.
+typedef struct {
+  // The share of its mass that is still in one piece: 1 until something comes off, and 0 once it is gone.
+  float intact_share;
+  // How many pieces it is in, debris included.
+  uint32_t pieces;
+  // How often it or a piece of it has been broken, cracked, holed, dented or cut.
+  uint32_t breaks;
+  // The furthest that one hit has dented or bent any of those pieces, in metres.
+  float dent;
+  // Room for the fields of later releases.
+  uint32_t reserved[4];
+} KkePropDamage;
+
+// The load on a bond, as a line in world space.
+typedef struct {
+  KkeVec3 from;
+  KkeVec3 to;
+  // Its worst stress over the stress at which it fails.
+  float utilization;
+  // Room for the fields of later releases.
+  uint32_t reserved[1];
+} KkeBondStress;
+
+// A place on a prop, for a decal, a flame or a sound. It follows the part that it is on, and goes stale with it.
+typedef struct {
+  KkeWorldId world;
+  // A small number for indexing tables of your own. It is used again after a removal.
+  uint32_t index;
+  // Tells apart the things that have had this index.
+  uint32_t generation;
+} KkeMarkerId;
 
 // Every piece of some props, and where it was after each step.
 typedef struct {
@@ -3064,6 +3377,62 @@ KkeStatus kke_ragdoll_blend_apply(KkeRagdollBlendId blend,
                                   bool *result);
 
 // =====================================================================================================================
+// Vehicles. Places and directions in their definitions are in the chassis's frame.
+// =====================================================================================================================
+//
+// Fills in the defaults, once `size` is set. It is for languages that cannot call inline functions.
+KkeStatus kke_wheel_def_init(KkeWheelDef *result);
+
+// Fills in the defaults, once `size` is set. It is for languages that cannot call inline functions.
+KkeStatus kke_vehicle_def_init(KkeVehicleDef *result);
+
+// Puts wheels on a body. The springs are set so that it stands as it is now, with the mass that it has now.
+KkeStatus kke_world_add_vehicle(KkeWorldId world, const KkeVehicleDef *def, KkeVehicleId *result);
+
+// Every vehicle.
+KkeStatus kke_world_get_vehicles(KkeWorldId world, KkeVehicleId *vehicles, size_t capacity, size_t *count);
+
+// Takes the wheels away, and leaves the chassis.
+KkeStatus kke_vehicle_remove(KkeVehicleId vehicle);
+
+// Fills in the defaults, once `size` is set. It is for languages that cannot call inline functions.
+KkeStatus kke_controls_init(KkeControls *result);
+
+// Sets what the driver does, until it is set again.
+KkeStatus kke_vehicle_set_controls(KkeVehicleId vehicle, const KkeControls *controls);
+
+// What a dashboard shows.
+KkeStatus kke_vehicle_get_state(KkeVehicleId vehicle, KkeVehicleState *result);
+
+// A vehicle's wheels. A car's are front left, front right, rear left and rear right.
+KkeStatus kke_vehicle_get_wheels(KkeVehicleId vehicle, KkeWheel *wheels, size_t capacity, size_t *count);
+
+// Takes a wheel off, and gives the body that it becomes.
+KkeStatus kke_vehicle_detach_wheel(KkeVehicleId vehicle, uint32_t wheel, KkeBodyId *result);
+
+// =====================================================================================================================
+// Water.
+// =====================================================================================================================
+//
+// Fills in the defaults, once `size` is set. It is for languages that cannot call inline functions.
+KkeStatus kke_water_def_init(KkeWaterDef *result);
+
+// Adds a volume of water.
+KkeStatus kke_world_add_water(KkeWorldId world, const KkeWaterDef *def, KkeWaterId *result);
+
+// What a volume of water is like.
+KkeStatus kke_water_get_def(KkeWaterId water, KkeWaterDef *result);
+
+// Changes a volume of water, as for a tide or a flood, and wakes what is in it.
+KkeStatus kke_water_set_def(KkeWaterId water, const KkeWaterDef *def);
+
+// Removes a volume of water, and wakes what was in it.
+KkeStatus kke_water_remove(KkeWaterId water);
+
+// How deep a point is: for swimming, splashes and sound.
+KkeStatus kke_world_water_at(KkeWorldId world, KkeVec3 point, KkeWaterDepth *result);
+
+// =====================================================================================================================
 // Queries. They see every change at once, and any number of threads may query a world between its steps. A null
 // filter sees all but sensors. A shape that is asked about may not be a half-space, a mesh or a height field.
 // =====================================================================================================================
@@ -3335,6 +3704,9 @@ KkeStatus kke_prop_acquire_asset(KkePropId prop, KkeBreakableId *result);
 // Shields a prop from all damage but `kke_prop_shatter`, or stops doing so.
 KkeStatus kke_prop_set_invulnerable(KkePropId prop, bool invulnerable);
 
+// Changes what a prop's pieces collide with, those that it has now and those to come.
+KkeStatus kke_prop_set_groups(KkePropId prop, KkeGroups groups);
+
 // Fills in the defaults, once `size` is set. It is for languages that cannot call inline functions.
 KkeStatus kke_join_def_init(KkeJoinDef *result);
 
@@ -3379,14 +3751,30 @@ KkeStatus kke_field_init(KkeField *result);
 KkeStatus kke_world_apply_field(KkeWorldId world, const KkeField *field);
 
 // =====================================================================================================================
+// Cutting. A blade goes through any material, so the game decides what may be cut.
+// =====================================================================================================================
+//
+// Fills in the defaults, once `size` is set. It is for languages that cannot call inline functions.
+KkeStatus kke_blade_init(KkeBlade *result);
+
+// Cuts a piece now, and gives the number of pieces that it has become. The next step's events name them.
+KkeStatus kke_piece_cut(KkePieceId piece, const KkeBlade *blade, uint32_t *result);
+
+// Cuts every piece that the blade reaches now, and gives their number.
+KkeStatus kke_world_cut_all(KkeWorldId world, const KkeBlade *blade, uint32_t *result);
+
+// =====================================================================================================================
 // Pieces.
 // =====================================================================================================================
 //
 // Everything that there is to draw of the props, debris included.
 KkeStatus kke_world_get_pieces(KkeWorldId world, KkePieceId *pieces, size_t capacity, size_t *count);
 
-// The pieces of one prop. It looks through all those of the world.
+// The pieces of one prop.
 KkeStatus kke_prop_get_pieces(KkePropId prop, KkePieceId *pieces, size_t capacity, size_t *count);
+
+// Removes one piece, and lets go of what it held. A prop that has no other is lost.
+KkeStatus kke_piece_remove(KkePieceId piece);
 
 // The piece that a body stands for, or a null id.
 KkeStatus kke_body_get_piece(KkeBodyId body, KkePieceId *result);
@@ -3399,6 +3787,44 @@ KkeStatus kke_piece_get_info(KkePieceId piece, KkePieceInfo *result);
 
 // What to draw for a piece, in the prop's own space, as a new id to destroy. An event says when it has another.
 KkeStatus kke_piece_acquire_mesh(KkePieceId piece, KkeMeshId *result);
+
+// =====================================================================================================================
+// The damage of a prop, what is fixed to it, and its copy on another machine.
+// =====================================================================================================================
+//
+// How damaged a prop is.
+KkeStatus kke_prop_get_damage(KkePropId prop, KkePropDamage *result);
+
+// For each chunk of a piece, its stress over the stress at which it gives. `dt` is the length of the last step.
+KkeStatus kke_piece_get_chunk_stresses(KkePieceId piece, float dt, float *stresses, size_t capacity, size_t *count);
+
+// The same for every bond in the world. It solves every prop afresh, so it is for a debug view.
+KkeStatus kke_world_get_bond_stresses(KkeWorldId world,
+                                      float dt,
+                                      KkeBondStress *stresses,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Marks a place on a piece, given in world space.
+KkeStatus kke_piece_add_marker(KkePieceId piece, KkeTransform place, KkeMarkerId *result);
+
+// Removes a marker.
+KkeStatus kke_marker_remove(KkeMarkerId marker);
+
+// The piece that a marker is on now.
+KkeStatus kke_marker_get_piece(KkeMarkerId marker, KkePieceId *result);
+
+// Where a marker is, in world space.
+KkeStatus kke_marker_get_transform(KkeMarkerId marker, KkeTransform *result);
+
+// The piece of a prop that has this `number` in its info, or a null id if it is gone.
+KkeStatus kke_prop_find_piece(KkePropId prop, uint32_t number, KkePieceId *result);
+
+// All that a client which joins late needs to know of a prop, as bytes.
+KkeStatus kke_prop_save_state(KkePropId prop, uint8_t *bytes, size_t capacity, size_t *count);
+
+// Makes a prop as another world's is. It must have the same asset, scale and anchors.
+KkeStatus kke_prop_load_state(KkePropId prop, const uint8_t *state, size_t state_count);
 
 // =====================================================================================================================
 // The same breaks in another world, or at another time.
@@ -4156,6 +4582,38 @@ static inline KkeRagdollDef kke_default_ragdoll_def(void) {
   return def;
 }
 
+static inline KkeWheelDef kke_default_wheel_def(void) {
+  KkeWheelDef def;
+  memset(&def, 0, sizeof def);
+  def.size = sizeof def;
+  kke_wheel_def_init(&def);
+  return def;
+}
+
+static inline KkeVehicleDef kke_default_vehicle_def(void) {
+  KkeVehicleDef def;
+  memset(&def, 0, sizeof def);
+  def.size = sizeof def;
+  kke_vehicle_def_init(&def);
+  return def;
+}
+
+static inline KkeControls kke_default_controls(void) {
+  KkeControls def;
+  memset(&def, 0, sizeof def);
+  def.size = sizeof def;
+  kke_controls_init(&def);
+  return def;
+}
+
+static inline KkeWaterDef kke_default_water_def(void) {
+  KkeWaterDef def;
+  memset(&def, 0, sizeof def);
+  def.size = sizeof def;
+  kke_water_def_init(&def);
+  return def;
+}
+
 static inline KkeFilter kke_default_filter(void) {
   KkeFilter def;
   memset(&def, 0, sizeof def);
@@ -4257,6 +4715,14 @@ static inline KkeField kke_default_field(void) {
   memset(&def, 0, sizeof def);
   def.size = sizeof def;
   kke_field_init(&def);
+  return def;
+}
+
+static inline KkeBlade kke_default_blade(void) {
+  KkeBlade def;
+  memset(&def, 0, sizeof def);
+  def.size = sizeof def;
+  kke_blade_init(&def);
   return def;
 }
 

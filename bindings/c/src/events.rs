@@ -7,6 +7,7 @@ use crate::pieces::PieceId;
 use crate::prelude::*;
 use crate::props::PropId;
 use crate::soft_bodies::AttachmentId;
+use crate::vehicles::VehicleId;
 use kke::{bridge, core, fem, rigid};
 
 /// What happened to a prop or a piece.
@@ -32,6 +33,26 @@ enum EventKind {
     PropLost,
 }
 
+/// What kind of load broke a piece.
+#[choice(bridge::Cause)]
+enum Cause {
+    /// It is no break, or one from a file of format 1.
+    Unknown,
+    /// A body hit it, or it hit one.
+    Impact,
+    /// A load that lasted, or its own weight.
+    Overload,
+    /// A call of `kke_piece_strike`.
+    Damage,
+    /// A charge or a blast.
+    Explosion,
+    /// A blade.
+    Cut,
+    Field,
+    /// A call of `kke_prop_shatter`.
+    Shatter,
+}
+
 /// Something that happened to a prop or a piece.
 #[record]
 struct Event {
@@ -53,6 +74,11 @@ struct Event {
     piece_count: u32,
     /// That of the prop that broke.
     user_data: u64,
+    cause: Cause,
+    /// The body that struck it or bore on it most, or null.
+    instigator: BodyId,
+    /// The way in which it was struck, pressed, blown or cut, in world space. Of length 1, or zero.
+    direction: Vec3,
     reserved: [u32; 8],
 }
 
@@ -75,6 +101,9 @@ impl Event {
                 energy: broke.energy,
                 piece_count: broke.pieces.len().cast(),
                 user_data: broke.user_data,
+                cause: broke.cause.cast(),
+                instigator: broke.instigator.map(|body| BodyId::new(world, body)).unwrap_or_default(),
+                direction: broke.direction,
                 ..of_piece(EventKind::Broke, broke.piece)
             },
             bridge::Event::SoftBecameRubble { soft, body, .. } => {
@@ -178,7 +207,7 @@ enum RigidEventKind {
     Activated,
     /// The `joint` between two bodies was overloaded, and is gone.
     JointBroke,
-    /// The first body was a wheel, and has left its vehicle.
+    /// The first body was a `wheel`, and has left its `vehicle`.
     WheelCameOff,
 }
 
@@ -190,6 +219,8 @@ struct RigidEvent {
     body_b: BodyId,
     joint: JointId,
     contact: Contact,
+    vehicle: VehicleId,
+    wheel: u32,
     reserved: [u32; 4],
 }
 
@@ -209,7 +240,9 @@ impl RigidEvent {
             rigid::RigidEvent::FellAsleep(body) => one(RigidEventKind::FellAsleep, body),
             rigid::RigidEvent::Woke(body) => one(RigidEventKind::Woke, body),
             rigid::RigidEvent::Activated(body) => one(RigidEventKind::Activated, body),
-            rigid::RigidEvent::WheelCameOff { body, .. } => one(RigidEventKind::WheelCameOff, body),
+            rigid::RigidEvent::WheelCameOff { vehicle, wheel, body, .. } => {
+                Self { vehicle: VehicleId::new(world, vehicle), wheel, ..one(RigidEventKind::WheelCameOff, body) }
+            }
             rigid::RigidEvent::JointBroke { joint, bodies, .. } => {
                 Self { joint: JointId::new(world, joint), ..two(RigidEventKind::JointBroke, bodies) }
             }

@@ -17,13 +17,16 @@ fn kke_world_get_pieces(world: WorldId, pieces: &mut List<PieceId>) -> Result {
     pieces.fill(world.read()?.pieces().map(|piece| PieceId::new(world, piece.id())))
 }
 
-/// The pieces of one prop. It looks through all those of the world.
+/// The pieces of one prop.
 #[export]
 fn kke_prop_get_pieces(prop: PropId, pieces: &mut List<PieceId>) -> Result {
-    let world = prop.world.read()?;
-    world.prop(prop.handle())?;
-    let own = world.pieces().filter(|piece| piece.prop() == prop.handle());
-    pieces.fill(own.map(|piece| PieceId::new(prop.world, piece.id())))
+    pieces.fill(prop.world.read()?.pieces_of(prop.handle())?.map(|piece| PieceId::new(prop.world, piece.id())))
+}
+
+/// Removes one piece, and lets go of what it held. A prop that has no other is lost.
+#[export]
+fn kke_piece_remove(piece: PieceId) -> Result {
+    Ok(piece.world.write()?.remove_piece(piece.handle())?)
 }
 
 /// The piece that a body stands for, or a null id.
@@ -73,7 +76,9 @@ struct PieceInfo {
     chunk_count: u32,
     /// The furthest that one hit has dented or bent it, in metres.
     dent: f32,
-    reserved: [u32; 9],
+    /// Names it within its prop, in every world that has seen the same breaks. The whole prop is 0.
+    number: u32,
+    reserved: [u32; 8],
 }
 
 /// Describes a piece.
@@ -92,6 +97,7 @@ fn kke_piece_get_info(piece: PieceId) -> Result<PieceInfo> {
         made_of: piece.kind().cast(),
         chunk_count: piece.chunk_count().cast(),
         dent: piece.dent(),
+        number: piece.number(),
         ..Default::default()
     })
 }

@@ -22,6 +22,9 @@ struct PropDef {
     asset: BreakableId,
     /// Where its origin is. A prop that is sunk in the ground is lifted out of it.
     transform: Transform,
+    /// Stretches it along its own axes, by 0.001 to 1,000. A negative factor mirrors it. Default: 1.
+    #[default(Vec3::ONE)]
+    scale: Vec3,
     velocity: Velocity,
     /// Contacts cannot break it until it has settled, or this many seconds have passed. Use 0 for one that is thrown.
     /// Default: 2.
@@ -107,6 +110,12 @@ fn kke_prop_acquire_asset(prop: PropId) -> Result<BreakableId> {
 #[export]
 fn kke_prop_set_invulnerable(prop: PropId, invulnerable: bool) -> Result {
     Ok(prop.world.write()?.set_invulnerable(prop.handle(), invulnerable)?)
+}
+
+/// Changes what a prop's pieces collide with, those that it has now and those to come.
+#[export]
+fn kke_prop_set_groups(prop: PropId, groups: Groups) -> Result {
+    Ok(prop.world.write()?.set_prop_groups(prop.handle(), groups.cast())?)
 }
 
 /// How props are bonded into a structure.

@@ -46,7 +46,8 @@ impl Cast<core::RagdollPart> for RagdollPartDef {
         let (swing, twist) = (self.swing.cast(), self.twist.cast());
         let limit = if self.has_swing { RagdollLimit::Ball { swing, twist } } else { RagdollLimit::Hinge(twist) };
         let mut part = core::RagdollPart::new(&*self.name, [self.start, self.end], self.radius, self.mass);
-        part.joint = self.parent.cast().map(|parent| RagdollJoint::new(parent, self.frame.cast(), limit));
+        let parent: Option<usize> = self.parent.cast();
+        part.joint = parent.map(|parent| RagdollJoint::new(parent, self.frame.cast(), limit));
         part.bones = self.bones.cast();
         part
     }

@@ -275,7 +275,8 @@ impl Cast<jiggle::Collider> for Collider {
             ColliderKind::Capsule => jiggle::Collider::capsule(self.point, self.end, self.radius),
             ColliderKind::Plane => jiggle::Collider::plane(self.point, self.normal),
         };
-        self.bone.cast().map_or(collider, |bone| collider.on_bone(bone)).with_layers(self.layers)
+        let bone: Option<usize> = self.bone.cast();
+        bone.map_or(collider, |bone| collider.on_bone(bone)).with_layers(self.layers)
     }
 }
 

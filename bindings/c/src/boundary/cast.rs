@@ -15,7 +15,7 @@ macro_rules! same {
         }
     )*};
 }
-same!(bool, f32, u32, u64, Vec3);
+same!(bool, f32, i32, u32, u64, Vec3);
 
 impl Cast<usize> for u32 {
     fn cast(&self) -> usize {

@@ -179,6 +179,26 @@ namespace Kke
         PropLost,
     }
 
+    /// <summary>What kind of load broke a piece.</summary>
+    public enum Cause : uint
+    {
+        /// <summary>It is no break, or one from a file of format 1.</summary>
+        Unknown,
+        /// <summary>A body hit it, or it hit one.</summary>
+        Impact,
+        /// <summary>A load that lasted, or its own weight.</summary>
+        Overload,
+        /// <summary>A call of <c>Piece.Strike</c>.</summary>
+        Damage,
+        /// <summary>A charge or a blast.</summary>
+        Explosion,
+        /// <summary>A blade.</summary>
+        Cut,
+        Field,
+        /// <summary>A call of <c>Prop.Shatter</c>.</summary>
+        Shatter,
+    }
+
     /// <summary>What happened to rigid bodies. The first three are for pairs in which a body reports contacts.</summary>
     public enum RigidEventKind : uint
     {
@@ -200,7 +220,7 @@ namespace Kke
         Activated,
         /// <summary>The <c>Joint</c> between two bodies was overloaded, and is gone.</summary>
         JointBroke,
-        /// <summary>The first body was a wheel, and has left its vehicle.</summary>
+        /// <summary>The first body was a <c>Wheel</c>, and has left its <c>Vehicle</c>.</summary>
         WheelCameOff,
     }
 
@@ -286,6 +306,17 @@ namespace Kke
         Sleep,
         /// <summary>Removes the pieces of props, debris included.</summary>
         Remove,
+    }
+
+    /// <summary>Where a blade cuts.</summary>
+    public enum BladeKind : uint
+    {
+        /// <summary>Right through, along the plane that <c>Point</c> and <c>Normal</c> give.</summary>
+        Plane,
+        /// <summary>Where a straight edge passes on its way from <c>Start</c> to <c>End</c>. What it does not get through is notched.</summary>
+        Sweep,
+        /// <summary>Around <c>Outline</c>, as far as <c>Depth</c> on both sides. The plug is pushed out along <c>Depth</c>.</summary>
+        Opening,
     }
 
     /// <summary>The state that a piece is in, from the dearest to the cheapest.</summary>
@@ -1058,6 +1089,70 @@ namespace Kke
             {
                 scratch.Free();
             }
+        }
+
+        /// <summary>Puts wheels on a body. The springs are set so that it stands as it is now, with the mass that it has now.</summary>
+        public Vehicle AddVehicle(in VehicleDef def)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var defRaw = def.ToRaw(ref scratch);
+                Vehicle result;
+                KkeException.Check(NativeMethods.kke_world_add_vehicle(this, &defRaw, &result));
+                return result;
+            }
+            finally
+            {
+                scratch.Free();
+            }
+        }
+
+        /// <summary>Every vehicle.</summary>
+        public Vehicle[] GetVehicles()
+        {
+            var vehicles = Array.Empty<Vehicle>();
+            int count;
+            while (Buffers.Grow(ref vehicles, count = GetVehiclesInto(vehicles))) { }
+            return Buffers.Trim(vehicles, count);
+        }
+
+        /// <summary>Every vehicle.</summary>
+        public Span<Vehicle> GetVehicles(ref Vehicle[] vehicles)
+        {
+            int count;
+            while (Buffers.Grow(ref vehicles, count = GetVehiclesInto(vehicles))) { }
+            return vehicles.AsSpan(0, count);
+        }
+
+        /// <summary>Every vehicle.</summary>
+        public Span<Vehicle> GetVehicles(Span<Vehicle> vehicles) => Buffers.Filled(vehicles, GetVehiclesInto(vehicles));
+
+        private int GetVehiclesInto(Span<Vehicle> vehicles)
+        {
+            nuint count = 0;
+            fixed (Vehicle* vehiclesRaw = vehicles)
+            {
+                KkeException.CheckList(NativeMethods.kke_world_get_vehicles(this, vehiclesRaw, (nuint)vehicles.Length, &count));
+            }
+            return checked((int)count);
+        }
+
+        /// <summary>Adds a volume of water.</summary>
+        public Water AddWater(in WaterDef def)
+        {
+            var defRaw = def;
+            Water result;
+            KkeException.Check(NativeMethods.kke_world_add_water(this, &defRaw, &result));
+            return result;
+        }
+
+        /// <summary>How deep a point is: for swimming, splashes and sound.</summary>
+        public WaterDepth WaterAt(Vec3 point)
+        {
+            WaterDepth result;
+            KkeException.Check(NativeMethods.kke_world_water_at(this, point, &result));
+            return result;
         }
 
         /// <summary>The nearest rigid body, piece or deformable along a ray.</summary>
@@ -1842,6 +1937,23 @@ namespace Kke
             }
         }
 
+        /// <summary>Cuts every piece that the blade reaches now, and gives their number.</summary>
+        public uint CutAll(in Blade blade)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var bladeRaw = blade.ToRaw(ref scratch);
+                uint result;
+                KkeException.Check(NativeMethods.kke_world_cut_all(this, &bladeRaw, &result));
+                return result;
+            }
+            finally
+            {
+                scratch.Free();
+            }
+        }
+
         /// <summary>Everything that there is to draw of the props, debris included.</summary>
         public Piece[] GetPieces()
         {
@@ -1868,6 +1980,36 @@ namespace Kke
             fixed (Piece* piecesRaw = pieces)
             {
                 KkeException.CheckList(NativeMethods.kke_world_get_pieces(this, piecesRaw, (nuint)pieces.Length, &count));
+            }
+            return checked((int)count);
+        }
+
+        /// <summary>The same for every bond in the world. It solves every prop afresh, so it is for a debug view.</summary>
+        public BondStress[] GetBondStresses(float dt)
+        {
+            var stresses = Array.Empty<BondStress>();
+            int count;
+            while (Buffers.Grow(ref stresses, count = GetBondStressesInto(dt, stresses))) { }
+            return Buffers.Trim(stresses, count);
+        }
+
+        /// <summary>The same for every bond in the world. It solves every prop afresh, so it is for a debug view.</summary>
+        public Span<BondStress> GetBondStresses(float dt, ref BondStress[] stresses)
+        {
+            int count;
+            while (Buffers.Grow(ref stresses, count = GetBondStressesInto(dt, stresses))) { }
+            return stresses.AsSpan(0, count);
+        }
+
+        /// <summary>The same for every bond in the world. It solves every prop afresh, so it is for a debug view.</summary>
+        public Span<BondStress> GetBondStresses(float dt, Span<BondStress> stresses) => Buffers.Filled(stresses, GetBondStressesInto(dt, stresses));
+
+        private int GetBondStressesInto(float dt, Span<BondStress> stresses)
+        {
+            nuint count = 0;
+            fixed (BondStress* stressesRaw = stresses)
+            {
+                KkeException.CheckList(NativeMethods.kke_world_get_bond_stresses(this, dt, stressesRaw, (nuint)stresses.Length, &count));
             }
             return checked((int)count);
         }
@@ -5400,6 +5542,575 @@ namespace Kke
         }
     }
 
+    /// <summary>Wheels, an engine and brakes on a body.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly unsafe partial struct Vehicle : IEquatable<Vehicle>
+    {
+        public readonly World World;
+
+        /// <summary>A small number for indexing tables of your own. It is used again after a removal.</summary>
+        public readonly uint Index;
+
+        /// <summary>Tells apart the things that have had this index.</summary>
+        public readonly uint Generation;
+
+        public Vehicle(World world, uint index, uint generation)
+        {
+            this = default;
+            World = world;
+            Index = index;
+            Generation = generation;
+        }
+
+        /// <summary>Whether it is the default, which names nothing.</summary>
+        public bool IsNull => World == default;
+
+        public bool Equals(Vehicle other) => World == other.World && Index == other.Index && Generation == other.Generation;
+
+        public override bool Equals(object? other) => other is Vehicle same && Equals(same);
+
+        public override int GetHashCode() => HashCode.Combine(World, Index, Generation);
+
+        public override string ToString() => $"Vehicle({World}, {Index}, {Generation})";
+
+        public static bool operator ==(Vehicle left, Vehicle right) => left.Equals(right);
+
+        public static bool operator !=(Vehicle left, Vehicle right) => !left.Equals(right);
+
+        /// <summary>The same thing in a clone of its world, or in one that was loaded.</summary>
+        public Vehicle In(World world) => new Vehicle(world, Index, Generation);
+
+        /// <summary>Takes the wheels away, and leaves the chassis.</summary>
+        public void Remove()
+        {
+            KkeException.Check(NativeMethods.kke_vehicle_remove(this));
+        }
+
+        /// <summary>Sets what the driver does, until it is set again.</summary>
+        public void SetControls(in Controls controls)
+        {
+            var controlsRaw = controls;
+            KkeException.Check(NativeMethods.kke_vehicle_set_controls(this, &controlsRaw));
+        }
+
+        /// <summary>What a dashboard shows.</summary>
+        public VehicleState State
+        {
+            get
+            {
+                VehicleState result;
+                KkeException.Check(NativeMethods.kke_vehicle_get_state(this, &result));
+                return result;
+            }
+        }
+
+        /// <summary>A vehicle's wheels. A car's are front left, front right, rear left and rear right.</summary>
+        public Wheel[] GetWheels()
+        {
+            var wheels = Array.Empty<Wheel>();
+            int count;
+            while (Buffers.Grow(ref wheels, count = GetWheelsInto(wheels))) { }
+            return Buffers.Trim(wheels, count);
+        }
+
+        /// <summary>A vehicle's wheels. A car's are front left, front right, rear left and rear right.</summary>
+        public Span<Wheel> GetWheels(ref Wheel[] wheels)
+        {
+            int count;
+            while (Buffers.Grow(ref wheels, count = GetWheelsInto(wheels))) { }
+            return wheels.AsSpan(0, count);
+        }
+
+        /// <summary>A vehicle's wheels. A car's are front left, front right, rear left and rear right.</summary>
+        public Span<Wheel> GetWheels(Span<Wheel> wheels) => Buffers.Filled(wheels, GetWheelsInto(wheels));
+
+        private int GetWheelsInto(Span<Wheel> wheels)
+        {
+            nuint count = 0;
+            fixed (Wheel* wheelsRaw = wheels)
+            {
+                KkeException.CheckList(NativeMethods.kke_vehicle_get_wheels(this, wheelsRaw, (nuint)wheels.Length, &count));
+            }
+            return checked((int)count);
+        }
+
+        /// <summary>Takes a wheel off, and gives the body that it becomes.</summary>
+        public Body DetachWheel(uint wheel)
+        {
+            Body result;
+            KkeException.Check(NativeMethods.kke_vehicle_detach_wheel(this, wheel, &result));
+            return result;
+        }
+    }
+
+    /// <summary>A tyre's force grows in proportion to its slip up to a peak, and past that falls to the force of sliding.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Tyre
+    {
+        /// <summary>The peak force over the load, on ground whose own friction is 0.5 or more. Default: 1.</summary>
+        public float Friction;
+
+        /// <summary>The share of that which is left in a slide. Default: 0.8.</summary>
+        public float Sliding;
+
+        /// <summary>The slip at the peak: the share of the speed along the wheel, and the angle in radians. Default: 0.1 and 0.12.</summary>
+        public Vec2 PeakSlip;
+
+        /// <summary>The force that resists rolling, over the load. Default: 0.012.</summary>
+        public float RollingResistance;
+
+        public Tyre(float friction, float sliding, Vec2 peakSlip, float rollingResistance)
+        {
+            this = default;
+            Friction = friction;
+            Sliding = sliding;
+            PeakSlip = peakSlip;
+            RollingResistance = rollingResistance;
+        }
+    }
+
+    /// <summary>One wheel, with its suspension and its brake.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WheelDef
+    {
+        internal uint StructSize;
+
+        /// <summary>Where its middle is when the vehicle stands on level ground.</summary>
+        public Vec3 Position;
+
+        /// <summary>In metres.</summary>
+        public float Radius;
+
+        /// <summary>In metres. Default: 0, for 0.6 of the radius.</summary>
+        public float Width;
+
+        /// <summary>In kg. Default: 0, for 180 times the radius squared.</summary>
+        public float Mass;
+
+        /// <summary>How far it moves up and down from its position, in metres. Default: 0, for half the radius.</summary>
+        public float Travel;
+
+        /// <summary>The rate at which the chassis bounces on it, in Hz. Default: 1.5.</summary>
+        public float Frequency;
+
+        /// <summary>The share of critical damping. Default: 0.5.</summary>
+        public float Damping;
+
+        /// <summary>Its angle at full lock, in radians. Default: 0.</summary>
+        public float Steering;
+
+        /// <summary>Its part of the engine's torque, against that of the other wheels. Default: 0.</summary>
+        public float Drive;
+
+        /// <summary>The force of its brake, in multiples of its share of the weight. Default: 2.</summary>
+        public float Brake;
+
+        /// <summary>The same for the handbrake. Default: 0.</summary>
+        public float Handbrake;
+
+        /// <summary>The same for the force at which it comes off. Default: infinite.</summary>
+        public float Strength;
+
+        public Tyre Tyre;
+
+        public WheelDef(Vec3 position, float radius)
+        {
+            this = Default;
+            Position = position;
+            Radius = radius;
+        }
+
+        /// <summary>The defaults. Start from these or from a constructor that takes arguments.</summary>
+        public static WheelDef Default
+        {
+            get
+            {
+                var raw = new WheelDef { StructSize = (uint)sizeof(WheelDef) };
+                KkeException.Check(NativeMethods.kke_wheel_def_init(&raw));
+                return raw;
+            }
+        }
+    }
+
+    /// <summary>What a new vehicle needs.</summary>
+    public unsafe partial struct VehicleDef
+    {
+        internal uint StructSize;
+
+        /// <summary>A dynamic body, which may be a prop's. Its shape must be clear of the ground.</summary>
+        public Body Chassis;
+
+        /// <summary>Up to 32. Default: none, for the four driven wheels of a car that faces +Z, which the next three place.</summary>
+        public ReadOnlyMemory<WheelDef> Wheels;
+
+        /// <summary>The middle of the car's front left wheel, which is mirrored in X.</summary>
+        public Vec3 FrontLeft;
+
+        public Vec3 RearLeft;
+
+        /// <summary>Of the car's wheels, in metres.</summary>
+        public float Radius;
+
+        /// <summary>Of length 1. Default: +Z.</summary>
+        public Vec3 Forward;
+
+        /// <summary>Of length 1, across that. Default: +Y.</summary>
+        public Vec3 Up;
+
+        /// <summary>The engine's peak, in N m. Default: 250.</summary>
+        public float Torque;
+
+        /// <summary>In revolutions a minute. Default: 900.</summary>
+        public float IdleRpm;
+
+        /// <summary>Default: 6,500.</summary>
+        public float MaxRpm;
+
+        /// <summary>In kg m^2. Default: 0.15.</summary>
+        public float EngineInertia;
+
+        /// <summary>Turns of the engine for each of the wheels, from first gear up. Default: none, for five from 13 to 3.3.</summary>
+        public ReadOnlyMemory<float> Gears;
+
+        /// <summary>The same for reverse. Default: 12.</summary>
+        public float Reverse;
+
+        /// <summary>How long a change of gear cuts the drive, in seconds. Default: 0.2.</summary>
+        public float ShiftTime;
+
+        /// <summary>The share of the drive that the differentials can move to the slower wheels. Default: 0.5.</summary>
+        public float DifferentialLock;
+
+        /// <summary>How stiffly the wheels of an axle are tied to each other, as a share of their springs. Default: 0.5.</summary>
+        public float AntiRoll;
+
+        /// <summary>The share of the way from the ground to the centre of mass at which cornering forces act. Default: 0.5.</summary>
+        public float RollCenter;
+
+        /// <summary>In full locks a second. Default: 4.</summary>
+        public float SteeringSpeed;
+
+        /// <summary>Its frontal area times its drag coefficient, in m^2. Default: 0.7.</summary>
+        public float DragArea;
+
+        internal byte StoredAssists;
+
+        /// <summary>Anti-lock brakes, traction control, and less steering at speed. Default: yes.</summary>
+        public bool Assists { readonly get => StoredAssists != 0; set => StoredAssists = value ? (byte)1 : (byte)0; }
+
+        public VehicleDef(Body chassis)
+        {
+            this = Default;
+            Chassis = chassis;
+        }
+
+        /// <summary>The defaults. Start from these or from a constructor that takes arguments.</summary>
+        public static VehicleDef Default
+        {
+            get
+            {
+                var raw = new RawVehicleDef { StructSize = (uint)sizeof(RawVehicleDef) };
+                KkeException.Check(NativeMethods.kke_vehicle_def_init(&raw));
+                return new VehicleDef
+                {
+                    StructSize = raw.StructSize,
+                    Chassis = raw.Chassis,
+                    FrontLeft = raw.FrontLeft,
+                    RearLeft = raw.RearLeft,
+                    Radius = raw.Radius,
+                    Forward = raw.Forward,
+                    Up = raw.Up,
+                    Torque = raw.Torque,
+                    IdleRpm = raw.IdleRpm,
+                    MaxRpm = raw.MaxRpm,
+                    EngineInertia = raw.EngineInertia,
+                    Reverse = raw.Reverse,
+                    ShiftTime = raw.ShiftTime,
+                    DifferentialLock = raw.DifferentialLock,
+                    AntiRoll = raw.AntiRoll,
+                    RollCenter = raw.RollCenter,
+                    SteeringSpeed = raw.SteeringSpeed,
+                    DragArea = raw.DragArea,
+                    StoredAssists = raw.StoredAssists,
+                };
+            }
+        }
+
+        internal readonly RawVehicleDef ToRaw(ref Scratch scratch)
+        {
+            return new RawVehicleDef
+            {
+                StructSize = StructSize,
+                Chassis = Chassis,
+                FrontLeft = FrontLeft,
+                RearLeft = RearLeft,
+                Radius = Radius,
+                Forward = Forward,
+                Up = Up,
+                Torque = Torque,
+                IdleRpm = IdleRpm,
+                MaxRpm = MaxRpm,
+                EngineInertia = EngineInertia,
+                Reverse = Reverse,
+                ShiftTime = ShiftTime,
+                DifferentialLock = DifferentialLock,
+                AntiRoll = AntiRoll,
+                RollCenter = RollCenter,
+                SteeringSpeed = SteeringSpeed,
+                DragArea = DragArea,
+                StoredAssists = StoredAssists,
+                Wheels = scratch.Copy(Wheels.Span),
+                WheelsCount = (nuint)Wheels.Length,
+                Gears = scratch.Copy(Gears.Span),
+                GearsCount = (nuint)Gears.Length,
+            };
+        }
+
+        internal static RawVehicleDef* ToRaw(ReadOnlySpan<VehicleDef> items, ref Scratch scratch)
+        {
+            RawVehicleDef* raw = scratch.Take<RawVehicleDef>(items.Length);
+            for (int index = 0; index < items.Length; index++)
+            {
+                raw[index] = items[index].ToRaw(ref scratch);
+            }
+            return raw;
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawVehicleDef
+    {
+        public uint StructSize;
+        public Body Chassis;
+        public WheelDef* Wheels;
+        public nuint WheelsCount;
+        public Vec3 FrontLeft;
+        public Vec3 RearLeft;
+        public float Radius;
+        public Vec3 Forward;
+        public Vec3 Up;
+        public float Torque;
+        public float IdleRpm;
+        public float MaxRpm;
+        public float EngineInertia;
+        public float* Gears;
+        public nuint GearsCount;
+        public float Reverse;
+        public float ShiftTime;
+        public float DifferentialLock;
+        public float AntiRoll;
+        public float RollCenter;
+        public float SteeringSpeed;
+        public float DragArea;
+        public byte StoredAssists;
+    }
+
+    /// <summary>What the driver does.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Controls
+    {
+        internal uint StructSize;
+
+        /// <summary>From -1 to 1. With automatic gears, the way that the vehicle is not going brakes first and then drives.</summary>
+        public float Throttle;
+
+        /// <summary>From -1 for left to 1 for right.</summary>
+        public float Steering;
+
+        /// <summary>From 0 to 1.</summary>
+        public float Brake;
+
+        /// <summary>From 0 to 1.</summary>
+        public float Handbrake;
+
+        internal byte HasGear;
+        internal int StoredGear;
+
+        /// <summary>-1 for reverse, 0 for neutral, and from 1 up. Without it the gears are automatic.</summary>
+        public int? Gear
+        {
+            readonly get => HasGear != 0 ? StoredGear : (int?)null;
+            set => (HasGear, StoredGear) = (value.HasValue ? (byte)1 : (byte)0, value ?? StoredGear);
+        }
+
+        /// <summary>The defaults. Start from these or from a constructor that takes arguments.</summary>
+        public static Controls Default
+        {
+            get
+            {
+                var raw = new Controls { StructSize = (uint)sizeof(Controls) };
+                KkeException.Check(NativeMethods.kke_controls_init(&raw));
+                return raw;
+            }
+        }
+    }
+
+    /// <summary>A vehicle as the last step left it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VehicleState
+    {
+        public Body Chassis;
+
+        /// <summary>Forwards over what it stands on, in m/s.</summary>
+        public float Speed;
+
+        /// <summary>The engine's, in revolutions a minute.</summary>
+        public float Rpm;
+
+        public int Gear;
+
+        private fixed uint _reserved[9];
+    }
+
+    /// <summary>One wheel as the last step left it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Wheel
+    {
+        /// <summary>Where to draw it, in the chassis's frame.</summary>
+        public Transform Transform;
+
+        /// <summary>How far it is above its position, in metres.</summary>
+        public float Compression;
+
+        /// <summary>How far it is turned to the right, in radians.</summary>
+        public float Steering;
+
+        /// <summary>In rad/s.</summary>
+        public float Spin;
+
+        internal byte StoredIsAttached;
+
+        public bool IsAttached { readonly get => StoredIsAttached != 0; set => StoredIsAttached = value ? (byte)1 : (byte)0; }
+
+        /// <summary>What it stands on, in world space. In the air this is null, and the rest is zero.</summary>
+        public Body Ground;
+
+        public Vec3 Point;
+
+        public Vec3 Normal;
+
+        /// <summary>What the ground gives it, in N.</summary>
+        public Vec3 Force;
+
+        /// <summary>Its slip over that at which it grips most. Above 1 it skids.</summary>
+        public float Slip;
+
+        private fixed uint _reserved[7];
+    }
+
+    /// <summary>A volume of water, in which bodies, pieces and deformables float or sink.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly unsafe partial struct Water : IEquatable<Water>
+    {
+        public readonly World World;
+
+        /// <summary>A small number for indexing tables of your own. It is used again after a removal.</summary>
+        public readonly uint Index;
+
+        /// <summary>Tells apart the things that have had this index.</summary>
+        public readonly uint Generation;
+
+        public Water(World world, uint index, uint generation)
+        {
+            this = default;
+            World = world;
+            Index = index;
+            Generation = generation;
+        }
+
+        /// <summary>Whether it is the default, which names nothing.</summary>
+        public bool IsNull => World == default;
+
+        public bool Equals(Water other) => World == other.World && Index == other.Index && Generation == other.Generation;
+
+        public override bool Equals(object? other) => other is Water same && Equals(same);
+
+        public override int GetHashCode() => HashCode.Combine(World, Index, Generation);
+
+        public override string ToString() => $"Water({World}, {Index}, {Generation})";
+
+        public static bool operator ==(Water left, Water right) => left.Equals(right);
+
+        public static bool operator !=(Water left, Water right) => !left.Equals(right);
+
+        /// <summary>The same thing in a clone of its world, or in one that was loaded.</summary>
+        public Water In(World world) => new Water(world, Index, Generation);
+
+        /// <summary>What a volume of water is like.</summary>
+        public WaterDef Def
+        {
+            get
+            {
+                var result = Kke.WaterDef.Default;
+                KkeException.Check(NativeMethods.kke_water_get_def(this, &result));
+                return result;
+            }
+            set
+            {
+                var valueRaw = value;
+                KkeException.Check(NativeMethods.kke_water_set_def(this, &valueRaw));
+            }
+        }
+
+        /// <summary>Removes a volume of water, and wakes what was in it.</summary>
+        public void Remove()
+        {
+            KkeException.Check(NativeMethods.kke_water_remove(this));
+        }
+    }
+
+    /// <summary>What a volume of water is like. It has no walls, so build its bed and its banks.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WaterDef
+    {
+        internal uint StructSize;
+
+        /// <summary>Its top is the level.</summary>
+        public Aabb Bounds;
+
+        /// <summary>How it flows, in m/s. Default: still.</summary>
+        public Vec3 Current;
+
+        /// <summary>In kg/m^3. Default: 1,000.</summary>
+        public float Density;
+
+        /// <summary>Scales all its drag, from 0 to 100. Default: 1.</summary>
+        public float Drag;
+
+        /// <summary>What it acts on. Default: everything.</summary>
+        public Groups Groups;
+
+        public WaterDef(Aabb bounds)
+        {
+            this = Default;
+            Bounds = bounds;
+        }
+
+        /// <summary>The defaults. Start from these or from a constructor that takes arguments.</summary>
+        public static WaterDef Default
+        {
+            get
+            {
+                var raw = new WaterDef { StructSize = (uint)sizeof(WaterDef) };
+                KkeException.Check(NativeMethods.kke_water_def_init(&raw));
+                return raw;
+            }
+        }
+    }
+
+    /// <summary>The water at a point.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WaterDepth
+    {
+        /// <summary>Null if the point is dry.</summary>
+        public Water Water;
+
+        /// <summary>Under the level, in metres.</summary>
+        public float Depth;
+
+        private fixed uint _reserved[4];
+    }
+
     /// <summary>Which bodies a query sees.</summary>
     public unsafe partial struct Filter
     {
@@ -5805,6 +6516,14 @@ namespace Kke
         /// <summary>That of the prop that broke.</summary>
         public ulong UserData;
 
+        public Cause Cause;
+
+        /// <summary>The body that struck it or bore on it most, or null.</summary>
+        public Body Instigator;
+
+        /// <summary>The way in which it was struck, pressed, blown or cut, in world space. Of length 1, or zero.</summary>
+        public Vec3 Direction;
+
         private fixed uint _reserved[8];
     }
 
@@ -5874,6 +6593,10 @@ namespace Kke
         public Joint Joint;
 
         public Contact Contact;
+
+        public Vehicle Vehicle;
+
+        public uint Wheel;
 
         private fixed uint _reserved[4];
     }
@@ -6998,13 +7721,19 @@ namespace Kke
             KkeException.Check(NativeMethods.kke_prop_set_invulnerable(this, invulnerable));
         }
 
+        /// <summary>Changes what a prop's pieces collide with, those that it has now and those to come.</summary>
+        public void SetGroups(Groups groups)
+        {
+            KkeException.Check(NativeMethods.kke_prop_set_groups(this, groups));
+        }
+
         /// <summary>Takes a prop apart into all its chunks now, with no push.</summary>
         public void Shatter()
         {
             KkeException.Check(NativeMethods.kke_prop_shatter(this));
         }
 
-        /// <summary>The pieces of one prop. It looks through all those of the world.</summary>
+        /// <summary>The pieces of one prop.</summary>
         public Piece[] GetPieces()
         {
             var pieces = Array.Empty<Piece>();
@@ -7013,7 +7742,7 @@ namespace Kke
             return Buffers.Trim(pieces, count);
         }
 
-        /// <summary>The pieces of one prop. It looks through all those of the world.</summary>
+        /// <summary>The pieces of one prop.</summary>
         public Span<Piece> GetPieces(ref Piece[] pieces)
         {
             int count;
@@ -7021,7 +7750,7 @@ namespace Kke
             return pieces.AsSpan(0, count);
         }
 
-        /// <summary>The pieces of one prop. It looks through all those of the world.</summary>
+        /// <summary>The pieces of one prop.</summary>
         public Span<Piece> GetPieces(Span<Piece> pieces) => Buffers.Filled(pieces, GetPiecesInto(pieces));
 
         private int GetPiecesInto(Span<Piece> pieces)
@@ -7032,6 +7761,64 @@ namespace Kke
                 KkeException.CheckList(NativeMethods.kke_prop_get_pieces(this, piecesRaw, (nuint)pieces.Length, &count));
             }
             return checked((int)count);
+        }
+
+        /// <summary>How damaged a prop is.</summary>
+        public PropDamage Damage
+        {
+            get
+            {
+                PropDamage result;
+                KkeException.Check(NativeMethods.kke_prop_get_damage(this, &result));
+                return result;
+            }
+        }
+
+        /// <summary>The piece of a prop that has this <c>Number</c> in its info, or a null id if it is gone.</summary>
+        public Piece FindPiece(uint number)
+        {
+            Piece result;
+            KkeException.Check(NativeMethods.kke_prop_find_piece(this, number, &result));
+            return result;
+        }
+
+        /// <summary>All that a client which joins late needs to know of a prop, as bytes.</summary>
+        public byte[] SaveState()
+        {
+            var bytes = Array.Empty<byte>();
+            int count;
+            while (Buffers.Grow(ref bytes, count = SaveStateInto(bytes))) { }
+            return Buffers.Trim(bytes, count);
+        }
+
+        /// <summary>All that a client which joins late needs to know of a prop, as bytes.</summary>
+        public Span<byte> SaveState(ref byte[] bytes)
+        {
+            int count;
+            while (Buffers.Grow(ref bytes, count = SaveStateInto(bytes))) { }
+            return bytes.AsSpan(0, count);
+        }
+
+        /// <summary>All that a client which joins late needs to know of a prop, as bytes.</summary>
+        public Span<byte> SaveState(Span<byte> bytes) => Buffers.Filled(bytes, SaveStateInto(bytes));
+
+        private int SaveStateInto(Span<byte> bytes)
+        {
+            nuint count = 0;
+            fixed (byte* bytesRaw = bytes)
+            {
+                KkeException.CheckList(NativeMethods.kke_prop_save_state(this, bytesRaw, (nuint)bytes.Length, &count));
+            }
+            return checked((int)count);
+        }
+
+        /// <summary>Makes a prop as another world's is. It must have the same asset, scale and anchors.</summary>
+        public void LoadState(ReadOnlySpan<byte> state)
+        {
+            fixed (byte* stateRaw = state)
+            {
+                KkeException.Check(NativeMethods.kke_prop_load_state(this, stateRaw, (nuint)state.Length));
+            }
         }
 
         /// <summary>Repeats a break on a prop that has the same asset and has seen the same breaks. The result is false, and nothing happens, if the piece has broken already or is debris or gone.</summary>
@@ -7055,6 +7842,9 @@ namespace Kke
 
         /// <summary>Where its origin is. A prop that is sunk in the ground is lifted out of it.</summary>
         public Transform Transform;
+
+        /// <summary>Stretches it along its own axes, by 0.001 to 1,000. A negative factor mirrors it. Default: 1.</summary>
+        public Vec3 Scale;
 
         public Velocity Velocity;
 
@@ -7098,6 +7888,7 @@ namespace Kke
                     StructSize = raw.StructSize,
                     Asset = raw.Asset,
                     Transform = raw.Transform,
+                    Scale = raw.Scale,
                     Velocity = raw.Velocity,
                     ArmAfter = raw.ArmAfter,
                     StoredAllowToppling = raw.StoredAllowToppling,
@@ -7115,6 +7906,7 @@ namespace Kke
                 StructSize = StructSize,
                 Asset = Asset,
                 Transform = Transform,
+                Scale = Scale,
                 Velocity = Velocity,
                 ArmAfter = ArmAfter,
                 StoredAllowToppling = StoredAllowToppling,
@@ -7143,6 +7935,7 @@ namespace Kke
         public uint StructSize;
         public Breakable Asset;
         public Transform Transform;
+        public Vec3 Scale;
         public Velocity Velocity;
         public float ArmAfter;
         public byte StoredAllowToppling;
@@ -7427,6 +8220,139 @@ namespace Kke
         public nuint EffectsCount;
     }
 
+    /// <summary>The two ends of a blade's edge.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BladeEdge
+    {
+        public Vec3 Heel;
+
+        public Vec3 Tip;
+
+        public BladeEdge(Vec3 heel, Vec3 tip)
+        {
+            this = default;
+            Heel = heel;
+            Tip = tip;
+        }
+    }
+
+    /// <summary>A cut, in world space. Its kind says which of the places and directions it uses.</summary>
+    public unsafe partial struct Blade
+    {
+        internal uint StructSize;
+
+        public BladeKind Kind;
+
+        public Vec3 Point;
+
+        /// <summary>Of any length.</summary>
+        public Vec3 Normal;
+
+        public BladeEdge Start;
+
+        public BladeEdge End;
+
+        /// <summary>A flat polygon of 3 to 64 corners.</summary>
+        public ReadOnlyMemory<Vec3> Outline;
+
+        /// <summary>In metres.</summary>
+        public Vec3 Depth;
+
+        /// <summary>The width of the slot that a sweep leaves, from 1 mm to 1 m. Default: 0.002.</summary>
+        public float Kerf;
+
+        internal byte HasSpeed;
+        internal float StoredSpeed;
+
+        /// <summary>How fast the two sides part or the plug leaves, in m/s. Without it that is 0, and 4 for an opening.</summary>
+        public float? Speed
+        {
+            readonly get => HasSpeed != 0 ? StoredSpeed : (float?)null;
+            set => (HasSpeed, StoredSpeed) = (value.HasValue ? (byte)1 : (byte)0, value ?? StoredSpeed);
+        }
+
+        /// <summary>What it acts on. Default: everything.</summary>
+        public Groups Groups;
+
+        public Blade(BladeKind kind)
+        {
+            this = Default;
+            Kind = kind;
+        }
+
+        /// <summary>The defaults. Start from these or from a constructor that takes arguments.</summary>
+        public static Blade Default
+        {
+            get
+            {
+                var raw = new RawBlade { StructSize = (uint)sizeof(RawBlade) };
+                KkeException.Check(NativeMethods.kke_blade_init(&raw));
+                return new Blade
+                {
+                    StructSize = raw.StructSize,
+                    Kind = raw.Kind,
+                    Point = raw.Point,
+                    Normal = raw.Normal,
+                    Start = raw.Start,
+                    End = raw.End,
+                    Depth = raw.Depth,
+                    Kerf = raw.Kerf,
+                    HasSpeed = raw.HasSpeed,
+                    StoredSpeed = raw.StoredSpeed,
+                    Groups = raw.Groups,
+                };
+            }
+        }
+
+        internal readonly RawBlade ToRaw(ref Scratch scratch)
+        {
+            return new RawBlade
+            {
+                StructSize = StructSize,
+                Kind = Kind,
+                Point = Point,
+                Normal = Normal,
+                Start = Start,
+                End = End,
+                Depth = Depth,
+                Kerf = Kerf,
+                HasSpeed = HasSpeed,
+                StoredSpeed = StoredSpeed,
+                Groups = Groups,
+                Outline = scratch.Copy(Outline.Span),
+                OutlineCount = (nuint)Outline.Length,
+            };
+        }
+
+        internal static RawBlade* ToRaw(ReadOnlySpan<Blade> items, ref Scratch scratch)
+        {
+            RawBlade* raw = scratch.Take<RawBlade>(items.Length);
+            for (int index = 0; index < items.Length; index++)
+            {
+                raw[index] = items[index].ToRaw(ref scratch);
+            }
+            return raw;
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawBlade
+    {
+        public uint StructSize;
+        public BladeKind Kind;
+        public Vec3 Point;
+        public Vec3 Normal;
+        public BladeEdge Start;
+        public BladeEdge End;
+        public Vec3* Outline;
+        public nuint OutlineCount;
+        public Vec3 Depth;
+        public float Kerf;
+        public byte HasSpeed;
+        public float StoredSpeed;
+        public Groups Groups;
+    }
+
     /// <summary>Something to draw: a whole prop, or a part of one that moves on its own.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly unsafe partial struct Piece : IEquatable<Piece>
@@ -7504,6 +8430,29 @@ namespace Kke
             return result;
         }
 
+        /// <summary>Cuts a piece now, and gives the number of pieces that it has become. The next step's events name them.</summary>
+        public uint Cut(in Blade blade)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var bladeRaw = blade.ToRaw(ref scratch);
+                uint result;
+                KkeException.Check(NativeMethods.kke_piece_cut(this, &bladeRaw, &result));
+                return result;
+            }
+            finally
+            {
+                scratch.Free();
+            }
+        }
+
+        /// <summary>Removes one piece, and lets go of what it held. A prop that has no other is lost.</summary>
+        public void Remove()
+        {
+            KkeException.Check(NativeMethods.kke_piece_remove(this));
+        }
+
         /// <summary>Whether an id names a piece. One that is null or stale is no error here.</summary>
         public bool IsValid
         {
@@ -7531,6 +8480,44 @@ namespace Kke
         {
             Mesh result;
             KkeException.Check(NativeMethods.kke_piece_acquire_mesh(this, &result));
+            return result;
+        }
+
+        /// <summary>For each chunk of a piece, its stress over the stress at which it gives. <c>Dt</c> is the length of the last step.</summary>
+        public float[] GetChunkStresses(float dt)
+        {
+            var stresses = Array.Empty<float>();
+            int count;
+            while (Buffers.Grow(ref stresses, count = GetChunkStressesInto(dt, stresses))) { }
+            return Buffers.Trim(stresses, count);
+        }
+
+        /// <summary>For each chunk of a piece, its stress over the stress at which it gives. <c>Dt</c> is the length of the last step.</summary>
+        public Span<float> GetChunkStresses(float dt, ref float[] stresses)
+        {
+            int count;
+            while (Buffers.Grow(ref stresses, count = GetChunkStressesInto(dt, stresses))) { }
+            return stresses.AsSpan(0, count);
+        }
+
+        /// <summary>For each chunk of a piece, its stress over the stress at which it gives. <c>Dt</c> is the length of the last step.</summary>
+        public Span<float> GetChunkStresses(float dt, Span<float> stresses) => Buffers.Filled(stresses, GetChunkStressesInto(dt, stresses));
+
+        private int GetChunkStressesInto(float dt, Span<float> stresses)
+        {
+            nuint count = 0;
+            fixed (float* stressesRaw = stresses)
+            {
+                KkeException.CheckList(NativeMethods.kke_piece_get_chunk_stresses(this, dt, stressesRaw, (nuint)stresses.Length, &count));
+            }
+            return checked((int)count);
+        }
+
+        /// <summary>Marks a place on a piece, given in world space.</summary>
+        public Marker AddMarker(Transform place)
+        {
+            Marker result;
+            KkeException.Check(NativeMethods.kke_piece_add_marker(this, place, &result));
             return result;
         }
     }
@@ -7566,7 +8553,110 @@ namespace Kke
         /// <summary>The furthest that one hit has dented or bent it, in metres.</summary>
         public float Dent;
 
-        private fixed uint _reserved[9];
+        /// <summary>Names it within its prop, in every world that has seen the same breaks. The whole prop is 0.</summary>
+        public uint Number;
+
+        private fixed uint _reserved[8];
+    }
+
+    /// <summary>How damaged a prop is.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct PropDamage
+    {
+        /// <summary>The share of its mass that is still in one piece: 1 until something comes off, and 0 once it is gone.</summary>
+        public float IntactShare;
+
+        /// <summary>How many pieces it is in, debris included.</summary>
+        public uint Pieces;
+
+        /// <summary>How often it or a piece of it has been broken, cracked, holed, dented or cut.</summary>
+        public uint Breaks;
+
+        /// <summary>The furthest that one hit has dented or bent any of those pieces, in metres.</summary>
+        public float Dent;
+
+        private fixed uint _reserved[4];
+    }
+
+    /// <summary>The load on a bond, as a line in world space.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BondStress
+    {
+        public Vec3 From;
+
+        public Vec3 To;
+
+        /// <summary>Its worst stress over the stress at which it fails.</summary>
+        public float Utilization;
+
+        private fixed uint _reserved[1];
+    }
+
+    /// <summary>A place on a prop, for a decal, a flame or a sound. It follows the part that it is on, and goes stale with it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly unsafe partial struct Marker : IEquatable<Marker>
+    {
+        public readonly World World;
+
+        /// <summary>A small number for indexing tables of your own. It is used again after a removal.</summary>
+        public readonly uint Index;
+
+        /// <summary>Tells apart the things that have had this index.</summary>
+        public readonly uint Generation;
+
+        public Marker(World world, uint index, uint generation)
+        {
+            this = default;
+            World = world;
+            Index = index;
+            Generation = generation;
+        }
+
+        /// <summary>Whether it is the default, which names nothing.</summary>
+        public bool IsNull => World == default;
+
+        public bool Equals(Marker other) => World == other.World && Index == other.Index && Generation == other.Generation;
+
+        public override bool Equals(object? other) => other is Marker same && Equals(same);
+
+        public override int GetHashCode() => HashCode.Combine(World, Index, Generation);
+
+        public override string ToString() => $"Marker({World}, {Index}, {Generation})";
+
+        public static bool operator ==(Marker left, Marker right) => left.Equals(right);
+
+        public static bool operator !=(Marker left, Marker right) => !left.Equals(right);
+
+        /// <summary>The same thing in a clone of its world, or in one that was loaded.</summary>
+        public Marker In(World world) => new Marker(world, Index, Generation);
+
+        /// <summary>Removes a marker.</summary>
+        public void Remove()
+        {
+            KkeException.Check(NativeMethods.kke_marker_remove(this));
+        }
+
+        /// <summary>The piece that a marker is on now.</summary>
+        public Piece Piece
+        {
+            get
+            {
+                Piece result;
+                KkeException.Check(NativeMethods.kke_marker_get_piece(this, &result));
+                return result;
+            }
+        }
+
+        /// <summary>Where a marker is, in world space.</summary>
+        public Transform Transform
+        {
+            get
+            {
+                Transform result;
+                KkeException.Check(NativeMethods.kke_marker_get_transform(this, &result));
+                return result;
+            }
+        }
     }
 
     /// <summary>Every piece of some props, and where it was after each step.</summary>

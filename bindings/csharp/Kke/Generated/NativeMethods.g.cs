@@ -545,6 +545,54 @@ namespace Kke
         [DllImport(__DllName, EntryPoint = "kke_ragdoll_blend_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_ragdoll_blend_apply(RagdollBlend blend, float dt, BoneTransform* pose, nuint pose_count, bool* result);
 
+        [DllImport(__DllName, EntryPoint = "kke_wheel_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_wheel_def_init(WheelDef* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_vehicle_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_vehicle_def_init(RawVehicleDef* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_add_vehicle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_add_vehicle(World world, RawVehicleDef* def, Vehicle* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_get_vehicles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_get_vehicles(World world, Vehicle* vehicles, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_vehicle_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_vehicle_remove(Vehicle vehicle);
+
+        [DllImport(__DllName, EntryPoint = "kke_controls_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_controls_init(Controls* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_vehicle_set_controls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_vehicle_set_controls(Vehicle vehicle, Controls* controls);
+
+        [DllImport(__DllName, EntryPoint = "kke_vehicle_get_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_vehicle_get_state(Vehicle vehicle, VehicleState* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_vehicle_get_wheels", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_vehicle_get_wheels(Vehicle vehicle, Wheel* wheels, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_vehicle_detach_wheel", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_vehicle_detach_wheel(Vehicle vehicle, uint wheel, Body* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_water_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_water_def_init(WaterDef* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_add_water", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_add_water(World world, WaterDef* def, Water* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_water_get_def", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_water_get_def(Water water, WaterDef* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_water_set_def", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_water_set_def(Water water, WaterDef* def);
+
+        [DllImport(__DllName, EntryPoint = "kke_water_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_water_remove(Water water);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_water_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_water_at(World world, Vec3 point, WaterDepth* result);
+
         [DllImport(__DllName, EntryPoint = "kke_filter_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_filter_init(RawFilter* result);
 
@@ -734,6 +782,9 @@ namespace Kke
         [DllImport(__DllName, EntryPoint = "kke_prop_set_invulnerable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_prop_set_invulnerable(Prop prop, [MarshalAs(UnmanagedType.U1)] bool invulnerable);
 
+        [DllImport(__DllName, EntryPoint = "kke_prop_set_groups", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_prop_set_groups(Prop prop, Groups groups);
+
         [DllImport(__DllName, EntryPoint = "kke_join_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_join_def_init(JoinDef* result);
 
@@ -767,11 +818,23 @@ namespace Kke
         [DllImport(__DllName, EntryPoint = "kke_world_apply_field", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_world_apply_field(World world, RawField* field);
 
+        [DllImport(__DllName, EntryPoint = "kke_blade_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_blade_init(RawBlade* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_piece_cut", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_piece_cut(Piece piece, RawBlade* blade, uint* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_cut_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_cut_all(World world, RawBlade* blade, uint* result);
+
         [DllImport(__DllName, EntryPoint = "kke_world_get_pieces", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_world_get_pieces(World world, Piece* pieces, nuint capacity, nuint* count);
 
         [DllImport(__DllName, EntryPoint = "kke_prop_get_pieces", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_prop_get_pieces(Prop prop, Piece* pieces, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_piece_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_piece_remove(Piece piece);
 
         [DllImport(__DllName, EntryPoint = "kke_body_get_piece", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_body_get_piece(Body body, Piece* result);
@@ -784,6 +847,36 @@ namespace Kke
 
         [DllImport(__DllName, EntryPoint = "kke_piece_acquire_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_piece_acquire_mesh(Piece piece, Mesh* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_prop_get_damage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_prop_get_damage(Prop prop, PropDamage* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_piece_get_chunk_stresses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_piece_get_chunk_stresses(Piece piece, float dt, float* stresses, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_get_bond_stresses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_get_bond_stresses(World world, float dt, BondStress* stresses, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_piece_add_marker", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_piece_add_marker(Piece piece, Transform place, Marker* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_marker_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_marker_remove(Marker marker);
+
+        [DllImport(__DllName, EntryPoint = "kke_marker_get_piece", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_marker_get_piece(Marker marker, Piece* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_marker_get_transform", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_marker_get_transform(Marker marker, Transform* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_prop_find_piece", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_prop_find_piece(Prop prop, uint number, Piece* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_prop_save_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_prop_save_state(Prop prop, byte* bytes, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_prop_load_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_prop_load_state(Prop prop, byte* state, nuint state_count);
 
         [DllImport(__DllName, EntryPoint = "kke_world_get_break_commands", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_world_get_break_commands(World world, Prop* props, nuint capacity, nuint* count);
