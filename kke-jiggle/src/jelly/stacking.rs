@@ -51,7 +51,7 @@ impl Neighbours {
         for pair in self.pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
             let Ok([own, other]) = jellies.get_disjoint_mut(pair) else { continue };
             if !(own.is_asleep() && other.is_asleep()) {
-                dispatch!(settings.simd, simd => own.find_contacts_with(simd, other, pair, &mut self.contacts));
+                dispatch!(settings.simd, simd => find_contacts(simd, own, other, pair, &mut self.contacts));
             }
         }
     }
@@ -99,55 +99,53 @@ impl Neighbours {
     }
 }
 
-impl Jelly {
-    fn is_over_pinned_base(&self, place: Vec3) -> bool {
-        let local = math::rotate(self.def.transform.rotation.conjugate(), place);
-        self.def.pinned && local.y > 0.0 && local.xz().abs().cmplt(0.5 * self.def.size.xz()).all()
-    }
+fn is_over_pinned_base(jelly: &Jelly, place: Vec3) -> bool {
+    let local = math::rotate(jelly.def.transform.rotation.conjugate(), place);
+    jelly.def.pinned && local.y > 0.0 && local.xz().abs().cmplt(0.5 * jelly.def.size.xz()).all()
+}
 
-    /// Adds the contacts of its particles with the faces of `other`.
-    #[inline(always)]
-    fn find_contacts_with<S: Simd>(&self, simd: S, other: &mut Self, jellies: [usize; 2], out: &mut Vec<Contact>) {
-        let (offset, cell) = (self.origin - other.origin, other.cell());
-        let reach = NEAR * cell + self.max_travel + other.max_travel;
-        let (bounds, center) = (other.local_bounds.grown(reach), self.local_bounds.center() + offset);
-        let (up, crushed) = (other.up(), LEAST_HEIGHT * other.def.size.y);
-        for particle in (0..self.lattice.count).filter(|&at| self.lattice.inverse_mass_weights[at] > 0.0) {
-            let place = self.positions.get(particle) + offset;
-            if bounds.nearest(place) != place {
-                continue;
-            }
-            let gap = up.dot(place) - crushed;
-            if (-NEAR * cell..reach + cell).contains(&gap)
-                && other.is_over_pinned_base(place)
-                && other.is_over_pinned_base(center)
-            {
-                // Faces that are crushed this far fold and let particles through, so the floor under them holds these.
-                let least_gap = crushed + (gap + PARTING * cell).min(0.0);
-                out.push(Contact {
-                    jellies,
-                    particle,
-                    corners: [0; 4],
-                    weights: [0.0; 4],
-                    normal: up,
-                    away: place,
-                    least_gap,
-                });
-            }
-            other.faces.refresh(simd, &other.lattice, &other.positions);
-            let found = &mut other.contacts.closest_points;
-            other.faces.find_closest_points(simd, other.lattice.quads.len(), place, reach, found);
-            for closest in found.iter() {
-                let (corners, away) = (other.lattice.quads[closest.quad].map(|at| at as usize), closest.away);
-                let [a, b, c, d] = corners.map(|at| other.positions.get(at));
-                let Some(normal) = (b - c).cross(d - a).try_normalize() else { continue };
-                let gap = away.dot(normal);
-                let faces_it =
-                    normal.dot(center - place + away) > -BEHIND * cell && normal.dot(center - bounds.center()) > 0.0;
-                if faces_it && gap > -NEAR * cell && (away - normal * gap).length() < OVERHANG * cell {
-                    let (weights, least_gap) = (closest.weights(), (gap + PARTING * cell).min(0.0));
-                    out.push(Contact { jellies, particle, corners, weights, normal, away, least_gap });
-                }
+/// Adds the contacts of a jelly's particles with the faces of `other`.
+#[inline(always)]
+fn find_contacts<S: Simd>(simd: S, jelly: &Jelly, other: &mut Jelly, jellies: [usize; 2], out: &mut Vec<Contact>) {
+    let (offset, cell) = (jelly.origin - other.origin, other.cell());
+    let reach = NEAR * cell + jelly.max_travel + other.max_travel;
+    let (bounds, center) = (other.local_bounds.grown(reach), jelly.local_bounds.center() + offset);
+    let (up, crushed) = (other.up(), LEAST_HEIGHT * other.def.size.y);
+    for particle in (0..jelly.lattice.count).filter(|&at| jelly.lattice.inverse_mass_weights[at] > 0.0) {
+        let place = jelly.positions.get(particle) + offset;
+        if bounds.nearest(place) != place {
+            continue;
+        }
+        let gap = up.dot(place) - crushed;
+        if (-NEAR * cell..reach + cell).contains(&gap)
+            && is_over_pinned_base(other, place)
+            && is_over_pinned_base(other, center)
+        {
+            // Faces that are crushed this far fold and let particles through, so the floor under them holds these.
+            let least_gap = crushed + (gap + PARTING * cell).min(0.0);
+            out.push(Contact {
+                jellies,
+                particle,
+                corners: [0; 4],
+                weights: [0.0; 4],
+                normal: up,
+                away: place,
+                least_gap,
+            });
+        }
+        other.faces.refresh(simd, &other.lattice, &other.positions);
+        let found = &mut other.contacts.closest_points;
+        other.faces.find_closest_points(simd, other.lattice.quads.len(), place, reach, found);
+        for closest in found.iter() {
+            let (corners, away) = (other.lattice.quads[closest.quad].map(|at| at as usize), closest.away);
+            let [a, b, c, d] = corners.map(|at| other.positions.get(at));
+            let Some(normal) = (b - c).cross(d - a).try_normalize() else { continue };
+            let gap = away.dot(normal);
+            let faces_it =
+                normal.dot(center - place + away) > -BEHIND * cell && normal.dot(center - bounds.center()) > 0.0;
+            if faces_it && gap > -NEAR * cell && (away - normal * gap).length() < OVERHANG * cell {
+                let (weights, least_gap) = (closest.weights(), (gap + PARTING * cell).min(0.0));
+                out.push(Contact { jellies, particle, corners, weights, normal, away, least_gap });
             }
         }
     }
