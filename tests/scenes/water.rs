@@ -179,3 +179,15 @@ fn a_flood_lifts_what_slept_and_is_saved_and_bad_water_is_refused() {
     stage.run(2.0);
     assert!(stage.position(raft).y < 0.11 && stage.water(water).is_err());
 }
+
+#[test]
+fn a_raft_falls_whenever_its_water_goes() {
+    for steps in 20..40 {
+        let mut stage = Stage::<RigidWorld>::empty();
+        let (water, raft) = (stage.add_water(&pool()).unwrap(), stage.add_box(400.0, [1.0, 0.1, 1.0], [0.0; 3]));
+        stage.run(steps as f32 * stage.dt);
+        stage.remove_water(water).unwrap();
+        stage.run(0.5);
+        assert!(stage.position(raft).y < -1.0, "after {steps} steps");
+    }
+}

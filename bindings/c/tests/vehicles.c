@@ -68,7 +68,7 @@ static void a_tricycle_of_ones_own_goes_backwards(void) {
     controls.throttle = 1;
     controls.has_gear = true;
     controls.gear = 3;
-    REFUSED(KKE_STATUS_INVALID, "gear", kke_vehicle_set_controls(tricycle, &controls));
+    REFUSED(KKE_ERROR_INVALID, "gear", kke_vehicle_set_controls(tricycle, &controls));
     controls.gear = -1;
     kke_vehicle_set_controls(tricycle, &controls);
     run(scene.world, 60);

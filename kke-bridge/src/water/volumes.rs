@@ -71,8 +71,9 @@ impl Waters {
                 store.set_free(host, piece);
             }
             let state = host.state(body)?;
-            if state.motion == Motion::Dynamic && !state.awake {
-                host.set_velocity(body, Velocity::ZERO)?;
+            // One that is awake starts its count to sleep again, or it could fall asleep as it begins to drop.
+            if state.motion == Motion::Dynamic {
+                host.set_velocity(body, if state.awake { state.velocity } else { Velocity::ZERO })?;
             }
         }
         store
