@@ -135,3 +135,21 @@ fn a_plank_on_ropes_holds_a_load_that_drops_on_it() {
         );
     }
 }
+
+#[test]
+fn stone_blocks_at_rest_stand_through_a_hitch() {
+    let stone = block(Kind::Stone, [0.5; 3]);
+    for dt in [0.05, 0.25, 1.0] {
+        let mut stage = Stage::<RigidWorld>::new();
+        for at in 0..100 {
+            let place = [(at % 20) as f32 * 0.6, (at / 20) as f32 * 0.5, 0.0];
+            stage.add_prop(&PropDef::new(stone.clone()).with_transform(place).with_arm_after(0.0)).unwrap();
+        }
+        stage.run(0.2);
+        let before = Vec::from_iter(stage.pieces().map(|piece| piece.transform().position));
+        assert!(!stage.is_at_rest());
+        (0..3).for_each(|_| stage.step(dt).unwrap());
+        assert_eq!(stage.pieces().count(), 100);
+        assert!(stage.pieces().zip(before).all(|(piece, was)| piece.transform().position.distance(was) < 0.005));
+    }
+}

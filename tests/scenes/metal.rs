@@ -1,8 +1,9 @@
 //! Dents and bends.
 
-use crate::models::{baked, block_mesh, turned};
+use crate::models::{baked, block_mesh, tank, turned};
 use crate::stage::{Host, Stage};
 use kke::prelude::*;
+use kke::rigid::RigidWorld;
 
 on_every_host!(
     a_dent_stays_and_the_collider_follows,
@@ -57,4 +58,20 @@ fn a_post_stands_straight_and_bends_only_under_a_hard_hit<H: Host>() {
         let top = piece.mesh().positions().iter().map(|&p| piece.transform().point(p).x).fold(0.0, f32::max) - 0.05;
         assert!(if bends { top > 0.1 } else { top < 0.002 }, "the top is {top} m over at {speed} m/s");
     }
+}
+
+#[test]
+fn drums_that_share_a_model_are_first_hit_in_one_step_on_any_number_of_threads() {
+    let hashes = [1, 2, 8].map(|threads| {
+        let drum = tank([0.6, 0.9, 0.6], 0.001);
+        let mut stage = Stage::<RigidWorld>::new();
+        for x in (0..16).map(|at| 3.0 * at as f32) {
+            stage.place(&drum, [x, 0.0, 0.0]);
+            stage.throw(10.0, [x, 0.5, -1.0], [0.0, 0.0, 20.0]);
+        }
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| stage.run(0.2));
+        assert!(stage.props().all(|prop| stage.has_given(prop)));
+        stage.state_hash()
+    });
+    assert_eq!(hashes, [hashes[0]; 3]);
 }
