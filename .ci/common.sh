@@ -17,3 +17,8 @@ debian() (
     "${root[@]}" apt-get update -qq
     "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$@" >/dev/null
 )
+
+# usage: conda_forge FOLDER PACKAGE...
+conda_forge() {
+    micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+}
