@@ -140,3 +140,18 @@ fn loose_shards_crack_under_a_weight_and_in_a_blast() {
         );
     }
 }
+
+#[test]
+fn a_cantilever_snaps_wherever_its_clamp_ends() {
+    let (mut sweep, beam) = (Sweep::default(), block(Kind::Wood, [2.0, 0.04, 0.06]));
+    for end in (0..8).map(|step| -0.86 + 0.0125 * step as f32) {
+        let mut stage = Stage::<RigidWorld>::empty();
+        let clamped = PropDef::new(beam.clone()).with_anchors([Aabb::new([-1.1, -1.0, -1.0], [end, 1.0, 1.0])]);
+        let prop = stage.add_prop(&clamped.with_arm_after(0.0)).unwrap();
+        let load = stage.add_box(150.0, [0.05, 0.02, 0.03], [0.9, 0.06, 0.0]);
+        stage.run(1.0);
+        let (fall, count) = (-stage.position(load).y, stage.count(prop));
+        sweep
+            .check(fall > 1.0 && count > 1, format!("clamped up to {end}: {count} pieces, and the load fell {fall} m"));
+    }
+}

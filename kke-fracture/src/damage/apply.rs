@@ -1,5 +1,6 @@
 //! Carrying fracture commands out.
 
+use super::bond_graph::{BondGraph, ExternalBond};
 use super::command::FractureCommand;
 use super::conditions::Conditions;
 use super::damaged::Damaged;
@@ -7,11 +8,14 @@ use super::fragment::Fragment;
 use super::slicing;
 use crate::Hit;
 use crate::bake::{Cut, PatternRevision};
-use kke_core::{Result, Vec3, check};
+use kke_core::{Aabb, Result, Vec3, check};
 use std::sync::Arc;
 
 /// A plane cuts the chunks whose middles lie within this share of their own extent from it. The rest go to one side.
 const SEVERED: f32 = 0.45;
+/// A beam snaps at its clamp, but the crack may lie just inside that. What reaches into an anchor by less than this share of
+/// the beam's length then comes out of it.
+const SOCKET: f32 = 0.05;
 
 /// Carries out commands on a copy of a fragment's graph: first those that name a bond, and then the rest in order.
 ///
@@ -120,5 +124,19 @@ fn sever(damaged: &mut Damaged, point: Vec3, normal: Vec3, conditions: &Conditio
     let chunks = damaged.graph.chunks.iter();
     let sides: Vec<bool> = chunks.map(|chunk| (chunk.mass_properties().center - point).dot(normal) > 0.0).collect();
     damaged.break_bonds(|bond| sides[bond.chunks[0] as usize] != sides[bond.chunks[1] as usize]);
+
+    let Damaged { graph: BondGraph { chunks, external, .. }, broken_external, .. } = damaged;
+    let length = chunks.iter().fold(Aabb::EMPTY, |all, chunk| all.union(&chunk.bounds())).size().dot(normal.abs());
+    let is_pulled_out = |bond: &mut ExternalBond| {
+        let outwards = if sides[bond.chunk as usize] { normal } else { -normal };
+        let mut holding =
+            conditions.anchors.iter().filter(|anchor| anchor.overlaps(&chunks[bond.chunk as usize].bounds()));
+        let is_behind = |anchor: &Aabb| {
+            let center = (anchor.center() - point).dot(outwards);
+            center < 0.0 && center + 0.5 * anchor.size().dot(normal.abs()) < SOCKET * length
+        };
+        bond.is_anchor() && holding.clone().next().is_some() && holding.all(is_behind)
+    };
+    broken_external.extend(external.extract_if(.., is_pulled_out));
     Ok(())
 }
