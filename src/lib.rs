@@ -16,6 +16,7 @@
 //! | read or push a body | [`World::transform`], [`World::apply_impulse_at`] |
 //! | add a joint or a character | [`World::add_joint`], [`World::add_character`] |
 //! | add a car, or water | [`World::add_vehicle`], [`World::add_water`] |
+//! | add a rope, a flag or a net | [`World::add_rope`], [`World::add_cloth`] |
 //! | add a ragdoll | [`RagdollPhysics`](core::RagdollPhysics) |
 //! | add rubber or jelly | [`World::add_soft_body`], [`fem`] |
 //! | make hair and tails swing | [`jiggle`] |
@@ -44,12 +45,13 @@ pub mod prelude {
     pub use crate::World;
     pub use kke_bridge::{Blade, Budgets, Charge, Damage, Event, PieceId, PropDef, PropId, Water};
     pub use kke_core::{
-        Aabb, Assets, Blast, BodyDef, BodyId, FixedClock, Groups, Material, Motion, PhysicsWorld, Quat, RagdollDef,
-        RagdollFit, RagdollPhysics, Ray, RigidHost, Shape, Stored, TetMesh, Transform, TriMesh, Vec3, Velocity,
+        Aabb, Assets, Blast, BodyDef, BodyId, ClothId, FixedClock, Groups, Material, Motion, PhysicsWorld, Quat,
+        RagdollDef, RagdollFit, RagdollPhysics, Ray, RigidHost, Shape, Stored, TetMesh, Tie, Transform, TriMesh, Vec3,
+        Velocity, Wind,
     };
-    pub use kke_fem::{SoftAsset, SoftBodyDef, SolidDef};
+    pub use kke_fem::{ClothDef, Fabric, SoftAsset, SoftBodyDef, SolidDef};
     pub use kke_fracture::{BakeOptions, Breakable, Kind, bake};
-    pub use kke_rigid::{Character, CharacterDef, Controls, JointDef, VehicleDef};
+    pub use kke_rigid::{Character, CharacterDef, Controls, JointDef, RopeDef, VehicleDef};
 }
 
 /// The code in the manual, compiled and run by `cargo test`.
@@ -81,6 +83,8 @@ mod manual {
     struct Jiggle;
     #[doc = include_str!("../docs/rigid-bodies.md")]
     struct RigidBodies;
+    #[doc = include_str!("../docs/rope-and-cloth.md")]
+    struct RopeAndCloth;
     #[doc = include_str!("../docs/tutorial.md")]
     struct Tutorial;
     #[doc = include_str!("../docs/vehicles.md")]

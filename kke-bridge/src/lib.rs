@@ -23,6 +23,7 @@
 
 #![forbid(unsafe_code)]
 
+mod cloth;
 mod coupling;
 #[doc(hidden)]
 pub mod format;

@@ -166,6 +166,15 @@ impl<H: Handle, T> Arena<H, T> {
         slots.filter_map(|(slot, index)| Some((H::from_parts(index, slot.generation), slot.value.as_mut()?)))
     }
 
+    /// Calls `work` with every value, on several threads if `split` is set.
+    pub fn for_each(&mut self, split: bool, work: impl Fn(&mut T) + Send + Sync)
+    where
+        T: Send,
+    {
+        let grain = if split { 1 } else { self.slots.len() };
+        crate::parallel::for_each(&mut self.slots, grain, |_, slot| slot.value.iter_mut().for_each(&work));
+    }
+
     /// The same handles for other values, unless `change` refuses one.
     pub fn try_map<U, E>(self, mut change: impl FnMut(H, T) -> Result<U, E>) -> Result<Arena<H, U>, E> {
         let slots = self.slots.into_iter().zip(0..).map(|(Slot { generation, value }, index)| {

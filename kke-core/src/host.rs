@@ -2,7 +2,7 @@
 
 use crate::{
     Aabb, BodyDef, BodyId, CharacterModel, CharacterMotion, Groups, JointModel, MassProperties, Material, Motion,
-    PhysicsWorld, Result, Shape, SoftFace, Transform, Velocity,
+    PhysicsWorld, Result, Shape, SoftFace, Transform, Velocity, Wind,
 };
 use glam::Vec3;
 
@@ -268,6 +268,18 @@ pub trait RigidHost: PhysicsWorld {
     /// given in `body`'s frame. Every heir has that same frame.
     fn move_joints(&mut self, body: BodyId, _heir: &mut dyn FnMut(Vec3) -> BodyId) -> Result<()> {
         self.state(body).map(|_| ())
+    }
+
+    /// Tells an engine that has ropes of the wind.
+    #[doc(hidden)]
+    fn set_wind(&mut self, _wind: Wind) -> Result<()> {
+        Ok(())
+    }
+
+    /// Parts the engine's ropes wherever `crossing` gives a share of the way along a link. Returns how many it parted.
+    #[doc(hidden)]
+    fn cut_ropes(&mut self, _groups: Groups, _crossing: &dyn Fn([Vec3; 2]) -> Option<f32>) -> usize {
+        0
     }
 
     /// Appends the characters of kke-rigid's controller, in the order of their bodies.

@@ -29,8 +29,10 @@ mod skeleton;
 mod stats;
 mod stored;
 mod tet_mesh;
+mod tie;
 mod transform;
 mod tri_mesh;
+mod wind;
 mod world;
 
 pub mod limits;
@@ -45,7 +47,7 @@ pub use host::{BodyState, Contact, JointLoad, RigidHost, ShapePart, Touch};
 pub use joint_model::{JointAxis, JointDrive, JointModel};
 pub use mass::MassProperties;
 pub use material::Material;
-pub use query::{AnyBody, BallId, Blast, BodyId, Groups, JellyId, Ray, RayHit, SoftBodyId};
+pub use query::{AnyBody, BallId, Blast, BodyId, ClothId, Groups, JellyId, Ray, RayHit, SoftBodyId};
 pub use ragdoll::{
     RagdollBlend, RagdollDef, RagdollFit, RagdollId, RagdollJoint, RagdollLimit, RagdollPart, RagdollPhysics,
     best_ragdoll_provider,
@@ -56,8 +58,10 @@ pub use skeleton::{BodyPlan, BoneRoles, BoneTransform, Limb, Pose, Side, Skeleto
 pub use stats::{Limit, Stats};
 pub use stored::{Asset, AssetId, Assets, LoadError, Stored};
 pub use tet_mesh::TetMesh;
+pub use tie::Tie;
 pub use transform::{Transform, Velocity};
 pub use tri_mesh::TriMesh;
+pub use wind::Wind;
 pub use world::{PhysicsWorld, blast_all, query_bounds_all, raycast_all, stats_all};
 
 // What follows serves the other kke crates. It is not covered by the promise of a stable API.
@@ -91,4 +95,5 @@ pub use {
     skeleton::BoneName,
     state_hash::StateHash,
     stats::PhaseTimer,
+    wind::AIR_DENSITY,
 };

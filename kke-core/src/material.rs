@@ -44,6 +44,8 @@ impl Material {
     pub const RUBBER: Self = Self::elastic(1100.0, 1e6, 0.47).surface(0.9, 0.6);
     /// Firm gelatine.
     pub const JELLY: Self = Self::elastic(1000.0, 1e4, 0.45).surface(0.6, 0.1);
+    /// Laid rope of a natural fibre, over its whole section. One 2 cm thick weighs 0.25 kg a metre and bears 31 kN.
+    pub const ROPE: Self = Self { strength: 1e8, ..Self::elastic(800.0, 1e9, 0.3).surface(0.7, 0.0) };
 
     /// A material that neither cracks nor yields, from kg/m³, Young's modulus in Pa and Poisson's ratio.
     pub const fn elastic(density: f32, young: f32, poisson: f32) -> Self {

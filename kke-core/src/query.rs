@@ -23,6 +23,11 @@ crate::handle!(
     BallId,
     "ball"
 );
+crate::handle!(
+    /// Names a cloth.
+    ClothId,
+    "cloth"
+);
 
 /// A body of any world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,6 +41,8 @@ pub enum AnyBody {
     Jelly(JellyId),
     /// A ball among jellies.
     Ball(BallId),
+    /// A cloth.
+    Cloth(ClothId),
 }
 
 impl From<BodyId> for AnyBody {
@@ -50,6 +57,12 @@ impl From<SoftBodyId> for AnyBody {
     }
 }
 
+impl From<ClothId> for AnyBody {
+    fn from(cloth: ClothId) -> Self {
+        Self::Cloth(cloth)
+    }
+}
+
 impl AnyBody {
     /// The handle, if this is a rigid body.
     pub fn rigid(self) -> Option<BodyId> {
@@ -59,6 +72,11 @@ impl AnyBody {
     /// The handle, if this is a finite-element body.
     pub fn soft(self) -> Option<SoftBodyId> {
         if let Self::Soft(body) = self { Some(body) } else { None }
+    }
+
+    /// The handle, if this is a cloth.
+    pub fn cloth(self) -> Option<ClothId> {
+        if let Self::Cloth(cloth) = self { Some(cloth) } else { None }
     }
 }
 

@@ -213,6 +213,35 @@ impl TriMesh {
         Aabb::of_points(self.corners().flatten())
     }
 
+    /// A rectangle in the plane of X and Y that faces +Z, of so many cells along each, with UVs from 0 to 1.
+    pub fn grid(half_extents: impl Into<Vec2>, cells: [u32; 2]) -> Result<Self> {
+        let (half, [columns, rows]) = (half_extents.into(), cells);
+        check::positive("a half extent", half.x).and(check::positive("a half extent", half.y))?;
+        let count = (columns as usize).saturating_mul(rows as usize);
+        check::not_empty("the grid", count).and(check::at_most("cells", count, limits::TRIANGLES / 2))?;
+        let share = |column: u32, row: u32| Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
+        let uvs = Vec::from_iter((0..=rows).flat_map(|row| (0..=columns).map(move |column| share(column, row))));
+        let triangles = (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row])).flat_map(|[x, y]| {
+            let [a, b, c, d] = [[x, y], [x, y + 1], [x + 1, y + 1], [x + 1, y]].map(|[x, y]| y * (columns + 1) + x);
+            // Diagonals that alternate favour no direction.
+            if (x + y) % 2 == 0 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
+        });
+        let positions = uvs.iter().map(|uv| ((uv * 2.0 - 1.0) * half * Vec2::new(1.0, -1.0)).extend(0.0));
+        Self::new(positions, triangles)?.with_uvs(uvs.iter().copied())
+    }
+
+    /// For each vertex, a number that it shares with those at the same place, to a hundredth of a millimetre. The numbers
+    /// count up from zero in the order of first use.
+    #[doc(hidden)]
+    pub fn welded(&self) -> Vec<u32> {
+        let mut numbers = std::collections::BTreeMap::new();
+        let number = |position: &Vec3| {
+            let next = numbers.len() as u32;
+            *numbers.entry(position.to_array().map(|along| libm::round(f64::from(along) * 1e5) as i64)).or_insert(next)
+        };
+        self.positions.iter().map(number).collect()
+    }
+
     /// A flat-shaded box around the origin, each face mapped to the whole texture.
     pub fn cuboid(half_extents: impl Into<Vec3>) -> Result<Self> {
         const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];

@@ -1,4 +1,4 @@
-//! Tetrahedral deformables and stress models, from jelly to steel, with nothing to tune.
+//! Tetrahedral deformables and stress models, from jelly to steel, and cloth, with nothing to tune.
 //!
 //! ```
 //! use kke_fem::{Material, PhysicsWorld, Shape, ShapeDef, SoftAsset, SoftBodyDef, SoftWorld, SolidDef, TetMesh};
@@ -24,12 +24,14 @@
 //! | have contacts, attachments, cracks, sleep and ragdolls | [`SoftWorld`] |
 //! | meet a level or a rigid engine | [`ShapeDef`], [`Support`], [`ShapeImpulse`] |
 //! | draw a finer mesh | [`Embedding`] |
+//! | step a flag, a curtain or a net | [`Cloth`], [`ClothSolver`] |
 //! | ask what a load or a blow does to a rigid thing | [`StressModel`] |
 
 #![forbid(unsafe_code)]
 
 mod asset;
 mod body;
+mod cloth;
 mod collision;
 mod deformation;
 mod factor;
@@ -48,6 +50,9 @@ pub mod format;
 
 pub use asset::SoftAsset;
 pub use body::{Embedding, SoftBody, SoftBodyDef};
+pub use cloth::{
+    Cloth, ClothCollider, ClothDef, ClothPush, ClothSolver, ClothSurroundings, Fabric, Flow, Layer, Pin, Reaction,
+};
 pub use free_step::{ContactManifold, Counterpart, MeshPoint, RigidProxy, SoftContact, SoftSolver};
 pub use solid::{Element, SolidDef};
 pub use stress::Stress;

@@ -2,7 +2,13 @@
 
 use crate::joint::JointId;
 use crate::vehicle::VehicleId;
-use kke_core::{BodyId, Contact};
+use kke_core::{BodyId, Contact, Vec3};
+
+kke_core::handle!(
+    /// Names a rope.
+    RopeId,
+    "rope"
+);
 
 /// Something that happened in a step, or through an edit before it. A body that it names may since have been removed.
 ///
@@ -55,6 +61,14 @@ pub enum RigidEvent {
         wheel: u32,
         /// The body that it is now. Draw the wheel's mesh at its transform.
         body: BodyId,
+    },
+    /// A rope has snapped or been cut, or has been torn from a tie.
+    #[non_exhaustive]
+    RopeParted {
+        /// The rope.
+        rope: RopeId,
+        /// Where, in world space.
+        point: Vec3,
     },
 }
 

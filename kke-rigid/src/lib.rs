@@ -1,4 +1,4 @@
-//! Rigid bodies for games, built for rubble: shapes, joints, ragdolls, a character controller and queries.
+//! Rigid bodies for games, built for rubble: shapes, joints, ropes, ragdolls, a character controller and queries.
 //!
 //! ```
 //! use kke_rigid::{BodyDef, Material, RigidWorld, Shape, Vec3};
@@ -43,6 +43,7 @@ mod pipeline;
 mod query;
 mod ragdoll;
 mod rest;
+mod rope;
 mod scene;
 mod settings;
 mod sleep;
@@ -62,10 +63,11 @@ pub use character::{Character, CharacterDef, Ground, Push};
 pub use collide::ShapePart;
 pub use contact_points::{ContactPoint, contact_points};
 pub use debug::{DebugLine, DebugView};
-pub use events::RigidEvent;
+pub use events::{RigidEvent, RopeId};
 pub use joint::{JointDef, JointId, JointKind, JointState, Motor};
 pub use pipeline::Pipeline;
 pub use query::{BodyPoint, Filter, ShapeHit};
+pub use rope::{Rope, RopeDef, RopeSkin};
 pub use settings::RigidSettings;
 pub use vehicle::{Controls, Engine, Tyre, Vehicle, VehicleDef, VehicleId, Wheel, WheelContact, WheelDef};
 pub use world::RigidWorld;
@@ -74,5 +76,5 @@ pub use world::RigidWorld;
 pub use kke_core::{
     self as core, Aabb, Blast, BodyDef, BodyId, BodyState, Contact, Error, Groups, LockedAxes, MassProperties,
     Material, Motion, PhysicsWorld, Quat, RagdollDef, RagdollFit, RagdollId, RagdollPhysics, Ray, RayHit, Result,
-    RigidHost, Shape, Transform, Vec3, Velocity, glam,
+    RigidHost, Shape, Tie, Transform, Vec3, Velocity, Wind, glam,
 };

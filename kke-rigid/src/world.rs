@@ -4,11 +4,12 @@ use crate::body::{Bodies, Body, BodyArrays, BodyColumns, BodyRecord, Slot, Trian
 use crate::collide::ShapePart;
 use crate::debug::{self, DebugLine, DebugView};
 use crate::edit::{bodies, forces, joints};
-use crate::events::RigidEvent;
+use crate::events::{RigidEvent, RopeId};
 use crate::joint::{JointDef, JointId, JointState, Motor};
 use crate::pipeline::Pipeline;
 use crate::query::{BodyPoint, Filter, Queries, QueryBuffers, ShapeHit};
 use crate::ragdoll::Ragdoll;
+use crate::rope::{Rope, RopeDef, Ropes};
 use crate::scene::Scene;
 use crate::settings::RigidSettings;
 use crate::sleep::wake;
@@ -17,8 +18,8 @@ use crate::step::{SHORTEST_STEP, Stepper};
 use crate::vehicle::{Controls, Fleet, Vehicle, VehicleDef, VehicleId};
 use kke_core::{
     Aabb, Arena, Blast, BodyDef, BodyId, BodyState, Contact, Error, Groups, LockedAxes, MassProperties, Material,
-    Motion, RagdollId, Ray, RayHit, Result, Shape, StateHash, Touch, Transform, Vec3, Velocity, check, geometry,
-    parallel,
+    Motion, RagdollId, Ray, RayHit, Result, Shape, StateHash, Tie, Touch, Transform, Vec3, Velocity, Wind, check,
+    geometry, parallel,
 };
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -32,6 +33,7 @@ pub struct RigidWorld {
     pub(crate) state: BodyColumns,
     pub(crate) ragdolls: Arena<RagdollId, Ragdoll>,
     pub(crate) fleet: Fleet,
+    pub(crate) ropes: Ropes,
     /// By the body of each character.
     pub(crate) stand_ins: BTreeMap<BodyId, StandIn>,
     pub(crate) query_buffers: QueryBuffers,
@@ -65,10 +67,18 @@ impl RigidWorld {
     /// Keep `dt` the same from step to step; [`FixedClock`](kke_core::FixedClock) does that for any frame rate.
     pub fn step(&mut self, dt: f32) -> Result<()> {
         check::time_step(dt)?;
-        if dt >= SHORTEST_STEP && !self.fleet.vehicles.is_empty() {
+        if dt < SHORTEST_STEP {
+            return self.pipeline.step(&mut self.state.arrays(), dt);
+        }
+        if !self.fleet.vehicles.is_empty() {
             self.drive(dt);
         }
-        self.pipeline.step(&mut self.state.arrays(), dt)
+        self.ropes.blow(&mut self.pipeline.scene, &self.state.arrays(), dt);
+        self.pipeline.step(&mut self.state.arrays(), dt)?;
+        if !self.ropes.all.is_empty() {
+            self.snap_ropes(dt);
+        }
+        Ok(())
     }
 
     /// What happened in the last step, in an order that is the same in every run.
@@ -601,6 +611,81 @@ impl RigidWorld {
     }
 }
 
+/// # Ropes
+impl RigidWorld {
+    /// Adds a rope, with its ties.
+    pub fn add_rope(&mut self, def: &RopeDef) -> Result<RopeId> {
+        def.validate()?;
+        self.reserve_rows(def.link_count() + 1);
+        let rope = self.edit(|scene, state| Rope::add(scene, state, def))?;
+        Ok(self.ropes.all.insert(rope))
+    }
+
+    /// Removes a rope with all its strands, and lets go of what it held.
+    pub fn remove_rope(&mut self, rope: RopeId) -> Result<()> {
+        self.ropes.all.remove(rope)?.remove(&mut self.pipeline.scene, &mut self.state.arrays())
+    }
+
+    /// Every rope.
+    pub fn ropes(&self) -> impl Iterator<Item = RopeId> {
+        self.ropes.all.iter().map(|(id, _)| id)
+    }
+
+    /// A rope, with its links.
+    pub fn rope(&self, rope: RopeId) -> Result<&Rope> {
+        self.ropes.all.get(rope)
+    }
+
+    /// The rope that a body is a link of, if it is one.
+    pub fn rope_of(&self, body: BodyId) -> Option<RopeId> {
+        self.ropes.all.iter().find(|(_, rope)| rope.links.contains(&body)).map(|(id, _)| id)
+    }
+
+    /// Replaces `segments` by the two ends of each link, in order. Where one does not start at the end of the one before,
+    /// the rope has parted.
+    pub fn rope_segments(&self, rope: RopeId, segments: &mut Vec<[Vec3; 2]>) -> Result<()> {
+        let rope = self.rope(rope)?;
+        segments.clear();
+        rope.segments(&self.pipeline.scene, &self.all_bodies(), segments);
+        Ok(())
+    }
+
+    /// The most that any part of a rope bore in the last step, in N.
+    pub fn rope_tension(&self, rope: RopeId) -> Result<f32> {
+        Ok(self.rope(rope)?.tautest(&self.pipeline.scene).map_or(0.0, |(_, tension)| tension))
+    }
+
+    /// Ties a rope where it is now. Remove the joint to untie it.
+    pub fn tie_rope(&mut self, rope: RopeId, tie: &Tie) -> Result<JointId> {
+        self.reserve_rows(1);
+        self.ropes.all.get_mut(rope)?.tie(&mut self.pipeline.scene, &mut self.state.arrays(), tie)
+    }
+
+    /// Cuts the ropes of these groups wherever `crossing` gives a share of the way along a line, at the nearest end of a link.
+    /// Returns how many ropes it parted.
+    pub fn cut_ropes(&mut self, groups: Groups, crossing: impl Fn([Vec3; 2]) -> Option<f32>) -> usize {
+        self.ropes.cut(&mut self.pipeline.scene, &mut self.state.arrays(), groups, &crossing)
+    }
+
+    /// Sets the wind that blows on ropes. A change wakes them.
+    pub fn set_wind(&mut self, wind: Wind) -> Result<()> {
+        wind.validate()?;
+        if std::mem::replace(&mut self.ropes.wind, wind) != wind {
+            let links = Vec::from_iter(self.ropes.all.iter().flat_map(|(_, rope)| &rope.links).copied());
+            links.into_iter().for_each(|link| _ = self.wake(link));
+        }
+        Ok(())
+    }
+
+    fn snap_ropes(&mut self, dt: f32) {
+        let mut ropes = std::mem::take(&mut self.ropes);
+        for snap in ropes.find_snaps(&self.pipeline.scene, &self.queries(), dt) {
+            self.edit(|scene, state| ropes.snap(scene, state, snap));
+        }
+        self.ropes = ropes;
+    }
+}
+
 impl RigidWorld {
     pub(crate) fn from_parts(scene: Scene, stepper: Stepper, state: BodyColumns) -> Self {
         Self {
@@ -608,6 +693,7 @@ impl RigidWorld {
             state,
             ragdolls: Arena::default(),
             fleet: Fleet::default(),
+            ropes: Ropes::default(),
             stand_ins: BTreeMap::new(),
             query_buffers: QueryBuffers::default(),
         }

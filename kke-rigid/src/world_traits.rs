@@ -10,7 +10,7 @@ use crate::world::RigidWorld;
 use kke_core::{
     Aabb, AnyBody, Blast, BodyDef, BodyId, BodyState, CharacterModel, CharacterMotion, Contact, Groups, JointModel,
     Limit, MassProperties, Material, Motion, PhysicsWorld, RagdollDef, RagdollId, RagdollPhysics, Ray, RayHit, Result,
-    RigidHost, Shape, SoftFace, Stats, Touch, Transform, Vec3, Velocity, check,
+    RigidHost, Shape, SoftFace, Stats, Touch, Transform, Vec3, Velocity, Wind, check,
 };
 
 impl PhysicsWorld for RigidWorld {
@@ -173,6 +173,14 @@ impl RigidHost for RigidWorld {
 
     fn move_joints(&mut self, body: BodyId, successor: &mut dyn FnMut(Vec3) -> BodyId) -> Result<()> {
         self.move_joints(body, successor)
+    }
+
+    fn set_wind(&mut self, wind: Wind) -> Result<()> {
+        self.set_wind(wind)
+    }
+
+    fn cut_ropes(&mut self, groups: Groups, crossing: &dyn Fn([Vec3; 2]) -> Option<f32>) -> usize {
+        self.cut_ropes(groups, crossing)
     }
 
     fn characters(&self, found: &mut Vec<CharacterModel>) {

@@ -5,7 +5,7 @@ use kke_core::{
     Aabb, AnyBody, BodyDef, BodyId, BodyState, Contact, Error, Groups, LockedAxes, MassProperties, Material, Motion,
     RagdollId, Result, RigidHost, Shape, SoftBodyId, Transform, Vec3, Velocity,
 };
-use kke_fem::{AttachmentDef, AttachmentId, SoftBody, SoftBodyDef};
+use kke_fem::{AttachmentDef, AttachmentId, Cloth, SoftBody, SoftBodyDef};
 use kke_rigid::{
     Character, CharacterDef, Controls, JointDef, JointId, JointState, Motor, Vehicle, VehicleDef, VehicleId,
 };
@@ -21,6 +21,9 @@ impl Engine {
         match body.into() {
             AnyBody::Rigid(body) => Ok(Self::Rigid(body)),
             AnyBody::Soft(body) => Ok(Self::Soft(body)),
+            AnyBody::Cloth(_) => {
+                Err(Error::Invalid { what: "the body", reason: "a cloth has no one place, speed or material" })
+            }
             _ => Err(Error::Invalid { what: "the body", reason: "jellies and their balls are in a `JellyWorld`" }),
         }
     }
@@ -78,6 +81,10 @@ impl<H: RigidHost> World<H> {
 
     /// What a body collides with.
     pub fn groups(&self, body: impl Into<AnyBody>) -> Result<Groups> {
+        let body = body.into();
+        if let Some(cloth) = body.cloth() {
+            return self.cloth(cloth).map(Cloth::groups);
+        }
         match Engine::of(body)? {
             Engine::Rigid(body) => self.host().groups(body),
             Engine::Soft(body) => self.soft().body(body).map(SoftBody::groups),
@@ -86,6 +93,10 @@ impl<H: RigidHost> World<H> {
 
     /// Changes what a body collides with.
     pub fn set_groups(&mut self, body: impl Into<AnyBody>, groups: Groups) -> Result<()> {
+        let body = body.into();
+        if let Some(cloth) = body.cloth() {
+            return self.bridge.cloth_mut(cloth).map(|cloth| cloth.set_groups(groups));
+        }
         match Engine::of(body)? {
             Engine::Rigid(body) => self.host_mut().set_groups(body, groups),
             Engine::Soft(body) => self.soft_mut().set_groups(body, groups),
@@ -94,6 +105,10 @@ impl<H: RigidHost> World<H> {
 
     /// Whether a body is asleep. One that is static, kinematic or inactive never is.
     pub fn is_asleep(&self, body: impl Into<AnyBody>) -> Result<bool> {
+        let body = body.into();
+        if let Some(cloth) = body.cloth() {
+            return self.bridge.is_cloth_asleep(cloth);
+        }
         match Engine::of(body)? {
             Engine::Rigid(body) => self.host().state(body).map(|state| state.motion == Motion::Dynamic && !state.awake),
             Engine::Soft(body) => self.soft().is_asleep(body),
@@ -110,6 +125,10 @@ impl World {
 
     /// A box around a body, in world space.
     pub fn bounds(&self, body: impl Into<AnyBody>) -> Result<Aabb> {
+        let body = body.into();
+        if let Some(cloth) = body.cloth() {
+            return self.cloth(cloth).map(Cloth::bounds);
+        }
         match Engine::of(body)? {
             Engine::Rigid(body) => self.host().bounds(body),
             Engine::Soft(body) => self.soft().body(body).map(SoftBody::bounds),
@@ -118,6 +137,10 @@ impl World {
 
     /// The game's number for a body. That of a piece is its prop's.
     pub fn user_data(&self, body: impl Into<AnyBody>) -> Result<u64> {
+        let body = body.into();
+        if let Some(cloth) = body.cloth() {
+            return self.cloth(cloth).map(Cloth::user_data);
+        }
         match Engine::of(body)? {
             Engine::Rigid(body) => self.host().user_data(body),
             Engine::Soft(body) => self.soft().body(body).map(SoftBody::user_data),
@@ -126,6 +149,10 @@ impl World {
 
     /// Wakes a body, and all that sleep with it.
     pub fn wake(&mut self, body: impl Into<AnyBody>) -> Result<()> {
+        let body = body.into();
+        if let Some(cloth) = body.cloth() {
+            return self.bridge.cloth_mut(cloth).map(Cloth::wake);
+        }
         match Engine::of(body)? {
             Engine::Rigid(body) => self.host_mut().wake(body),
             Engine::Soft(body) => self.soft_mut().wake(body),
@@ -139,6 +166,10 @@ impl World {
         impulse: impl Into<Vec3>,
         point: impl Into<Vec3>,
     ) -> Result<()> {
+        let body = body.into();
+        if let Some(cloth) = body.cloth() {
+            return self.bridge.cloth_mut(cloth)?.apply_impulse_at(impulse.into(), point.into());
+        }
         match Engine::of(body)? {
             Engine::Rigid(body) => self.host_mut().apply_impulse_at(body, impulse, point),
             Engine::Soft(body) => self.soft_mut().apply_impulse_at(body, impulse, point),

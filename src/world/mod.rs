@@ -1,6 +1,7 @@
 //! Everything wired together: the world as a whole, and the questions that it answers.
 
 mod bodies;
+mod fabrics;
 mod props;
 mod traits;
 
@@ -224,8 +225,14 @@ impl World {
         self.host().debug_lines(view, lines);
     }
 
-    /// The first deformable that the filter accepts, if it is nearer than `rigid`, and otherwise `rigid`.
+    /// The first deformable or cloth that the filter accepts, if it is nearer than `rigid`, and otherwise `rigid`.
     fn nearer_deformable(&self, ray: &Ray, filter: &Filter<'_>, rigid: Option<RayHit>) -> Option<RayHit> {
+        let cloths = self.cloths().filter_map(|id| {
+            let cloth = self.cloth(id).ok().filter(|cloth| filter.dynamic && filter.groups.meets(cloth.groups()))?;
+            let (distance, normal) = ray.accepts(id.into(), cloth.groups()).then(|| cloth.raycast(ray))??;
+            Some(RayHit::new(ray, id.into(), distance, normal))
+        });
+        let rigid = rigid.into_iter().chain(cloths).min_by(|a, b| a.distance.total_cmp(&b.distance));
         let (reach, mut rest, mut start) = (rigid.map_or(ray.max_distance, |hit| hit.distance), *ray, 0.0);
         while filter.dynamic
             && start <= reach

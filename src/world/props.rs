@@ -192,7 +192,7 @@ impl<H: RigidHost> World<H> {
         self.bridge.cut(piece, blade)
     }
 
-    /// Cuts every piece that the blade reaches now, and returns how many that was.
+    /// Cuts every piece, rope and cloth that the blade reaches now, and returns how many that was.
     pub fn cut_all(&mut self, blade: &Blade) -> Result<usize> {
         self.bridge.cut_all(blade)
     }

@@ -83,6 +83,16 @@ fn a_steady_step_with_props_and_deformables_allocates_nothing() {
 }
 
 #[test]
+fn a_steady_step_with_rope_and_cloth_allocates_nothing() {
+    assert_steady(false, |stage| {
+        let sheet = ClothDef::new(TriMesh::grid([0.5; 2], [10; 2]).unwrap()).with_transform([0.0, 0.4, 0.0]);
+        stage.add_cloth(&sheet.with_ties([Tie::at([-0.5, 0.9, 0.0])]).with_self_collision(true)).unwrap();
+        stage.add_rope(&RopeDef::between(Tie::at([3.0, 2.0, 0.0]), Tie::at([5.0, 2.0, 0.0]), 0.5)).unwrap();
+        stage.set_wind(Wind::new([5.0, 0.0, 3.0])).unwrap();
+    });
+}
+
+#[test]
 fn a_step_in_which_everything_sleeps_allocates_nothing() {
     assert_steady(true, |stage| {
         props(stage);

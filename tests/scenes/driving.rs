@@ -6,7 +6,7 @@ use kke::prelude::*;
 use kke::rigid::{RigidWorld, VehicleId};
 
 /// Wheels for a chassis whose underside is 0.25 m over the ground at `floor` in its frame, facing +X.
-fn add_wheels(stage: &mut Stage<RigidWorld>, chassis: BodyId, floor: f32) -> VehicleId {
+pub fn add_wheels(stage: &mut Stage<RigidWorld>, chassis: BodyId, floor: f32) -> VehicleId {
     let mut def =
         VehicleDef::car(chassis, [0.78, floor + 0.08, 1.35], [0.78, floor + 0.08, -1.35], 0.33).with_forward(Vec3::X);
     def.wheels
@@ -15,7 +15,7 @@ fn add_wheels(stage: &mut Stage<RigidWorld>, chassis: BodyId, floor: f32) -> Veh
     stage.add_vehicle(&def).unwrap()
 }
 
-fn cruise(stage: &mut Stage<RigidWorld>, car: VehicleId, speed: f32, seconds: f32) {
+pub fn cruise(stage: &mut Stage<RigidWorld>, car: VehicleId, speed: f32, seconds: f32) {
     for _ in 0..(seconds / stage.dt) as usize {
         let throttle = (speed - stage.vehicle(car).unwrap().speed()).clamp(0.0, 1.0);
         stage.set_controls(car, Controls::new().with_throttle(throttle)).unwrap();

@@ -3,5 +3,6 @@
 mod damage;
 mod facts;
 mod golden;
+mod outdoors;
 mod samples;
 mod scenes;

@@ -43,6 +43,7 @@ macro_rules! for_each_sample {
         $function::<jiggle::Jelly>();
         $function::<jiggle::JellyWorld>();
         $function::<World>();
+        $function::<$crate::outdoors::Outdoors>();
         $function::<bridge::Recording>();
         $function::<bridge::BreakCommand>();
         $function::<bridge::PropState>();

@@ -21,6 +21,7 @@ pub fn report() -> String {
     results.extend(bakes.map(|kind| (format!("breaking-{}", kind.id()), scenes::breaking(kind))));
     results.push(("cutting".into(), scenes::cutting()));
     results.push(("driving".into(), scenes::driving()));
+    results.push(("fabrics".into(), scenes::fabrics()));
     results.push(("coupled".into(), scenes::coupled()));
     let line = |(name, hash): (String, Hash)| format!("{name} {:016x}\n", hash.expect("the scene is valid"));
     results.into_iter().map(line).collect()

@@ -137,6 +137,24 @@ pub fn driving() -> Hash {
     Ok(world.state_hash())
 }
 
+/// A sheet on a rope that catches a ball in the wind, and is cut.
+pub fn fabrics() -> Hash {
+    let mut world = World::new();
+    world.add_body(&ground())?;
+    world.set_wind(Wind::new([3.0, 0.0, 4.0]))?;
+    let rope =
+        world.add_rope(&RopeDef::new([[1.5, 2.0, 0.0], [0.5, 1.5, 0.0]]).with_ties([Tie::at([1.5, 2.0, 0.0])]))?;
+    let end = world.rope(rope)?.links()[5];
+    let ties = [Tie::at([-0.5, 1.5, 0.0]), Tie::at([-0.5, 0.5, 0.0]), Tie::at([0.5, 1.5, 0.0]).with_body(end)];
+    let sheet = ClothDef::new(TriMesh::grid([0.5; 2], [10; 2])?).with_transform(Vec3::Y).with_self_collision(true);
+    world.add_cloth(&sheet.with_ties(ties))?;
+    world.add_body(&BodyDef::new(Shape::sphere(0.1)).with_transform([-0.2, 1.3, -0.3]).with_velocity(Vec3::Z * 4.0))?;
+    run(&mut world, 30)?;
+    world.cut_all(&Blade::plane([0.1, 1.0, 0.0], [1.0, 0.2, 0.0]))?;
+    run(&mut world, 30)?;
+    Ok(world.state_hash())
+}
+
 /// A rubber ball that lands on a prop.
 pub fn coupled() -> Hash {
     let mut world = World::new();

@@ -1,7 +1,7 @@
 //! Handing the host what the deformables did to its bodies.
 
 use super::mirrors::{Mirror, Mirrors};
-use kke_core::{BodyId, Motion, Result, RigidHost, SoftBodyId, Transform, Vec3};
+use kke_core::{AnyBody, BodyId, Motion, Result, RigidHost, Transform, Vec3};
 use kke_fem::{ShapeDef, SoftWorld};
 use kke_fracture::Islands;
 
@@ -12,11 +12,11 @@ const MOST_BORNE: f32 = 60.0;
 /// The same for a jointed body that is not stiffened. Above this, joints stretch so far that they throw the load off.
 const MOST_BORNE_BY_JOINTS: f32 = 200.0;
 
-/// What one deformable gave one rigid body in a step, over one patch of contact.
+/// What one deformable or cloth gave one rigid body in a step, over one patch of contact.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SoftPush {
     pub body: BodyId,
-    pub by: SoftBodyId,
+    pub by: AnyBody,
     /// The centre of pressure, in the rigid body's frame, since the host moves that before the push is read.
     pub local_point: Vec3,
     /// Into the rigid body.
@@ -121,7 +121,7 @@ impl Mirror {
         let own = all[all.partition_point(|contact| contact.shape < self.shape)..].iter();
         own.take_while(|contact| contact.shape == self.shape).map(move |contact| SoftPush {
             body: self.body,
-            by: contact.body,
+            by: contact.body.into(),
             local_point: self.state.transform.local_point(contact.point),
             normal: contact.normal,
             impulse: contact.impulse * scale,

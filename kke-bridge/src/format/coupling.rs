@@ -34,7 +34,7 @@ record!(CouplingSettings {
 record!(SoftPush {
     1: body,
     2: impulse,
-    5: by = SoftBodyId::from_bits(u64::MAX),
+    5: by = SoftBodyId::from_bits(u64::MAX).into(),
     6: local_point = Vec3::ZERO,
     7: normal = Vec3::ZERO,
     8: approach_speed = 0.0

@@ -19,6 +19,7 @@ record!(enum Event {
     6 => RubbleBecameSoft { 1: body, 2: soft },
     7 => SoftRubbleRemoved(1: body),
     8 => PropLost(1: prop),
+    9 => ClothTorn(1: cloth),
 });
 record!(Break {
     1: prop,

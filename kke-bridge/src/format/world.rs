@@ -2,6 +2,7 @@
 
 use super::props::SavedProps;
 use super::v1;
+use crate::cloth::{Cloths, Hung};
 use crate::water::Waters;
 use crate::{Bridge, Water, WaterId};
 use kke_core::codec::{Decode, Decoder, Encode, Encoder, Read, within_limits};
@@ -9,6 +10,8 @@ use kke_core::{Aabb, PhaseTimer, RigidHost, Stored, record, stored_handles};
 
 stored_handles!(WaterId);
 record!(Waters { 1: volumes; buffers });
+record!(Cloths { 1: all, 2: wind; buffers });
+record!(Hung { 1: cloth, 2: asleep_among, 3: markers, 4: loads; work });
 record!(Water { 1: bounds, 2: current, 3: density, 4: drag, 5: groups } where |water: &mut Water| {
     let [min, max] = [water.bounds.min, water.bounds.max].map(|corner| within_limits(corner.into()).position);
     water.with_bounds(Aabb::new(min, max)).validate()
@@ -28,6 +31,7 @@ impl<H: RigidHost + Stored> Encode for Bridge<H> {
             coupling,
             handover,
             waters,
+            cloths,
             fields,
             events,
             commands,
@@ -46,6 +50,7 @@ impl<H: RigidHost + Stored> Encode for Bridge<H> {
             out.field(8, commands);
             out.field(9, gravity);
             out.field(10, waters);
+            out.field(11, cloths);
         });
     }
 }
@@ -55,13 +60,27 @@ impl<H: RigidHost + Stored> Decode for Bridge<H> {
         input.begin_record()?;
         record!(@fields input World {
             1: props, 2: host, 3: soft, 4: coupling, 5: handover, 6: fields, 7: events, 8: commands, 9: gravity = None,
-            10: waters = Waters::default(),
+            10: waters = Waters::default(), 11: cloths = Cloths::default(),
         });
         let (host, soft): (H, kke_fem::SoftWorld) = (host, soft);
         let props = SavedProps::restore(props, &host, &soft)?;
         // With none, the host's gravity rules.
         let gravity = Option::unwrap_or(gravity, soft.settings().gravity);
         let (host_steps, timer) = (host.step_count(), PhaseTimer::default());
-        Ok(Self { host, soft, props, coupling, handover, waters, fields, events, commands, gravity, host_steps, timer })
+        Ok(Self {
+            host,
+            soft,
+            props,
+            coupling,
+            handover,
+            waters,
+            cloths,
+            fields,
+            events,
+            commands,
+            gravity,
+            host_steps,
+            timer,
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! What a step did to the breakables.
 
 use crate::{PieceId, PropId};
-use kke_core::{AnyBody, BodyId, SoftBodyId, Vec3};
+use kke_core::{AnyBody, BodyId, ClothId, SoftBodyId, Vec3};
 use kke_fracture::Kind;
 
 /// Something that happened to a prop or a piece. Events come in the order in which they happened.
@@ -38,6 +38,8 @@ pub enum Event {
     SoftRubbleRemoved(BodyId),
     /// A prop fell out of the world, or its body was taken from the host. It can be restored.
     PropLost(PropId),
+    /// A cloth tore, was cut, or was torn from a tie. Upload its mesh again.
+    ClothTorn(ClothId),
 }
 
 /// What a load did to a piece.

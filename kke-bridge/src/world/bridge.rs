@@ -1,5 +1,6 @@
 //! The bridge's parts, and what a game reads from it.
 
+use crate::cloth::Cloths;
 use crate::coupling::{Coupling, Handover};
 use crate::props::Props;
 use crate::water::Waters;
@@ -25,6 +26,7 @@ pub struct Bridge<H> {
     pub(crate) coupling: Coupling,
     pub(crate) handover: Handover,
     pub(crate) waters: Waters,
+    pub(crate) cloths: Cloths,
     pub(crate) fields: Vec<Field>,
     pub(crate) events: Vec<Event>,
     pub(crate) commands: Vec<BreakCommand>,
@@ -42,8 +44,22 @@ impl<H: RigidHost> Bridge<H> {
         let (mut soft, gravity, host_steps) = (SoftWorld::default(), host.gravity(), host.step_count());
         // The first step refuses a gravity that is not finite.
         soft.set_gravity(gravity).ok();
-        let (props, coupling, handover, waters, fields, events, commands, timer) = Default::default();
-        Self { host, soft, props, coupling, handover, waters, fields, events, commands, gravity, host_steps, timer }
+        let (props, coupling, handover, waters, cloths, fields, events, commands, timer) = Default::default();
+        Self {
+            host,
+            soft,
+            props,
+            coupling,
+            handover,
+            waters,
+            cloths,
+            fields,
+            events,
+            commands,
+            gravity,
+            host_steps,
+            timer,
+        }
     }
 
     /// The rigid engine.
@@ -108,6 +124,7 @@ impl<H: RigidHost> Bridge<H> {
         self.props.store.shift_origin(offset);
         let shifted = |bounds: Aabb| Aabb::new(bounds.min - offset, bounds.max - offset);
         self.waters.volumes.iter_mut().for_each(|(_, water)| water.bounds = shifted(water.bounds));
+        self.cloths.all.iter_mut().for_each(|(_, hung)| hung.cloth.shift_origin(offset));
         self.fields.iter_mut().for_each(|field| field.transform.position -= offset);
         Ok(())
     }
@@ -115,6 +132,7 @@ impl<H: RigidHost> Bridge<H> {
     /// Whether nothing moves and nothing waits to break.
     pub fn is_at_rest(&self) -> bool {
         kke_core::stats_all(&[&self.host, &self.soft]).awake_bodies == 0
+            && self.cloths.awake_count() == 0
             && self.props.is_at_rest()
             && !self.handover.is_busy()
     }
@@ -130,6 +148,7 @@ impl<H: RigidHost> Bridge<H> {
         }
         hash.bits(self.soft.state_hash());
         self.props.store.hash(&mut hash);
+        self.cloths.all.iter().for_each(|(_, hung)| hung.cloth.add_to_hash(&mut hash));
         hash.finish()
     }
 }
@@ -172,7 +191,7 @@ impl<H: RigidHost> Bridge<H> {
     /// Adds a volume of water, in which bodies, pieces and deformables float or sink.
     pub fn add_water(&mut self, water: &Water) -> Result<WaterId> {
         water.validate()?;
-        Waters::disturb(&mut self.host, &mut self.soft, &mut self.props.store, water)?;
+        self.disturb(water)?;
         Ok(self.waters.volumes.insert(*water))
     }
 
@@ -181,17 +200,13 @@ impl<H: RigidHost> Bridge<H> {
         water.validate()?;
         let old = std::mem::replace(self.waters.volumes.get_mut(id)?, *water);
         let both = water.with_bounds(water.bounds.union(&old.bounds));
-        if old == *water {
-            Ok(())
-        } else {
-            Waters::disturb(&mut self.host, &mut self.soft, &mut self.props.store, &both)
-        }
+        if old == *water { Ok(()) } else { self.disturb(&both) }
     }
 
     /// Removes a volume of water, and wakes what was in it.
     pub fn remove_water(&mut self, id: WaterId) -> Result<()> {
         let old = self.waters.volumes.remove(id)?;
-        Waters::disturb(&mut self.host, &mut self.soft, &mut self.props.store, &old)
+        self.disturb(&old)
     }
 
     /// One volume of water.
@@ -203,6 +218,11 @@ impl<H: RigidHost> Bridge<H> {
     pub fn water_at(&self, point: impl Into<Vec3>) -> Option<(WaterId, f32)> {
         let (point, up) = (point.into(), (-self.host.gravity()).normalize_or(Vec3::Y));
         self.waters.around(&Aabb::new(point, point), Groups::ALL, up).map(|(id, water)| (id, water.depth(point, up)))
+    }
+
+    fn disturb(&mut self, water: &Water) -> Result<()> {
+        self.cloths.wake_within(&water.bounds);
+        Waters::disturb(&mut self.host, &mut self.soft, &mut self.props.store, water)
     }
 }
 

@@ -1,7 +1,8 @@
-//! Setting off an explosion among bodies, props, debris and deformables.
+//! Setting off an explosion among bodies, props, debris, cloth and deformables.
 
 use super::shelter::Shelter;
 use crate::PieceState;
+use crate::cloth::Cloths;
 use crate::props::Props;
 use crate::props::breaking::Explosion;
 use kke_core::{Aabb, AnyBody, BodyId, Motion, Result, RigidHost, Vec3, Velocity};
@@ -12,6 +13,7 @@ pub(super) fn explode(
     host: &mut dyn RigidHost,
     soft: &mut SoftWorld,
     props: &mut Props,
+    cloths: &mut Cloths,
     explosion: Explosion,
 ) -> Result<usize> {
     let (Props { store, queue, .. }, gravity) = (props, host.gravity());
@@ -36,10 +38,10 @@ pub(super) fn explode(
             let kick = explosion.kick_body(&size, 0.5, fragment.mass_properties().mass, particle.center, gravity)?;
             shelter.is_clear(particle.center, BodyId::from_bits(u64::MAX).into()).then_some(kick)
         }));
+    let mut pushed = push_cloths(cloths, &mut shelter, &explosion, gravity);
     let mut debris_kicks = debris_kicks.into_iter();
     store.debris.push(|_, _| debris_kicks.next().flatten());
 
-    let mut pushed = 0;
     for body in found.iter().filter_map(|body| body.rigid()) {
         if let Some((piece, frame)) = store.piece_of(body).and_then(|piece| Some((piece, store.frame(host, piece)?))) {
             let (local, data) = (explosion.seen_from(&frame), &store.pieces[piece]);
@@ -64,6 +66,29 @@ pub(super) fn explode(
         }
     }
     Ok(pushed)
+}
+
+/// Returns how many it pushed.
+fn push_cloths(cloths: &mut Cloths, shelter: &mut Shelter, explosion: &Explosion, gravity: Vec3) -> usize {
+    /// Particles within this many metres share one line of sight.
+    const SIGHT: f32 = 0.3;
+    let (bounds, mut count) = (Aabb::around(explosion.center(), Vec3::splat(explosion.reach())), 0);
+    for (id, hung) in cloths.all.iter_mut().filter(|(_, hung)| hung.cloth.is_near(&bounds)) {
+        let (areal_mass, mut seen) =
+            (hung.cloth.fabric().areal_mass / (1.001 - hung.cloth.fabric().porosity), (Vec3::MAX, false));
+        let is_pushed = explosion.groups().meets(hung.cloth.groups())
+            && hung.cloth.kick(|point, _| {
+                if point.distance(seen.0) > SIGHT {
+                    seen = (point, shelter.is_clear(point, id.into()));
+                }
+                match explosion {
+                    Explosion::Blast(blast) => blast.kick(point, gravity).filter(|_| seen.1),
+                    Explosion::Charge(charge) => seen.1.then(|| charge.kick(point, areal_mass)),
+                }
+            });
+        count += usize::from(is_pushed);
+    }
+    count
 }
 
 fn can_move(host: &dyn RigidHost, body: BodyId) -> bool {

@@ -88,14 +88,14 @@ impl<H: RigidHost> Bridge<H> {
     /// What stands shelters what is behind it, and what gives does not. Returns how many bodies it pushed.
     pub fn detonate(&mut self, charge: &Charge) -> Result<usize> {
         charge.validate()?;
-        explode(&mut self.host, &mut self.soft, &mut self.props, Explosion::Charge(*charge))
+        explode(&mut self.host, &mut self.soft, &mut self.props, &mut self.cloths, Explosion::Charge(*charge))
     }
 
     /// What [`blast`](kke_core::PhysicsWorld::blast) does: as [`detonate`](Self::detonate), but with a change of speed
     /// that is the same for any mass.
     pub fn blast_occluded(&mut self, blast: &Blast) -> Result<usize> {
         blast.validate()?;
-        explode(&mut self.host, &mut self.soft, &mut self.props, Explosion::Blast(*blast))
+        explode(&mut self.host, &mut self.soft, &mut self.props, &mut self.cloths, Explosion::Blast(*blast))
     }
 
     /// Takes a prop apart into all its chunks now, with no push.
@@ -180,9 +180,12 @@ impl<H: RigidHost> Bridge<H> {
         scripted::cut(&mut self.props.breaker(&mut self.host), piece, blade)
     }
 
-    /// Cuts every piece that the blade reaches now, and returns how many that was.
+    /// Cuts every piece, rope and cloth that the blade reaches now, and returns how many that was.
     pub fn cut_all(&mut self, blade: &Blade) -> Result<usize> {
-        scripted::cut_all(&mut self.props.breaker(&mut self.host), blade)
+        let pieces = scripted::cut_all(&mut self.props.breaker(&mut self.host), blade)?;
+        let ropes = self.host.cut_ropes(blade.groups, &|line| blade.crossing(line));
+        let (cloths, stage) = self.cloth_stage();
+        Ok(pieces + ropes + cloths.cut(stage, blade))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The step, and the questions that every world answers.
 
 use super::bridge::Bridge;
+use crate::cloth::Stage;
 use crate::coupling::Engines;
 use crate::props::{Props, fields};
 use kke_core::{Aabb, AnyBody, Blast, Error, PhysicsWorld, Ray, RayHit, Result, RigidHost, Stats, check};
@@ -20,14 +21,20 @@ impl<H: RigidHost> PhysicsWorld for Bridge<H> {
         self.timer.lap("fields");
         self.props.look_ahead(&mut self.host, dt);
         self.timer.lap("loads");
+        self.step_cloths(dt);
+        self.timer.lap("cloth");
         self.step_deformables(dt)?;
         self.host.step(dt)?;
         self.host_steps = self.host.step_count();
         self.timer.skip();
-        self.props.step(&mut self.host, &self.soft, &self.coupling.pushes.list, dt, &mut self.timer);
+        self.cloths.buffers.pushes.extend(&self.coupling.pushes.list);
+        self.props.step(&mut self.host, &self.soft, &self.cloths.buffers.pushes, dt, &mut self.timer);
         self.change_states();
         self.coupling.inform_characters(&mut self.host, &self.soft);
         self.timer.lap("coupling");
+        let (cloths, stage) = self.cloth_stage();
+        cloths.settle(stage, dt);
+        self.timer.lap("cloth");
         self.events.clear();
         std::mem::swap(&mut self.events, &mut self.props.store.events);
         self.commands.clear();
@@ -36,7 +43,8 @@ impl<H: RigidHost> PhysicsWorld for Bridge<H> {
     }
 
     fn raycast(&self, ray: &Ray) -> Option<RayHit> {
-        kke_core::raycast_all(&[&self.host, &self.soft], ray).map(|(_, hit)| hit)
+        let solid = kke_core::raycast_all(&[&self.host, &self.soft], ray).map(|(_, hit)| hit);
+        self.cloths.raycast(&ray.with_max_distance(solid.map_or(ray.max_distance, |hit| hit.distance))).or(solid)
     }
 
     /// Bodies are pushed at once, and what the blast breaks comes apart in the next step. Walls shelter.
@@ -46,10 +54,13 @@ impl<H: RigidHost> PhysicsWorld for Bridge<H> {
 
     fn query_bounds(&self, bounds: &Aabb, found: &mut Vec<AnyBody>) {
         kke_core::query_bounds_all(&[&self.host, &self.soft], bounds, found);
+        self.cloths.query_bounds(bounds, found);
     }
 
     fn stats(&self) -> Stats {
         let mut stats = kke_core::stats_all(&[&self.host, &self.soft]);
+        stats.bodies += self.cloths.all.len();
+        stats.awake_bodies += self.cloths.awake_count();
         stats.limits_reached.extend(&self.props.store.limits_reached);
         stats.phases.extend(self.timer.phases());
         stats
@@ -82,7 +93,9 @@ impl<H: RigidHost> Bridge<H> {
         } else if of_soft != of_host {
             self.soft.set_gravity(of_host)?;
         }
-        self.gravity = self.host.gravity();
+        if std::mem::replace(&mut self.gravity, self.host.gravity()) != self.gravity {
+            self.cloths.wake_all();
+        }
         Ok(())
     }
 
@@ -90,7 +103,17 @@ impl<H: RigidHost> Bridge<H> {
         for field in self.fields.drain(..) {
             fields::apply(&mut self.props.breaker(&mut self.host), &field, dt);
             field.push_deformables(&mut self.soft, dt);
+            for (_, hung) in self.cloths.all.iter_mut().filter(|(_, hung)| field.groups.meets(hung.cloth.groups())) {
+                let mass = hung.cloth.mass();
+                hung.cloth.kick(|point, _| field.kick(point, mass, dt));
+            }
         }
+    }
+
+    fn step_cloths(&mut self, dt: f32) {
+        let was_edited = self.coupling.was_edited || !self.events.is_empty() || !self.props.store.events.is_empty();
+        let stage = Stage { host: &mut self.host, soft: &mut self.soft, store: &mut self.props.store };
+        self.cloths.step(stage, &self.waters, was_edited, dt);
     }
 
     fn step_deformables(&mut self, dt: f32) -> Result<()> {

@@ -3,7 +3,7 @@
 use crate::Arena;
 use crate::codec::{Decode, Decoder, Encode, Encoder, Pack, Packer, Read, Unpacker, each, ensure, with};
 use crate::handle::{Handle, Slot};
-use crate::{BallId, BodyId, JellyId, RagdollId, SoftBodyId, record};
+use crate::{BallId, BodyId, ClothId, JellyId, RagdollId, SoftBodyId, record};
 
 /// Stores handle types: as one number in logical state, and as two words in a cache.
 #[doc(hidden)]
@@ -37,7 +37,7 @@ macro_rules! stored_handles {
     )+};
 }
 
-stored_handles!(BodyId, SoftBodyId, JellyId, BallId, RagdollId);
+stored_handles!(BodyId, SoftBodyId, JellyId, BallId, ClothId, RagdollId);
 
 /// An arena with what `saved` gives in place of each value. It is read as an arena of that.
 pub fn slots<'a, H: Handle + Encode, T, S: Encode>(

@@ -17,7 +17,7 @@ pack!(enum Motion { 0 => Dynamic, 1 => Inactive, 2 => Kinematic, 3 => Static });
 pack!(Groups { member, accepts });
 pack!(BodyState { motion, transform, velocity, velocity_before, awake });
 pack!(Contact { bodies, point, normal, impulse, approach_speed, triangle });
-pack!(enum AnyBody { 0 => Rigid(id), 1 => Soft(id), 2 => Jelly(id), 3 => Ball(id) });
+pack!(enum AnyBody { 0 => Rigid(id), 1 => Soft(id), 2 => Jelly(id), 3 => Ball(id), 4 => Cloth(id) });
 
 pack!(Node { min, max, children, parent, len, is_leaf });
 pack!(Bvh { nodes, root, places, len; scratch } where check_links);

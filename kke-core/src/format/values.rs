@@ -3,7 +3,7 @@
 use crate::{
     Aabb, AnyBody, AssetId, Blast, BodyState, BoneTransform, CharacterModel, CharacterMotion, Contact, FixedClock,
     Groups, Legs, LockedAxes, MassProperties, Material, Motion, RagdollLimit, SimdLevel, SoftFace, Transform, Velocity,
-    record,
+    Wind, record,
 };
 
 crate::stored_handles!(AssetId);
@@ -26,7 +26,8 @@ record!(CharacterModel { 1: body, 2: shape, 3: transform, 4: mass, 5: velocity, 
 record!(Legs { 1: velocity, 2: axes, 3: forces });
 record!(CharacterMotion { 1: shift, 2: velocity, 3: impulse });
 record!(SoftFace { 1: body, 2: mass, 3: velocity, 4: corners });
-record!(enum AnyBody { 0 => Rigid(1: id), 1 => Soft(1: id), 2 => Jelly(1: id), 3 => Ball(1: id) });
+record!(enum AnyBody { 0 => Rigid(1: id), 1 => Soft(1: id), 2 => Jelly(1: id), 3 => Ball(1: id), 4 => Cloth(1: id) });
+record!(Wind { 1: velocity, 2: gustiness } where Self::validate);
 record!(Blast { 1: center, 2: radius, 3: speed, 4: groups });
 record!(enum RagdollLimit { 0 => Ball { 1: swing, 2: twist }, 1 => Hinge(1: range) });
 

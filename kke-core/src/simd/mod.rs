@@ -14,7 +14,7 @@ mod wide;
 pub use fearless_simd::{self, f32x4, f32x8, mask32x8, prelude::*};
 pub use level::SimdLevel;
 pub use matrix::Mat3x8;
-pub use transpose::{gather, transpose};
+pub use transpose::{gather, gather_points, spread_points, transpose};
 pub use wide::{Quatx8, Vec3x8, lane_of, set_lane};
 
 /// The lane count. It is the same at every level, so that sums keep their order.

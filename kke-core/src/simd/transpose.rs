@@ -27,6 +27,27 @@ pub fn gather<S: Simd>(simd: S, rows: [&Lanes; LANES]) -> [f32x8<S>; LANES] {
     )
 }
 
+/// Loads eight rows of four, and gives the four columns.
+#[inline(always)]
+pub fn gather_points<S: Simd>(simd: S, rows: [&[f32; 4]; LANES]) -> [f32x8<S>; 4] {
+    let [a, b, c, d, e, f, g, h] = rows;
+    transpose_halves([
+        simd.combine_f32x4(f32x4::from_slice(simd, a), f32x4::from_slice(simd, e)),
+        simd.combine_f32x4(f32x4::from_slice(simd, b), f32x4::from_slice(simd, f)),
+        simd.combine_f32x4(f32x4::from_slice(simd, c), f32x4::from_slice(simd, g)),
+        simd.combine_f32x4(f32x4::from_slice(simd, d), f32x4::from_slice(simd, h)),
+    ])
+}
+
+/// The eight rows of four columns.
+#[inline(always)]
+pub fn spread_points<S: Simd>(columns: [f32x8<S>; 4]) -> [f32x4<S>; LANES] {
+    let ([a, b, c, d], simd) = (transpose_halves(columns), columns[0].simd);
+    let ((a, e), (b, f)) = (simd.split_f32x8(a), simd.split_f32x8(b));
+    let ((c, g), (d, h)) = (simd.split_f32x8(c), simd.split_f32x8(d));
+    [a, b, c, d, e, f, g, h]
+}
+
 /// `halves(row, half)` holds that half of the row, and of the row four further on.
 #[inline(always)]
 fn join_quadrants<S: Simd>(halves: impl Fn(usize, usize) -> f32x8<S>) -> [f32x8<S>; LANES] {

@@ -7,6 +7,7 @@ mod asset;
 mod body;
 mod cache;
 mod checks;
+mod cloth;
 mod mesh_order;
 pub mod v1;
 mod world;

@@ -5,6 +5,7 @@ mod cache;
 mod character;
 mod joint;
 mod rebuild;
+mod rope;
 pub mod v1;
 mod vehicle;
 mod world;

@@ -7,6 +7,7 @@ use crate::body::Slot;
 use crate::events::{Events, RigidEvent};
 use crate::joint::{Joint, JointId};
 use crate::ragdoll::Ragdoll;
+use crate::rope::Ropes;
 use crate::scene::Scene;
 use crate::settings::RigidSettings;
 use crate::stand_in::StandIn;
@@ -38,6 +39,7 @@ record!(enum RigidEvent {
     7 => Activated(1: body),
     8 => JointBroke { 1: joint, 2: bodies },
     9 => WheelCameOff { 1: vehicle, 2: wheel, 3: body },
+    10 => RopeParted { 1: rope, 2: point },
 });
 record!(Events { 1: published, 2: pending });
 
@@ -60,6 +62,7 @@ schema! {
         13: cache: Cache = Cache::default() => codec::cache(cache::REVISION, |out| cache::pack(&world.pipeline, out));
         14: stand_ins: BTreeMap<BodyId, StandIn> = BTreeMap::new() => world.stand_ins;
         20: fleet: Fleet = Fleet::default() => world.fleet;
+        21: ropes: Ropes = Ropes::default() => world.ropes;
     }
     restored by restore
 }
@@ -88,6 +91,7 @@ fn restore(saved: SavedWorld) -> Read<RigidWorld> {
         ragdolls: saved.ragdolls,
         stand_ins: saved.stand_ins,
         fleet: saved.fleet,
+        ropes: saved.ropes,
         ..RigidWorld::from_parts(scene, stepper, state)
     })
 }

@@ -20,6 +20,8 @@ use kke_core::simd::Lanes;
 
 /// The most contacts that are solved with one chain. Each widens its matrix.
 const MOST_LOADS: usize = 48;
+/// A link whose joint bears this many N for each of its kg would be pulled through what it runs over.
+const TAUT: f32 = 1000.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct Solver {
@@ -72,11 +74,12 @@ impl Solver {
         for (index, pair) in pairs.active.iter().enumerate().filter(|(_, pair)| pair.manifold != NONE) {
             let body_rows = pair.slots.map(|slot| body_rows[slot as usize]);
             let Some(node) = node_of(body_rows) else { continue };
-            if body_rows[0].mass_exponents.is_high_ratio_with(body_rows[1].mass_exponents) {
+            let is_high_ratio = body_rows[0].mass_exponents.is_high_ratio_with(body_rows[1].mass_exponents);
+            if is_high_ratio {
                 high_ratio_pairs.push(index as u32);
-                if !joints.chains.chains.is_empty() {
-                    self.unequal.extend(pairs.manifolds.chain(pair.manifold).map(|at| (at as u32, node, pair.slots)));
-                }
+            }
+            if !joints.chains.chains.is_empty() && (is_high_ratio || body_rows.iter().any(|row| !row.is_dynamic)) {
+                self.unequal.extend(pairs.manifolds.chain(pair.manifold).map(|at| (at as u32, node, pair.slots)));
             }
 
             for manifold in pairs.manifolds.chain(pair.manifold) {
@@ -167,7 +170,7 @@ impl Solver {
     }
 }
 
-/// Gives each chain the manifolds in which one of its bodies meets a much heavier one.
+/// Gives each chain the manifolds in which one of its bodies meets a much heavier one, or is drawn over a fixed one.
 fn hand_out_loads(
     unequal: &[(u32, usize, [Slot; 2])],
     nodes: &[Node],
@@ -176,8 +179,15 @@ fn hand_out_loads(
 ) {
     chains.iter_mut().for_each(|chain| chain.loads.clear());
     for &(manifold, node, slots) in unequal {
-        let mass = |side: usize| problem.bodies.record(slots[side]).mass.mass;
-        if let Some((chain, joint)) = problem.joints.chains.home_of(slots[usize::from(mass(1) < mass(0))])
+        let masses = slots
+            .map(|slot| problem.bodies.record(slot))
+            .map(|it| if it.is_dynamic() { it.mass.mass } else { f32::MAX });
+        let (light, found) = (usize::from(masses[1] < masses[0]), &problem.joints.chains);
+        let tension = |chain: usize, joint: usize| {
+            problem.joints.arena[found.joints[found.chains[chain].joints.start + joint].id].force.length()
+        };
+        if let Some((chain, joint)) = found.home_of(slots[light])
+            && (masses[1 - light] < f32::MAX || tension(chain, joint) > TAUT * masses[light])
             && let loads = &mut chains[chain].loads
             && loads.len() < MOST_LOADS
             && let Some((bundle, lane)) = nodes[node].contacts.find(manifold)

@@ -1,7 +1,9 @@
-//! The scenes, in families. A family's module has `pub const SCENES: &[Scene]`, and a cargo feature of its name.
+//! The scenes, in families. A family's module has `pub const SCENES: &[Scene]`, and a cargo feature.
 
 #[cfg(feature = "bake")]
 mod bake;
+#[cfg(feature = "soft")]
+mod cloth;
 #[cfg(feature = "jiggle")]
 mod jiggle;
 #[cfg(feature = "rigid")]
@@ -18,6 +20,8 @@ const FAMILIES: &[&[Scene]] = &[
     rigid::SCENES,
     #[cfg(feature = "soft")]
     soft::SCENES,
+    #[cfg(feature = "soft")]
+    cloth::SCENES,
     #[cfg(feature = "bake")]
     bake::SCENES,
     #[cfg(feature = "jiggle")]

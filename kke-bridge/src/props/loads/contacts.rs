@@ -69,16 +69,7 @@ impl PieceContact {
     pub fn of_push(store: &Store, around: Surroundings, push: &SoftPush) -> Option<Self> {
         let SoftPush { body, by, local_point, normal, impulse, approach_speed } = *push;
         let (piece, point) = (store.piece_of(body)?, around.host.state(body).ok()?.transform.point(local_point));
-        Some(Self {
-            piece,
-            by: AnyBody::Soft(by),
-            is_by_piece: false,
-            is_joint: false,
-            point,
-            normal,
-            impulse,
-            approach_speed,
-        })
+        Some(Self { piece, by, is_by_piece: false, is_joint: false, point, normal, impulse, approach_speed })
     }
 }
 

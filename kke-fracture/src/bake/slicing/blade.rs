@@ -1,6 +1,6 @@
 //! What the game cuts with.
 
-use kke_core::{Aabb, Error, Groups, Result, Transform, Vec3, check};
+use kke_core::{Aabb, Error, Groups, Result, Transform, Vec3, check, geometry};
 
 /// The most corners of an opening's outline.
 const MOST_CORNERS: usize = 64;
@@ -147,6 +147,26 @@ impl Blade {
         match self.shape {
             BladeShape::Opening { .. } => normal * if self.surrounds(center) { self.speed } else { 0.0 },
             _ => normal * (0.5 * self.speed).copysign((center - self.origin()).dot(normal)),
+        }
+    }
+
+    /// The share of the way along a line at which it is cut, if it is.
+    pub fn crossing(&self, [start, end]: [Vec3; 2]) -> Option<f32> {
+        let through = |[a, b, c, d]: [Vec3; 4]| {
+            let mut hits = [[a, b, c], [a, c, d]].into_iter();
+            let (direction, length) = (end - start).normalize_and_length();
+            hits.find_map(|half| geometry::raycast_triangle(half, start, direction, length)).map(|far| far / length)
+        };
+        match &self.shape {
+            BladeShape::Plane { point, normal } => {
+                let [from, to] = [start, end].map(|end| (end - point).dot(*normal));
+                ((from > 0.0) != (to > 0.0)).then(|| from / (from - to))
+            }
+            BladeShape::Sweep { from, to } => through([from[0], from[1], to[1], to[0]]),
+            BladeShape::Opening { outline, depth } => {
+                let mut sides = outline.iter().zip(outline.iter().cycle().skip(1));
+                sides.find_map(|(a, b)| through([a - depth, b - depth, b + depth, a + depth]))
+            }
         }
     }
 
