@@ -4,6 +4,7 @@
 
 mod baking;
 mod decoding;
+mod game_calls;
 mod input;
 mod jiggling;
 mod reading;
@@ -12,7 +13,8 @@ mod soft_calls;
 mod world_calls;
 
 pub use baking::{bake, names};
-pub use decoding::decode;
+pub use decoding::{decode, migrate};
+pub use game_calls::game;
 pub use jiggling::{jelly, jiggle, skeleton};
 pub use reading::model;
 pub use rigid_calls::rigid;
@@ -23,14 +25,16 @@ pub use world_calls::world;
 pub type Target = fn(&[u8]);
 
 /// Every target, with its name.
-pub const TARGETS: [(&str, Target); 10] = [
+pub const TARGETS: [(&str, Target); 12] = [
     ("bake", bake),
     ("decode", decode),
+    ("migrate", migrate),
     ("names", names),
     ("skeleton", skeleton),
     ("rigid", rigid),
     ("soft", soft),
     ("world", world),
+    ("game", game),
     ("jiggle", jiggle),
     ("jelly", jelly),
     ("model", model),

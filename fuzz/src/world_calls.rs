@@ -38,7 +38,7 @@ pub fn world(bytes: &[u8]) {
     assert_eq!(reloaded(&world).state_hash(), world.state_hash());
 }
 
-fn prop(input: &mut Input) -> PropDef {
+pub fn prop(input: &mut Input) -> PropDef {
     let def = PropDef::new(input.one_of(&*ASSETS)).with_arm_after(input.number(0.0, 0.03));
     match input.below(3) {
         0 => def.with_transform(input.transform()).with_velocity(input.velocity()),
