@@ -7,8 +7,6 @@ use kke_core::Vec3;
 const AVERAGING_TIME: f32 = 1.0;
 /// Rocking is damped up to this multiple of the speed of sleep.
 const FASTEST_DAMPED: f32 = 16.0;
-/// In 1/s. Real edges crush and scrape as a body rocks on them, and exact ones lose next to no energy.
-const ROCKING_DAMPING: f32 = 6.0;
 /// What rocks on after this many seconds is kept going by the solver's errors, and may sleep.
 const LONGEST_ROCKING: f32 = 3.0;
 
@@ -76,6 +74,10 @@ impl RestTracker {
         if self.mean_speed < 1e-9 {
             (self.mean_velocity, self.mean_speed) = Default::default();
         }
-        if self.mean_velocity.magnitude() < 0.5 * self.mean_speed { 1.0 / (1.0 + ROCKING_DAMPING * dt) } else { 1.0 }
+        if self.mean_velocity.magnitude() < 0.5 * self.mean_speed {
+            1.0 / (1.0 + settings.rocking_damping * dt)
+        } else {
+            1.0
+        }
     }
 }

@@ -26,6 +26,9 @@ pub struct RigidSettings {
     pub sleep_speed: f32,
     /// Bodies that touch fall asleep once all have been still for this long, in seconds. Default: 0.5.
     pub sleep_time: f32,
+    /// How fast a body that rocks slowly to and fro loses its speed while sleep is on, in 1/s. Real edges crush and
+    /// scrape as a body rocks on them, and exact ones lose next to no energy. Default: 6.
+    pub rocking_damping: f32,
     /// No body is faster, in m/s. Default: 1000.
     pub max_speed: f32,
     /// Changes speed only, never results.
@@ -45,6 +48,7 @@ impl Default for RigidSettings {
             sleep: true,
             sleep_speed: 0.05,
             sleep_time: 0.5,
+            rocking_damping: 6.0,
             max_speed: 1000.0,
             simd: SimdLevel::Widest,
         }
@@ -68,6 +72,7 @@ impl RigidSettings {
         with_sleep => sleep: bool,
         with_sleep_speed => sleep_speed: f32,
         with_sleep_time => sleep_time: f32,
+        with_rocking_damping => rocking_damping: f32,
         with_max_speed => max_speed: f32,
         with_simd => simd: SimdLevel,
     }
@@ -85,6 +90,7 @@ impl RigidSettings {
         check::non_negative("activation speed", self.activation_speed)?;
         check::non_negative("sleep speed", self.sleep_speed)?;
         check::non_negative("sleep time", self.sleep_time)?;
+        check::non_negative("rocking damping", self.rocking_damping)?;
         check::that("max speed", self.max_speed, self.max_speed > 0.0 && self.max_speed <= 1e6, "above zero, up to 1e6")
     }
 }

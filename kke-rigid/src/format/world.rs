@@ -25,7 +25,7 @@ impl Stored for RigidWorld {
 
 record!(RigidSettings {
     1: gravity, 2: substeps, 3: contact_hertz, 4: max_push_speed, 5: bounce_speed, 6: hit_speed, 7: activation_speed,
-    8: sleep, 9: sleep_speed, 10: sleep_time, 11: max_speed, 12: simd
+    8: sleep, 9: sleep_speed, 10: sleep_time, 11: max_speed, 12: simd, 13: rocking_damping = 6.0
 } where Self::validate);
 
 record!(enum RigidEvent {
