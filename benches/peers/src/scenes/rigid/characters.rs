@@ -3,8 +3,9 @@
 //! They pass through each other. Only kke's have a body in the world, and the step that moves those is timed too.
 
 use super::engines::{self, Setup};
+use super::terrain::{Sheet, height_above};
 use crate::harness::{Row, STEP, Settings, Stopwatch, ensure};
-use kke_core::{BodyDef, Rng, Shape, TriMesh, Vec2, Vec3, geometry};
+use kke_core::{BodyDef, Rng, Shape, Vec2, Vec3};
 
 const CHARACTERS: usize = 200;
 /// The level reaches this many metres each way, in strips of 2 m.
@@ -56,12 +57,5 @@ fn level() -> Shape {
         }
     }
     let across = |point: Vec2| (0..=REACH).map(move |at| point.extend((2 * at) as f32 - REACH as f32));
-    let quads = (0..profile.len() as u32 - 1).flat_map(|row| (0..REACH).map(move |at| row * (REACH + 1) + at));
-    let triangles = quads.flat_map(|at| [[at, at + 1, at + REACH + 1], [at + 1, at + REACH + 2, at + REACH + 1]]);
-    let mesh = TriMesh::new(profile.iter().copied().flat_map(across), triangles).expect("a sound mesh");
-    Shape::mesh(&mesh).expect("a mesh with triangles")
-}
-
-fn height_above(level: &Shape, point: Vec3) -> Option<f32> {
-    geometry::raycast(level, point, Vec3::NEG_Y, f32::MAX).map(|hit| hit.distance)
+    Sheet::new(profile.iter().copied().flat_map(across), REACH + 1).shape()
 }

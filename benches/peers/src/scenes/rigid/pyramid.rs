@@ -6,7 +6,7 @@ const LAYERS: usize = 20;
 const SIDE: f32 = 0.5;
 
 pub fn rows(settings: Settings) -> Vec<Row> {
-    engines::on_each(move |new| {
+    engines::on_each_and_matched(move |new| {
         let mut engine = new(Setup::new(settings));
         let mut top = engine.add_ground();
         for layer in 0..LAYERS {

@@ -1,4 +1,4 @@
-use super::engines::{self, Engine, Setup};
+use super::engines::{self, Engine, KKE, RAPIER, Setup};
 use super::voronoi::{self, Cell};
 use crate::harness::{Row, Settings, Stopwatch};
 use crate::memory;
@@ -34,7 +34,7 @@ fn drop_into(engine: &mut (dyn Engine + 'static), cloud: &[Cell]) {
 
 fn rows(settings: Settings, count: usize, width: f32, steps: usize) -> Vec<Row> {
     let cloud = Rc::new(cloud(count, width, 1));
-    engines::on_each(move |new| {
+    engines::on_each_and_matched(move |new| {
         let mut engine = new(Setup::new(settings));
         drop_into(&mut *engine, &cloud);
         let run = engine.run_awake(steps, count)?;
@@ -68,7 +68,7 @@ pub fn rows_memory(settings: Settings) -> Vec<Row> {
 /// The first snapshot is not timed, since kke names its assets in it.
 pub fn rows_snapshot(settings: Settings) -> Vec<Row> {
     let cloud = Rc::new(cloud(800, 2.2, 1));
-    let mut rows = engines::on_each(move |new| {
+    engines::on(&[KKE, RAPIER], move |new| {
         let (mut engine, mut watch) = (new(Setup::new(settings)), Stopwatch::default());
         drop_into(&mut *engine, &cloud);
         engine.run_awake(120, cloud.len())?;
@@ -78,15 +78,13 @@ pub fn rows_snapshot(settings: Settings) -> Vec<Row> {
             bytes = watch.time(|| engine.save_and_load());
         }
         Ok(watch.finish().with("kb", bytes.ok_or("it cannot be saved")? as f64 / 1e3))
-    });
-    rows.retain(|row| row.engine != engines::BOX3D.0);
-    rows
+    })
 }
 
 /// A pile that is still awake after `LONGEST_WAIT` steps reports that many.
 pub fn rows_sleep(settings: Settings) -> Vec<Row> {
     let clouds = Rc::new([1, 2, 3].map(|seed| cloud(800, 2.2, seed)));
-    engines::on_each(move |new| {
+    engines::on_each_and_matched(move |new| {
         let (mut watch, mut waits) = (Stopwatch::default(), [0; 3]);
         for (cloud, wait) in clouds.iter().zip(&mut waits) {
             let mut engine = new(Setup { sleep: true, ..Setup::new(settings) });

@@ -1,5 +1,5 @@
 use crate::harness::{Row, Run, STEP, Settings, Stopwatch, ensure};
-use crate::scenes::rigid::engines::{RAPIER, Setup};
+use crate::scenes::rigid::engines::{BOX3D, NewEngine, RAPIER, Setup};
 use kke::core::Rng;
 use kke::prelude::*;
 use kke::rigid::{RigidSettings, RigidWorld};
@@ -21,13 +21,16 @@ pub fn rows(settings: Settings) -> Vec<Row> {
     };
     let defs: Vec<PropDef> = (0..PROPS).map(tumbling).collect();
     let plain: Vec<BodyDef> = defs.iter().map(as_plain_body).collect();
-    let peer = move || {
-        let mut engine = RAPIER.1(Setup::new(settings));
-        engine.add_ground();
-        plain.iter().for_each(|body| _ = engine.add_body(body));
-        engine.run_awake(steps, PROPS.into())
+    let peer = |(name, new): (&str, NewEngine)| {
+        let plain = plain.clone();
+        Row::new(name, move || {
+            let mut engine = new(Setup::new(settings));
+            engine.add_ground();
+            plain.iter().for_each(|body| _ = engine.add_body(body));
+            engine.run_awake(steps, PROPS.into())
+        })
     };
-    vec![Row::new("kke", move || breakable(&defs, steps)), Row::new(RAPIER.0, peer)]
+    vec![Row::new("kke", move || breakable(&defs, steps)), peer(BOX3D), peer(RAPIER)]
 }
 
 fn as_plain_body(prop: &PropDef) -> BodyDef {

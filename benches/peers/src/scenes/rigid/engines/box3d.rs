@@ -2,10 +2,11 @@
 //! to values that outlive the call. It copies what it keeps.
 
 use super::box3d_mover::Mover;
-use super::{Engine, Joint, Setup};
+use super::{Engine, Joint, Setup, Turning};
 use crate::harness::STEP;
 use boxddd_sys::ffi::*;
 use kke_core::{BodyDef, Motion, Quat, Shape, Surface, Transform, Vec3};
+use std::ffi::{c_int, c_void};
 
 const SUBSTEPS: i32 = 4;
 
@@ -92,10 +93,31 @@ fn create_mesh(surface: &Surface) -> *mut b3MeshData {
     mesh
 }
 
+/// `first` is the `Option` that [`Engine::cast_shape`] passes.
+unsafe extern "C" fn keep_first(
+    _: b3ShapeId,
+    _: b3Vec3,
+    _: b3Vec3,
+    share: f32,
+    _: u64,
+    _: c_int,
+    _: c_int,
+    first: *mut c_void,
+) -> f32 {
+    unsafe { *first.cast::<Option<f32>>() = Some(share) };
+    share
+}
+
 impl Engine for Box3d {
     fn add_body(&mut self, def: &BodyDef) -> usize {
         let (mut body, mut shape) = unsafe { (b3DefaultBodyDef(), b3DefaultShapeDef()) };
-        body.type_ = if def.motion == Motion::Dynamic { b3BodyType_b3_dynamicBody } else { b3BodyType_b3_staticBody };
+        body.type_ = match def.motion {
+            Motion::Dynamic => b3BodyType_b3_dynamicBody,
+            Motion::Kinematic => b3BodyType_b3_kinematicBody,
+            _ => b3BodyType_b3_staticBody,
+        };
+        body.isAwake = !def.asleep;
+        (shape.filter.categoryBits, shape.filter.maskBits) = (def.groups.member.into(), def.groups.accepts.into());
         b3Transform { p: body.position, q: body.rotation } = transform(def.transform);
         (body.linearVelocity, body.angularVelocity) = (vector(def.velocity.linear), vector(def.velocity.angular));
         (shape.baseMaterial.friction, shape.baseMaterial.restitution) =
@@ -122,21 +144,20 @@ impl Engine for Box3d {
             [base.bodyIdA, base.bodyIdB] = joint.bodies.map(|body| self.bodies[body]);
             [base.localFrameA, base.localFrameB] = frames;
         };
-        match joint.cone {
-            Some(cone) => unsafe {
-                let mut def = b3DefaultSphericalJointDef();
-                attach(&mut def.base);
-                (def.enableConeLimit, def.coneAngle, def.enableTwistLimit) = (true, cone, true);
-                [def.lowerTwistAngle, def.upperTwistAngle] = joint.twist;
-                b3CreateSphericalJoint(self.world, &def);
-            },
-            None => unsafe {
-                let mut def = b3DefaultRevoluteJointDef();
-                attach(&mut def.base);
-                (def.enableLimit, [def.lowerAngle, def.upperAngle]) = (true, joint.twist);
-                b3CreateRevoluteJoint(self.world, &def);
-            },
+        if let Turning::Hinge(range) = joint.turning {
+            let mut def = unsafe { b3DefaultRevoluteJointDef() };
+            attach(&mut def.base);
+            (def.enableLimit, [def.lowerAngle, def.upperAngle]) = (true, range);
+            unsafe { b3CreateRevoluteJoint(self.world, &def) };
+            return;
         }
+        let mut def = unsafe { b3DefaultSphericalJointDef() };
+        attach(&mut def.base);
+        if let Turning::Cone { twist, swing } = joint.turning {
+            (def.enableConeLimit, def.coneAngle, def.enableTwistLimit) = (true, swing, true);
+            [def.lowerTwistAngle, def.upperTwistAngle] = twist;
+        }
+        unsafe { b3CreateSphericalJoint(self.world, &def) };
     }
 
     fn add_character(&mut self, feet: Vec3) {
@@ -145,6 +166,28 @@ impl Engine for Box3d {
 
     fn move_character(&mut self, character: usize, velocity: Vec3) -> Vec3 {
         self.movers[character].step(self.world, velocity)
+    }
+
+    fn cast_ray(&self, origin: Vec3, travel: Vec3) -> Option<f32> {
+        let ray = unsafe { b3World_CastRayClosest(self.world, vector(origin), vector(travel), b3DefaultQueryFilter()) };
+        ray.hit.then_some(ray.fraction)
+    }
+
+    fn cast_shape(&self, shape: &Shape, origin: Vec3, travel: Vec3) -> Option<f32> {
+        let (half, count, radius) = match *shape {
+            Shape::Sphere { radius } => (Vec3::ZERO, 1, radius),
+            Shape::Capsule { half_height, radius } => (Vec3::Y * half_height, 2, radius),
+            Shape::Cuboid { half_extents } => (half_extents, 8, 0.0),
+            _ => panic!("no scene casts {shape:?}"),
+        };
+        let side = |corner: usize, bit: usize| if corner & bit == 0 { -1.0 } else { 1.0 };
+        let corners: [_; 8] = std::array::from_fn(|at| vector(half * Vec3::new(side(at, 2), side(at, 1), side(at, 4))));
+        let (proxy, mut first) = (b3ShapeProxy { points: corners.as_ptr(), count, radius }, None::<f32>);
+        unsafe {
+            let (filter, first) = (b3DefaultQueryFilter(), (&raw mut first).cast());
+            b3World_CastShape(self.world, vector(origin), &proxy, vector(travel), filter, Some(keep_first), first);
+        }
+        first
     }
 
     fn step(&mut self) {

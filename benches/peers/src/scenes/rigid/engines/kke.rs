@@ -1,9 +1,9 @@
-use super::{Engine, Joint, Setup};
+use super::{Engine, Joint, Setup, Turning};
 use crate::harness::STEP;
 use kke_core::{Assets, Stored};
 use kke_rigid::{
-    BodyDef, BodyId, Character, CharacterDef, Groups, JointDef, JointKind, PhysicsWorld, RigidSettings, RigidWorld,
-    Transform, Vec3,
+    BodyDef, BodyId, Character, CharacterDef, Filter, Groups, JointDef, JointKind, PhysicsWorld, Ray, RigidSettings,
+    RigidWorld, Shape, Transform, Vec3,
 };
 
 struct Kke {
@@ -16,8 +16,15 @@ struct Kke {
 }
 
 pub fn boxed(setup: Setup) -> Box<dyn Engine> {
-    let settings = RigidSettings::new().with_gravity(setup.gravity).with_sleep(setup.sleep);
-    let world = RigidWorld::new(settings).expect("sound settings");
+    with_settings(setup, RigidSettings::new())
+}
+
+pub fn matched(setup: Setup) -> Box<dyn Engine> {
+    with_settings(setup, RigidSettings::new().with_contact_hertz(30.0).with_rocking_damping(0.0))
+}
+
+fn with_settings(setup: Setup, settings: RigidSettings) -> Box<dyn Engine> {
+    let world = RigidWorld::new(settings.with_gravity(setup.gravity).with_sleep(setup.sleep)).expect("sound settings");
     Box::new(Kke { world, bodies: Vec::new(), characters: Vec::new(), assets: None, saved: Vec::new() })
 }
 
@@ -28,10 +35,14 @@ impl Engine for Kke {
     }
 
     fn add_joint(&mut self, joint: &Joint) {
-        let kind = if joint.cone.is_some() { JointKind::Ball } else { JointKind::Hinge };
+        let (kind, limit, swing) = match joint.turning {
+            Turning::Free => (JointKind::Ball, None, None),
+            Turning::Hinge(range) => (JointKind::Hinge, Some(range), None),
+            Turning::Cone { twist, swing } => (JointKind::Ball, Some(twist), Some([[-swing, swing]; 2])),
+        };
         let mut def = JointDef::new(kind, joint.bodies.map(|body| self.bodies[body]), Vec3::ZERO);
-        def.swing_limit = joint.cone.map(|cone| [[-cone, cone]; 2]);
-        self.world.add_joint(&def.with_local_frames(joint.frames).with_limit(joint.twist)).expect("a sound joint");
+        (def.limit, def.swing_limit) = (limit, swing);
+        self.world.add_joint(&def.with_local_frames(joint.frames)).expect("a sound joint");
     }
 
     fn add_character(&mut self, feet: Vec3) {
@@ -42,6 +53,15 @@ impl Engine for Kke {
     fn move_character(&mut self, character: usize, velocity: Vec3) -> Vec3 {
         self.characters[character].step(&mut self.world, velocity, STEP).expect("a sound step");
         self.characters[character].position()
+    }
+
+    fn cast_ray(&self, origin: Vec3, travel: Vec3) -> Option<f32> {
+        let length = travel.length();
+        self.world.raycast(&Ray::new(origin, travel).with_max_distance(length)).map(|hit| hit.distance / length)
+    }
+
+    fn cast_shape(&self, shape: &Shape, origin: Vec3, travel: Vec3) -> Option<f32> {
+        self.world.cast_shape(shape, origin, travel, &Filter::new()).expect("a sound cast").map(|hit| hit.share)
     }
 
     fn step(&mut self) {

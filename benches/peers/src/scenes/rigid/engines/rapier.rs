@@ -1,10 +1,11 @@
-use super::{Engine, Joint, Setup};
+use super::{Engine, Joint, Setup, Turning};
 use crate::harness::STEP;
 use kke_core::{BodyDef, Motion, Shape, Transform, Vec3};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{
-    Capsule, ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, Pose, RigidBodyBuilder,
-    RigidBodyHandle, SharedShape, TriMeshFlags,
+    Ball, Capsule, ColliderBuilder, Cuboid, GenericJointBuilder, Group, InteractionGroups, InteractionTestMode,
+    JointAxesMask, JointAxis, PhysicsWorld, Pose, Ray, RigidBodyBuilder, RigidBodyHandle, SharedShape, TriMeshFlags,
 };
 
 struct Rapier {
@@ -46,32 +47,40 @@ fn shape(source: &Shape) -> SharedShape {
 
 impl Engine for Rapier {
     fn add_body(&mut self, def: &BodyDef) -> usize {
-        let body = if def.motion == Motion::Dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
+        let body = match def.motion {
+            Motion::Dynamic => RigidBodyBuilder::dynamic(),
+            Motion::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+            _ => RigidBodyBuilder::fixed(),
+        };
         let body = body
             .pose(pose(&def.transform))
             .linvel(def.velocity.linear)
             .angvel(def.velocity.angular)
-            .can_sleep(self.sleep);
-        let collider = ColliderBuilder::new(shape(&def.shape)).density(def.material.density);
+            .can_sleep(self.sleep)
+            .sleeping(def.asleep);
+        let [member, accepts] = [def.groups.member, def.groups.accepts].map(Group::from_bits_retain);
+        let groups = InteractionGroups::new(member, accepts, InteractionTestMode::And);
+        let collider = ColliderBuilder::new(shape(&def.shape)).density(def.material.density).collision_groups(groups);
         let collider = collider.friction(def.material.friction).restitution(def.material.restitution);
         self.bodies.push(self.world.insert(body, collider).0);
         self.bodies.len() - 1
     }
 
     fn add_joint(&mut self, joint: &Joint) {
-        let free = match joint.cone {
-            Some(cone) => GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES)
+        let ball = GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES);
+        let free = match joint.turning {
+            Turning::Free => ball,
+            Turning::Hinge(range) => {
+                GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES).limits(JointAxis::AngX, range)
+            }
+            Turning::Cone { twist, swing } => ball
                 .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z)
-                .limits(JointAxis::AngY, [0.0, cone]),
-            None => GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES),
+                .limits(JointAxis::AngY, [0.0, swing])
+                .limits(JointAxis::AngX, twist),
         };
         let placed = free.local_frame1(pose(&joint.frames[0])).local_frame2(pose(&joint.frames[1]));
         let [first, second] = joint.bodies.map(|body| self.bodies[body]);
-        self.world.insert_impulse_joint(
-            first,
-            second,
-            placed.limits(JointAxis::AngX, joint.twist).contacts_enabled(false),
-        );
+        self.world.insert_impulse_joint(first, second, placed.contacts_enabled(false));
     }
 
     fn add_character(&mut self, feet: Vec3) {
@@ -105,6 +114,22 @@ impl Engine for Rapier {
         );
         (*middle, *fall) = (*middle + moved.translation, if moved.grounded { 0.0 } else { *fall });
         *middle - Vec3::Y * 0.9
+    }
+
+    fn cast_ray(&self, origin: Vec3, travel: Vec3) -> Option<f32> {
+        let hit = self.world.query_pipeline().cast_ray_and_get_normal(&Ray::new(origin, travel), 1.0, true);
+        hit.map(|(_, hit)| hit.time_of_impact)
+    }
+
+    fn cast_shape(&self, shape: &Shape, origin: Vec3, travel: Vec3) -> Option<f32> {
+        let shape: &dyn rapier3d::prelude::Shape = match *shape {
+            Shape::Sphere { radius } => &Ball::new(radius),
+            Shape::Capsule { half_height, radius } => &Capsule::new_y(half_height, radius),
+            Shape::Cuboid { half_extents } => &Cuboid::new(half_extents),
+            _ => panic!("no scene casts {shape:?}"),
+        };
+        let (start, options) = (Pose::from_translation(origin), ShapeCastOptions::with_max_time_of_impact(1.0));
+        self.world.query_pipeline().cast_shape(&start, travel, shape, options).map(|(_, hit)| hit.time_of_impact)
     }
 
     fn step(&mut self) {
