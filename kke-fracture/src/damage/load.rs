@@ -183,10 +183,11 @@ impl PatchForce {
 
     /// Each chunk that lies against the patch, with the middle of its corners that do.
     fn touching<'a>(&'a self, graph: &'a BondGraph) -> impl Iterator<Item = (usize, Vec3)> + 'a {
-        let near = graph.chunks.iter().enumerate().filter(|(_, chunk)| {
+        let near = graph.chunks.iter().enumerate().take_while(|_| self.radius > 0.0).filter(|(_, chunk)| {
             let bounds = chunk.bounds();
             let height = (bounds.center() - self.point).dot(self.normal).abs();
-            self.radius > 0.0 && height < 0.5 * bounds.size().dot(self.normal.abs()) + CONTACT_GAP
+            bounds.nearest(self.point).distance(self.point) < self.radius + CONTACT_GAP
+                && height < 0.5 * bounds.size().dot(self.normal.abs()) + CONTACT_GAP
         });
         near.filter_map(move |(index, chunk)| {
             let corners = self.corners_of(chunk);

@@ -36,7 +36,7 @@ impl Block {
     }
 
     /// The row vector `weights` times this matrix.
-    #[inline]
+    #[inline(always)]
     pub fn mix_rows(&self, weights: &Six) -> Six {
         let mut sum = [0.0; 6];
         for (row, &weight) in self.0.iter().zip(weights) {
@@ -45,17 +45,21 @@ impl Block {
         sum
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn times_vector(&self, vector: &Six) -> Six {
         std::array::from_fn(|row| dot(&self.0[row], vector))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn times(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|row| other.mix_rows(&self.0[row])))
+        let mut product = Self::default();
+        for (row, weights) in product.0.iter_mut().zip(&self.0) {
+            *row = other.mix_rows(weights);
+        }
+        product
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn subtract_product(&mut self, left: &Self, right: &Self) {
         for (row, weights) in self.0.iter_mut().zip(&left.0) {
             add_scaled(row, &right.mix_rows(weights), -1.0);
@@ -79,14 +83,14 @@ impl Block {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn add_scaled(sum: &mut Six, other: &Six, scale: f64) {
     for (sum, other) in sum.iter_mut().zip(other) {
         *sum += other * scale;
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn dot(a: &Six, b: &Six) -> f64 {
     (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5])
 }

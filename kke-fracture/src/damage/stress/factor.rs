@@ -1,6 +1,7 @@
 //! Sparse LDLᵀ over 6x6 blocks, in minimum-degree order (Tinney and Walker 1967).
 
 use super::block::{self, Block, Six};
+use kke_core::SimdLevel;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -16,7 +17,12 @@ pub(super) struct Sparsity {
 
 impl Sparsity {
     pub fn new(nodes: usize, edges: impl Iterator<Item = [usize; 2]>) -> Self {
-        let words = nodes.div_ceil(64);
+        Self::within(usize::MAX, nodes, edges).expect("there is no limit")
+    }
+
+    /// `None` if the factor would take more than `work` block products.
+    pub fn within(mut work: usize, nodes: usize, edges: impl Iterator<Item = [usize; 2]>) -> Option<Self> {
+        let words = nodes.div_ceil(64).max(1);
         let mut adjacent = vec![0u64; nodes * words];
         for [a, b] in edges.filter(|[a, b]| a != b) {
             adjacent[a * words + b / 64] |= 1 << (b % 64);
@@ -27,7 +33,9 @@ impl Sparsity {
         let mut pattern = Self { column_of: vec![0; nodes], column_starts: vec![0], rows: Vec::new() };
         let mut clique = vec![0; words];
         for column in 0..nodes {
-            let node = (0..nodes).min_by_key(|&node| degrees[node]).unwrap_or(0);
+            let lowest = degrees.iter().fold(u32::MAX, |lowest, &degree| lowest.min(degree));
+            let node = degrees.iter().position(|&degree| degree == lowest)?;
+            work = if work == usize::MAX { work } else { work.checked_sub(products(lowest as usize))? };
             degrees[node] = u32::MAX;
             pattern.column_of[node] = column as u32;
             clique.copy_from_slice(&adjacent[node * words..][..words]);
@@ -47,12 +55,21 @@ impl Sparsity {
             let span = pattern.span(column);
             pattern.rows[span].sort_unstable();
         }
-        pattern
+        Some(pattern)
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.column_of.len()
     }
 
     fn span(&self, column: usize) -> Range<usize> {
         self.column_starts[column] as usize..self.column_starts[column + 1] as usize
     }
+}
+
+/// What it takes to eliminate a column with so many blocks below its diagonal.
+fn products(below: usize) -> usize {
+    (below + 1) * (below + 2) / 2
 }
 
 fn members(set: &[u64]) -> impl Iterator<Item = usize> {
@@ -98,14 +115,15 @@ impl Factor {
     /// Eliminates columns for about `work` block products, and says whether all are done.
     pub fn advance(&mut self, mut work: usize) -> bool {
         while self.columns_done < self.diagonal.len() && work > 0 {
-            let height = self.pattern.span(self.columns_done).len() + 1;
-            work = work.saturating_sub(height * (height + 1) / 2);
-            self.eliminate(self.columns_done);
+            work = work.saturating_sub(products(self.pattern.span(self.columns_done).len()));
+            // The same sums in the same order, four at a time where the processor can.
+            kke_core::dispatch!(SimdLevel::Widest, _simd => self.eliminate(self.columns_done));
             self.columns_done += 1;
         }
         self.columns_done == self.diagonal.len()
     }
 
+    #[inline(always)]
     fn eliminate(&mut self, column: usize) {
         let Sparsity { rows, column_starts, .. } = &*self.pattern;
         let inverse = self.diagonal[column].inverse();

@@ -5,6 +5,8 @@ mod block;
 mod face;
 mod factor;
 mod impact;
+mod iterative;
+mod link;
 mod network;
 mod sections;
 

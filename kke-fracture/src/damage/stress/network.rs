@@ -6,11 +6,13 @@
 
 #![allow(missing_docs)]
 
-use super::block::{self, Block, Six};
+use super::block::{self, Six};
 use super::face::{Face, FaceStress};
 use super::factor::{Factor, Sparsity};
+use super::iterative::Iterative;
+use super::link::{self, Link};
 use crate::FailureEnvelope;
-use kke_core::glam::{DMat3, DVec3};
+use kke_core::glam::DVec3;
 use kke_core::{MassProperties, Mat3, Vec3, math};
 use std::sync::Arc;
 
@@ -18,6 +20,9 @@ use std::sync::Arc;
 const OPEN_STIFFNESS: f64 = 1e-5;
 /// The same for a hinge.
 const HINGE_STIFFNESS: f64 = 1e-6;
+/// A factor is made if it takes at most so many block products, and so many more for each spring. That is what one
+/// iterative solve costs, and covers every prop of the usual few dozen chunks.
+const WORTH_FACTORING: [usize; 2] = [20_000, 25];
 
 /// A face between two nodes, or between a node and the ground.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +33,35 @@ pub struct Spring {
     /// Young's modulus of the material around it, in Pa.
     pub young: f32,
     pub envelope: FailureEnvelope,
+}
+
+impl Spring {
+    fn ends(&self) -> Option<[usize; 2]> {
+        Some([self.from, self.to?])
+    }
+
+    /// Stress per metre of opening: the modulus over the length of material that the face stands for.
+    fn bed_stiffness(&self, nodes: &[MassProperties]) -> f32 {
+        let Face { centroid, normal, area, .. } = self.face;
+        let depth = |node: usize| (centroid - nodes[node].center).dot(normal).abs();
+        let reach = |node: usize| 0.25 * centroid.distance(nodes[node].center);
+        let length = |node: usize| depth(node).max(reach(node));
+        self.young / (length(self.from) + self.to.map_or(0.0, length)).max(0.01 * area.sqrt()).max(1e-5)
+    }
+
+    fn link(&self, nodes: &[MassProperties], [share, turning_share]: [f64; 2]) -> Link {
+        let Self { from, to, face, .. } = *self;
+        // The floor keeps a face that is a line from being a hinge.
+        let turning = Mat3::IDENTITY * (math::trace(face.spread) + 1e-5 * face.area) - face.spread;
+        let arm = |node: usize| (face.centroid - nodes[node].center).as_dvec3();
+        Link {
+            from,
+            to,
+            arms: [arm(from), to.map_or(DVec3::ZERO, arm)],
+            stiffness: f64::from(self.bed_stiffness(nodes) * face.area) * share,
+            turning: turning.as_dmat3() * turning_share,
+        }
+    }
 }
 
 /// Forces and torques on each node of a network.
@@ -61,30 +95,37 @@ pub struct Network {
     springs: Vec<Spring>,
     /// `None` when a spring goes to the ground.
     free_mass: Option<MassProperties>,
-    factor: Factor,
+    solver: Solver,
+}
+
+#[derive(Clone, Debug)]
+enum Solver {
+    Direct(Factor),
+    Iterative(Iterative),
 }
 
 impl Network {
     /// A network that is ready to solve.
     pub fn new(nodes: Vec<MassProperties>, springs: Vec<Spring>) -> Self {
-        let mut network = Self::unfactored(nodes, springs);
+        let limit = WORTH_FACTORING[0] + WORTH_FACTORING[1] * springs.len();
+        let pattern = Sparsity::within(limit, nodes.len(), springs.iter().filter_map(Spring::ends));
+        let mut network = Self::assembled(nodes, springs, pattern.map(Arc::new), |_| [1.0; 2]);
         network.prepare(usize::MAX);
         network
     }
 
     /// A network that needs [`prepare`](Self::prepare) until that returns true.
     pub fn unfactored(nodes: Vec<MassProperties>, springs: Vec<Spring>) -> Self {
-        let pattern = Sparsity::new(nodes.len(), springs.iter().filter_map(|spring| Some([spring.from, spring.to?])));
-        let is_free = springs.iter().all(|spring| spring.to.is_some());
-        let free_mass = is_free.then(|| MassProperties::combined(nodes.iter().copied()));
-        let mut network = Self { nodes, springs, free_mass, factor: Factor::zero(Arc::new(pattern)) };
-        network.assemble(|_| [1.0; 2]);
-        network
+        let pattern = Sparsity::new(nodes.len(), springs.iter().filter_map(Spring::ends));
+        Self::assembled(nodes, springs, Some(Arc::new(pattern)), |_| [1.0; 2])
     }
 
     /// Does about `work` products of 6x6 blocks towards the factor.
     pub fn prepare(&mut self, work: usize) -> bool {
-        self.factor.advance(work)
+        match &mut self.solver {
+            Solver::Direct(factor) => factor.advance(work),
+            Solver::Iterative(_) => true,
+        }
     }
 
     /// The same network with some springs cracked open.
@@ -98,9 +139,8 @@ impl Network {
     }
 
     fn softened(&self, shares: impl Fn(usize) -> [f64; 2]) -> Self {
-        let factor = Factor::zero(self.factor.pattern().clone());
-        let mut network = Self { nodes: self.nodes.clone(), springs: self.springs.clone(), factor, ..*self };
-        network.assemble(shares);
+        let pattern = if let Solver::Direct(factor) = &self.solver { Some(factor.pattern().clone()) } else { None };
+        let mut network = Self::assembled(self.nodes.clone(), self.springs.clone(), pattern, shares);
         network.prepare(usize::MAX);
         network
     }
@@ -122,42 +162,32 @@ impl Network {
         NodeLoads(self.nodes.iter().map(|node| block::join((gravity * node.mass).as_dvec3(), DVec3::ZERO)).collect())
     }
 
-    /// `shares` scales all the stiffness of a spring, and that against turning again.
-    fn assemble(&mut self, shares: impl Fn(usize) -> [f64; 2]) {
-        for (index, spring) in self.springs.iter().enumerate() {
-            let [share, turning_share] = shares(index);
-            let stiffness = f64::from(self.bed_stiffness(spring) * spring.face.area) * share;
-            // The floor keeps a face that is a line from being a hinge.
-            let floor = 1e-5 * spring.face.area;
-            let turning = (Mat3::IDENTITY * (math::trace(spring.face.spread) + floor) - spring.face.spread).as_dmat3()
-                * turning_share;
-            let lever = |node: usize| math::skew(spring.face.centroid - self.nodes[node].center).as_dmat3();
-            let coupling = |a: DMat3, b: DMat3| {
-                let quarters = [[DMat3::IDENTITY, -b], [a, turning - a * b]];
-                Block::from_quarters(quarters.map(|row| row.map(|quarter| quarter * stiffness)))
-            };
-            let from = lever(spring.from);
-            self.factor.diagonal_mut(spring.from).add_scaled(&coupling(from, from), 1.0);
-            if let Some(node) = spring.to {
-                let to = lever(node);
-                self.factor.diagonal_mut(node).add_scaled(&coupling(to, to), 1.0);
-                self.factor.subtract_between([spring.from, node], &coupling(from, to));
+    /// Without a pattern it is solved iteratively. `shares` scales all the stiffness of a spring, and that against
+    /// turning again.
+    fn assembled(
+        nodes: Vec<MassProperties>,
+        springs: Vec<Spring>,
+        pattern: Option<Arc<Sparsity>>,
+        shares: impl Fn(usize) -> [f64; 2],
+    ) -> Self {
+        let is_free = springs.iter().all(|spring| spring.to.is_some());
+        let links = springs.iter().enumerate().map(|(index, spring)| spring.link(&nodes, shares(index)));
+        // Balanced loads put no force on the pin of a free network. It only picks one of the rigid motions.
+        let solver = if let Some(pattern) = pattern {
+            let mut factor = link::assemble(pattern, links);
+            if is_free {
+                let pinned = factor.diagonal_mut(0);
+                pinned.add_scaled(&pinned.clone(), 1.0);
             }
-        }
-        if self.free_mass.is_some() {
-            // Balanced loads put no force on this pin. It only picks one of the rigid motions.
-            let pinned = self.factor.diagonal_mut(0);
-            pinned.add_scaled(&pinned.clone(), 1.0);
-        }
-    }
-
-    /// Stress per metre of opening: the modulus over the length of material that the face stands for.
-    fn bed_stiffness(&self, spring: &Spring) -> f32 {
-        let Face { centroid, normal, area, .. } = spring.face;
-        let depth = |node: usize| (centroid - self.nodes[node].center).dot(normal).abs();
-        let reach = |node: usize| 0.25 * centroid.distance(self.nodes[node].center);
-        let length = |node: usize| depth(node).max(reach(node));
-        spring.young / (length(spring.from) + spring.to.map_or(0.0, length)).max(0.01 * area.sqrt()).max(1e-5)
+            Solver::Direct(factor)
+        } else {
+            let mut links = Vec::from_iter(links);
+            let stiffest = links.iter().filter(|_| is_free).max_by(|a, b| a.stiffness.total_cmp(&b.stiffness));
+            links.extend(stiffest.map(|&link| Link { to: None, ..link }));
+            let centers = Vec::from_iter(nodes.iter().map(|node| node.center.as_dvec3()));
+            Solver::Iterative(Iterative::new(&centers, links, |link| link < springs.len() && shares(link) != [1.0; 2]))
+        };
+        Self { free_mass: is_free.then(|| MassProperties::combined(nodes.iter().copied())), nodes, springs, solver }
     }
 
     /// A free network accelerates, and each node's inertia takes its share of the loads.
@@ -165,7 +195,10 @@ impl Network {
         if let Some(whole) = &self.free_mass {
             self.relieve(whole, &mut loads);
         }
-        let motions = self.factor.solve(&loads.0);
+        let motions = match &self.solver {
+            Solver::Direct(factor) => factor.solve(&loads.0),
+            Solver::Iterative(iterative) => iterative.solve(&loads.0).0,
+        };
         let work = loads.0.iter().zip(&motions).map(|(load, motion)| block::dot(load, motion)).sum::<f64>();
         Response { motions, work: work.max(0.0) as f32 }
     }
@@ -194,7 +227,7 @@ impl Network {
                 (shift + turn.cross((spring.face.centroid - self.nodes[node].center).as_dvec3()), turn)
             };
             let (from, to) = (at_face(spring.from), spring.to.map_or((DVec3::ZERO, DVec3::ZERO), at_face));
-            let stiffness = f64::from(self.bed_stiffness(spring));
+            let stiffness = f64::from(spring.bed_stiffness(&self.nodes));
             let (traction, turn) = ((to.0 - from.0) * stiffness, (to.1 - from.1) * stiffness);
             spring.face.stress(traction.as_vec3(), turn.as_vec3(), &spring.envelope)
         })
@@ -259,21 +292,76 @@ mod tests {
         }
     }
 
-    #[test]
-    fn a_block_of_cubes_under_even_pull_has_even_stress() {
-        let place = |index: usize| Vec3::new((index % 4) as f32, (index / 4 % 4) as f32, (index / 16) as f32) * SIDE;
+    /// Cubes in so many columns, rows and layers.
+    fn block([x, y, z]: [usize; 3]) -> (Vec<MassProperties>, Vec<Spring>) {
+        let place = |index: usize| Vec3::from([index % x, index / x % y, index / x / y].map(|at| at as f32 * SIDE));
         let mut springs = Vec::new();
-        for from in 0..80 {
-            for (stride, axis, layers) in [(1, Vec3::X, 4), (4, Vec3::Y, 4), (16, Vec3::Z, 5)] {
+        for from in 0..x * y * z {
+            for (stride, axis, layers) in [(1, Vec3::X, x), (x, Vec3::Y, y), (x * y, Vec3::Z, z)] {
                 if from / stride % layers < layers - 1 {
                     let face = square(place(from) + axis * SIDE / 2.0, axis);
                     springs.push(Spring { from, to: Some(from + stride), face, young: YOUNG, envelope: ENVELOPE });
                 }
             }
         }
+        ((0..x * y * z).map(place).map(cube_at).collect(), springs)
+    }
+
+    fn pushed(network: &Network) -> NodeLoads {
+        let mut loads = network.no_loads();
+        loads.add(3, Vec3::new(0.2, 1.0, 0.5), Vec3::ZERO);
+        loads
+    }
+
+    #[test]
+    fn iterating_gives_the_stresses_that_factoring_does() {
+        for (is_held, is_cracked) in [(false, false), (false, true), (true, false), (true, true)] {
+            let (nodes, mut springs) = block([8, 7, 7]);
+            let anchor =
+                |from: usize| Spring { from, to: None, face: Face::unbreakable(nodes[from].center, 1.0), ..springs[0] };
+            let anchors = Vec::from_iter((380..392).filter(|_| is_held).map(anchor));
+            springs.extend(anchors);
+            let (iterated, mut factored) =
+                (Network::new(nodes.clone(), springs.clone()), Network::unfactored(nodes, springs));
+            assert!(matches!(iterated.solver, Solver::Iterative(_)) && factored.prepare(usize::MAX));
+            // Whole chunks and small groups come loose, and a crack runs half way through.
+            let is_open = |spring: usize| {
+                let Spring { from, face, .. } = factored.springs[spring];
+                is_cracked
+                    && ((100..200).contains(&from) && spring % 7 > 0
+                        || face.normal == Vec3::X && from % 8 == 4 && from < 200)
+            };
+            let [found, expected] = [&iterated, &factored].map(|network| {
+                let network = network.opened(is_open);
+                let response = network.solve(pushed(&network));
+                let closed = network.stresses(&response).enumerate().filter(|&(spring, _)| !is_open(spring));
+                Vec::from_iter(closed.map(|(_, stress)| stress.utilization))
+            });
+            let worst = expected.iter().fold(0.0, |worst: f32, &each| worst.max(each));
+            assert!(found.iter().zip(&expected).all(|(found, expected)| (found - expected).abs() < 2e-3 * worst));
+        }
+    }
+
+    #[test]
+    fn eight_times_the_nodes_take_under_twice_the_iterations() {
+        let [few, many] = [8, 16].map(|side| {
+            let (nodes, springs) = block([side; 3]);
+            let network = Network::new(nodes, springs);
+            let (Solver::Iterative(solver), mut loads) = (&network.solver, pushed(&network)) else {
+                panic!("factored")
+            };
+            network.relieve(&network.free_mass.unwrap(), &mut loads);
+            solver.solve(&loads.0).1
+        });
+        assert!(many < 2 * few && many < 100, "{few} and {many}");
+    }
+
+    #[test]
+    fn a_block_of_cubes_under_even_pull_has_even_stress() {
+        let (nodes, mut springs) = block([4, 4, 5]);
         let mut rng = Rng::new(1);
         springs.sort_by_cached_key(|_| rng.bits());
-        let mut network = Network::unfactored((0..80).map(place).map(cube_at).collect(), springs);
+        let mut network = Network::unfactored(nodes, springs);
         assert!(std::iter::repeat_with(|| network.prepare(100)).take_while(|done| !done).count() > 5);
         let mut loads = network.no_loads();
         for node in 0..16 {
