@@ -36,7 +36,7 @@ pub fn bake(mesh: &TriMesh, options: &BakeOptions) -> Result<Breakable, BakeErro
 
     let whole = united(shells.iter().map(|shell| &shell.solid));
     let fit = if kind == Kind::Metal { Fit::Snug } else { Fit::Loose };
-    let hulls = outline(&whole, shells.iter().map(|shell| shell.volume).sum(), fit, &mut cutter.carver);
+    let hulls = outline(&whole, shells.iter().map(|shell| shell.volume).sum(), fit, context.up, &mut cutter.carver);
     let mut shells = in_members(shells, &context, &mut cutter);
     let sheets: Vec<_> = shells.iter().map(|shell| sheet(shell, &context)).collect();
     let thin_walls: Vec<_> = shells.iter().map(|shell| shell.thin_wall).collect();
@@ -218,7 +218,13 @@ fn cut(
             }
             // A metal body is never cut further, so it needs as close a fit as a whole prop does.
             if kind == Kind::Metal && part.class.fitting.is_none() && piece.bounds.longest() > 0.5 * size {
-                let hulls = collider::outline(&lump.solid, lump.solid.volume(), Fit::Snug, &mut cutter.carver);
+                let hulls = collider::outline(
+                    &lump.solid,
+                    lump.solid.volume(),
+                    Fit::Snug,
+                    options.up_axis().as_dvec3(),
+                    &mut cutter.carver,
+                );
                 return piece.with_hulls(hulls, [number, lump.cell]);
             }
             let hulls = piece_hulls(&lump.solid, lump.solid.volume(), HULL_TOLERANCE * size, &mut cutter.carver);

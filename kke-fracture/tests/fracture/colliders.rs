@@ -34,6 +34,22 @@ fn a_ball_drops_into_an_open_vase_and_stays_in() {
 }
 
 #[test]
+fn the_compartments_of_a_bookcase_are_open_down_to_each_shelf() {
+    for (shelves, kind) in [(3, Kind::Wood), (6, Kind::Wood), (8, Kind::Wood), (5, Kind::Metal)] {
+        let pitch = 2.0 / shelves as f32;
+        let mut boards = vec![block([0.0, 1.0, -0.25], [1.2, 2.0, 0.02])];
+        boards.extend([-0.6, 0.6].map(|x| block([x, 1.0, 0.0], [0.03, 2.0, 0.5])));
+        boards.extend((0..=shelves).map(|shelf| block([0.0, pitch * shelf as f32, 0.0], [1.2, 0.03, 0.5])));
+        let prop = baked(&merged(&boards), kind);
+        for (shelf, z) in (0..shelves).flat_map(|shelf| [-0.15, 0.0, 0.2].map(|z| (shelf, z))) {
+            let y = pitch * shelf as f32 + 0.015 + 0.03;
+            assert!(is_clear(prop.collider(), [-0.5, y, z], [0.5, y, z], 0.025), "{shelf} of {shelves}, at {z}");
+            assert!(!is_clear(prop.collider(), [0.0, y, z], [0.0, y - 0.04, z], 0.001));
+        }
+    }
+}
+
+#[test]
 fn a_collider_covers_its_mesh() {
     for (mesh, kind) in
         [(table(), Kind::Wood), (vase(), Kind::Ceramic), (blob(12, 2), Kind::Metal), (bottle(), Kind::Glass)]

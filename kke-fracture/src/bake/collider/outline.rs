@@ -33,18 +33,21 @@ struct Decomposer {
     voxels: Voxels,
     rind_percent: i32,
     least_allowance: f64,
+    /// The axis that is nearest to upright.
+    up: usize,
 }
 
-pub(crate) fn outline(solid: &Solid, volume: f64, fit: Fit, carver: &mut Carver) -> Vec<Convex> {
+pub(crate) fn outline(solid: &Solid, volume: f64, fit: Fit, up: DVec3, carver: &mut Carver) -> Vec<Convex> {
     let Some(whole) = Convex::new(&solid.points, CORNERS) else { return Vec::new() };
     if volume > NEARLY_CONVEX * whole.volume {
         return vec![whole];
     }
-    let voxels = Voxels::new(solid);
+    let up = up.abs().max_position();
+    let voxels = Voxels::new(solid, up);
     let Some(wrap) = voxels.wrap(&voxels.all) else { return vec![whole] };
     let rind_percent = if let Fit::Loose = fit { 11 } else { 3 };
     let (total, air) = voxels.contents(&wrap.core(rind_percent));
-    let decomposer = Decomposer { voxels, rind_percent, least_allowance: AIR_OF_PROP * f64::from(total) };
+    let decomposer = Decomposer { voxels, rind_percent, least_allowance: AIR_OF_PROP * f64::from(total), up };
     let groups = decomposer.merge(decomposer.split(decomposer.group(wrap, air)));
     if groups.len() == 1 {
         return vec![whole];
@@ -93,7 +96,13 @@ impl Decomposer {
                 let axis = least(axes, |&axis| -self.voxels.bounds(&block).size()[axis])?;
                 part(axis, (block.low[axis] + block.high[axis]).div_ceil(2))
             };
-            match best.filter(|(low, high)| 4 * (low.1 + high.1) < 3 * groups[worst].air).or_else(halved) {
+            // Nor out of a bookcase. Its sides come off first, or their tops would raise the hulls of its shelves.
+            let off_board = |is_level: bool| {
+                let axes = (0..3).filter(|&axis| (axis == self.up) == is_level);
+                self.voxels.largest_board(&block, axes).and_then(|(axis, at)| part(axis, at))
+            };
+            let best = best.filter(|(low, high)| 4 * (low.1 + high.1) < 3 * groups[worst].air);
+            match off_board(false).or(best).or_else(|| off_board(true)).or_else(halved) {
                 Some((low, high)) => {
                     groups[worst] = self.group(low.0, low.1);
                     groups.push(self.group(high.0, high.1));

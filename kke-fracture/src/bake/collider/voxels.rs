@@ -1,8 +1,10 @@
 //! A coarse picture of where a prop is, as a bit per voxel.
 
-use crate::geometry::{Bounds, DVec3, Solid};
+use crate::geometry::{Bounds, DVec3, Solid, least};
 
 const SIDE: usize = 32;
+/// The least height of a compartment, in metres.
+const HEADROOM: f64 = 0.09;
 /// The directions along which extents are measured, as steps in y and z. Each goes with a step of 1 in x.
 const SLANTS: [[i32; 2]; 9] = [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]];
 /// Those with no step in x.
@@ -10,6 +12,9 @@ const LEVELS: [[i32; 2]; 4] = [[1, 0], [0, 1], [1, 1], [1, -1]];
 
 /// Rows along x, by z and then y.
 type Rows = [[u32; SIDE]; SIDE];
+
+/// Along each axis, whether the voxel before and the one after count.
+type Neighbours = [[bool; 2]; 3];
 
 /// A box of voxels, both ends included.
 #[derive(Clone, Copy, Debug)]
@@ -84,8 +89,9 @@ pub(super) struct Voxels {
 }
 
 impl Voxels {
-    /// A voxel is filled unless a ball three voxels wide can reach it from outside.
-    pub fn new(solid: &Solid) -> Self {
+    /// A voxel is filled unless a ball three voxels wide can reach it from outside. Along the axis `up`, two are enough
+    /// if they leave room for a cup.
+    pub fn new(solid: &Solid, up: usize) -> Self {
         let bounds = solid.bounds();
         let counts = (bounds.size() * (2.0 * SIDE as f64 / bounds.longest()))
             .ceil()
@@ -94,9 +100,11 @@ impl Voxels {
         let cell = (bounds.size() + 1e-6 * bounds.longest()) / counts;
         let mut voxels = Self { filled: [[0; SIDE]; SIDE], all, origin: bounds.min - 5e-7 * bounds.longest(), cell };
         solid.fans().for_each(|corners| voxels.draw(corners));
-        let (walls, mut outside) = (voxels.grown(&voxels.filled, 0), [[0; SIDE]; SIDE]);
+        let mut ball = [[true; 2]; 3];
+        ball[up][0] = 2.0 * cell[up] < HEADROOM;
+        let (walls, mut outside) = (voxels.grown(&voxels.filled, 0, ball), [[0; SIDE]; SIDE]);
         while voxels.flood(&mut outside, &walls) {}
-        let air = voxels.grown(&outside, u32::MAX);
+        let air = voxels.grown(&outside, u32::MAX, ball.map(|[before, after]| [after, before]));
         all.rows().for_each(|(y, z)| voxels.filled[z][y] |= !air[z][y] & all.mask());
         voxels
     }
@@ -125,16 +133,22 @@ impl Voxels {
     }
 
     /// A row with every voxel that has a neighbour in `rows`. What lies around the grid counts as `beyond`.
-    fn grown_row(&self, rows: &Rows, y: usize, z: usize, beyond: u32) -> u32 {
-        let [last_x, last_y, last_z] = self.all.high;
+    #[inline]
+    fn grown_row(&self, rows: &Rows, y: usize, z: usize, beyond: u32, neighbours: Neighbours) -> u32 {
+        let ([last_x, last_y, last_z], row) = (self.all.high, rows[z][y]);
         let at = |y: usize, z: usize| if y <= last_y && z <= last_z { rows[z][y] } else { beyond };
-        let along = rows[z][y] | rows[z][y] << 1 | rows[z][y] >> 1 | (beyond & (1 | 1 << last_x));
-        (along | at(y.wrapping_sub(1), z) | at(y + 1, z) | at(y, z.wrapping_sub(1)) | at(y, z + 1)) & self.all.mask()
+        let around = [
+            [row << 1 | beyond & 1, row >> 1 | beyond & 1 << last_x],
+            [at(y.wrapping_sub(1), z), at(y + 1, z)],
+            [at(y, z.wrapping_sub(1)), at(y, z + 1)],
+        ];
+        let counted = around.as_flattened().iter().zip(neighbours.as_flattened()).filter(|(_, counts)| **counts);
+        counted.fold(row, |grown, (other, _)| grown | other) & self.all.mask()
     }
 
-    fn grown(&self, rows: &Rows, beyond: u32) -> Rows {
+    fn grown(&self, rows: &Rows, beyond: u32, neighbours: Neighbours) -> Rows {
         let mut grown = [[0; SIDE]; SIDE];
-        self.all.rows().for_each(|(y, z)| grown[z][y] = self.grown_row(rows, y, z, beyond));
+        self.all.rows().for_each(|(y, z)| grown[z][y] = self.grown_row(rows, y, z, beyond, neighbours));
         grown
     }
 
@@ -145,7 +159,7 @@ impl Voxels {
         for (y, z) in self.all.rows().chain(self.all.rows().map(|(y, z)| (last_y - y, last_z - z))) {
             let free = !walls[z][y] & self.all.mask();
             while outside[z][y] != free {
-                let row = self.grown_row(outside, y, z, u32::MAX) & free;
+                let row = self.grown_row(outside, y, z, u32::MAX, [[true; 2]; 3]) & free;
                 if std::mem::replace(&mut outside[z][y], row) == row {
                     break;
                 }
@@ -217,6 +231,26 @@ impl Voxels {
         let cost = |at: usize| slices[at - 1].volume() + after[at].volume();
         let best = (first..=last).min_by_key(|&at| cost(at))?;
         Some(if 100 * cost(best) < 88 * block.volume() { best } else { (first + last) / 2 })
+    }
+
+    /// The axis and the place of the largest face of a board that runs right across a block and one of `axes`.
+    pub fn largest_board(&self, block: &Block, axes: impl Iterator<Item = usize>) -> Option<(usize, usize)> {
+        // A thin thing has no compartments.
+        (0..3).all(|axis| block.high[axis] - block.low[axis] >= 3).then_some(())?;
+        let mut filled = [[0_u32; SIDE]; 3];
+        for (y, z) in block.rows() {
+            let row = self.filled[z][y] & block.mask();
+            filled[0].iter_mut().zip(0..).for_each(|(count, x)| *count += row >> x & 1);
+            filled[1][y] += row.count_ones();
+            filled[2][z] += row.count_ones();
+        }
+        let places = axes.flat_map(|axis| (block.low[axis] + 1..=block.high[axis]).map(move |at| (axis, at)));
+        let face = |&(axis, at): &(usize, usize)| filled[axis][at].abs_diff(filled[axis][at - 1]);
+        let wide = places.filter(|place @ &(axis, at)| {
+            let section = (block.volume() / (block.high[axis] + 1 - block.low[axis])) as u32;
+            4 * filled[axis][at].max(filled[axis][at - 1]) >= 3 * section && 5 * face(place) >= section
+        });
+        least(wide, |place| -f64::from(face(place)) / self.cell[place.0])
     }
 
     pub fn bounds(&self, block: &Block) -> Bounds {
