@@ -265,3 +265,17 @@ fn a_bad_blade_is_refused_and_an_invulnerable_prop_is_spared() {
     stage.clear_props();
     assert!(matches!(stage.cut(piece, &level), Err(Error::StaleHandle { .. })));
 }
+
+#[test]
+fn a_breach_frees_its_plug_and_no_crumb() {
+    for (kind, seed) in [Kind::Stone, Kind::Ceramic].into_iter().flat_map(|kind| (1..7).map(move |seed| (kind, seed))) {
+        let mut stage = Stage::<RigidWorld>::new();
+        let wall = models::baked(&models::block_mesh([0.15, 2.2, 3.0]), BakeOptions::new(kind).with_seed(seed).solid());
+        let prop = stage.add_prop(&PropDef::new(wall).with_anchors(models::footing())).unwrap();
+        let window = [[-0.4, 0.5], [0.4, 0.5], [0.4, 1.6], [-0.4, 1.6]].map(|[z, y]| [-0.075, y, z]);
+        let mass = stage.total_mass();
+        stage.cut_all(&Blade::opening(window, [0.3, 0.0, 0.0])).unwrap();
+        assert_eq!(stage.count(prop), 2, "{kind}, seed {seed}");
+        assert_near(stage.heaviest(prop).mass_properties().mass, mass * (1.0 - 0.8 * 1.1 / (2.2 * 3.0)), 1e-3);
+    }
+}

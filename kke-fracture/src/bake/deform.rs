@@ -29,8 +29,9 @@ impl Refine {
 
     fn reaches(&self, corners: [Vec3; 3]) -> bool {
         let is_near = |point: Vec3| point.distance_squared(self.center) <= self.radius * self.radius;
-        is_near(Aabb::of_points(corners).nearest(self.center))
-            && is_near(geometry::nearest_on_triangle(self.center, corners))
+        corners.into_iter().any(is_near)
+            || is_near(Aabb::of_points(corners).nearest(self.center))
+                && is_near(geometry::nearest_on_triangle(self.center, corners))
     }
 }
 

@@ -6,8 +6,10 @@ use crate::bake::crack_patterns::{Cut, Hit, PatternRevision};
 use crate::bake::cut::{Cutter, LUMP_REACH, Relief};
 use crate::bake::piece::Piece;
 use crate::bake::weigh::{self, Filling};
-use crate::geometry::{Bounds, Convex, DVec3, FaceOrigin, Patch, Plane, Solid, least};
+use crate::geometry::{Bounds, Carver, Convex, DVec3, FaceOrigin, Patch, Plane, Solid, least};
 use crate::{Bond, Chunk};
+use kke_core::parallel;
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// What a chunk breaks into.
@@ -75,15 +77,9 @@ pub(crate) fn recut_by(how: &Cut, chunk: &Chunk, bonds: &[Bond]) -> Option<Recut
     let share = f64::from(chunk.mass.mass) / f64::from(substance.material.density) / volume;
     let sheet = (share < 0.8 && substance.pattern == crate::Pattern::Uncut).then_some(f64::from(chunk.thickness));
     let places: Vec<_> = cut.lumps.iter().map(|lump| (lump.cell as usize, lump.solid.bounds())).collect();
-    let pieces = cut.lumps.into_iter().map(|lump| {
-        let hulls =
-            piece_hulls(&lump.solid, lump.solid.volume(), HULL_TOLERANCE * substance.prop_size, &mut cutter.carver);
-        let mut crack_planes = cut.walls[lump.cell as usize].clone();
-        let is_near = |wall: &&Plane| hulls.iter().any(|hull| hull.span(wall).1 > -1e-3 * cell_size);
-        let inherited = crack_planes.len();
-        crack_planes.extend(chunk.crack_planes.iter().filter(is_near));
-        let hulls: Vec<_> =
-            hulls.into_iter().filter_map(|hull| within_cracks(hull, &crack_planes[inherited..])).collect();
+    let hulls = parallel::map(&cut.lumps, 8, |lump| hulls_of_part(chunk, &lump.solid, 1e-3 * cell_size));
+    let pieces = cut.lumps.into_iter().zip(hulls).map(|(lump, (hulls, inherited))| {
+        let crack_planes = [&cut.walls[lump.cell as usize][..], &inherited].concat();
         let moments = weigh::moments(&lump.form, |_| Filling::Solid { share });
         Piece { sheet, ..Piece::new(lump.form, moments, substance, crack_planes) }.with_hulls(hulls, [0, lump.cell])
     });
@@ -119,23 +115,43 @@ pub(crate) fn recut_by(how: &Cut, chunk: &Chunk, bonds: &[Bond]) -> Option<Recut
 pub(super) fn solid_of(chunk: &Chunk) -> Solid {
     let count = chunk.point_of_vertex.iter().max().map_or(0, |&last| last as usize + 1);
     let mut solid = Solid { points: vec![DVec3::ZERO; count], ..Solid::default() };
+    solid.faces.reserve(chunk.mesh.triangles().len());
+    solid.edges.reserve(3 * chunk.mesh.triangles().len());
     for (&point, position) in chunk.point_of_vertex.iter().zip(chunk.mesh.positions()) {
         solid.points[point as usize] = position.as_dvec3();
     }
-    for (triangle, index) in chunk.mesh.triangles().iter().zip(0..) {
+    let point = |vertex: u32| chunk.point_of_vertex[vertex as usize];
+    for (&[a, b, c], index) in chunk.mesh.triangles().iter().zip(0..) {
         let shell = chunk.shell_starts.partition_point(|&start| start <= index) as u32;
-        solid.push_triangle(
-            triangle.map(|vertex| chunk.point_of_vertex[vertex as usize]),
-            FaceOrigin::Skin(index),
-            shell,
-        );
+        solid.push_triangle([point(a), point(b), point(c)], FaceOrigin::Skin(index), shell);
     }
     solid
 }
 
+/// The hulls of a part of a chunk, without what its rough faces add beyond the chunk's flat cracks; and those of the
+/// cracks that come within `reach` of it.
+pub(super) fn hulls_of_part(chunk: &Chunk, part: &Solid, reach: f64) -> (SmallVec<[Convex; 2]>, Vec<Plane>) {
+    let (mut carver, mut near, slack) = (Carver::default(), Vec::new(), slack(&part.bounds()));
+    for wall in &chunk.crack_planes {
+        let heights = carver.rest(part).points.iter().map(|&point| wall.distance(point));
+        let highest = heights.fold(f64::MIN, |highest, height| if height > highest { height } else { highest });
+        near.extend((highest > -reach).then_some(*wall));
+        if highest > slack {
+            carver.clip(part, wall, FaceOrigin::Lining);
+        }
+    }
+    let (inside, tolerance) = (carver.rest(part), HULL_TOLERANCE * chunk.substance.prop_size);
+    (piece_hulls(inside, inside.volume(), tolerance, &mut Carver::default()), near)
+}
+
+/// How far a hull may pass a crack, in metres.
+fn slack(bounds: &Bounds) -> f64 {
+    1e-4 * bounds.longest().min(1.0)
+}
+
 /// A hull without what rough faces add beyond the flat cracks.
 pub(super) fn within_cracks(hull: Convex, crack_planes: &[Plane]) -> Option<Convex> {
-    let slack = 1e-4 * hull.bounds.longest().min(1.0);
+    let slack = slack(&hull.bounds);
     crack_planes.iter().try_fold(hull, |hull, wall| {
         if hull.span(wall).1 > slack { hull.clipped(wall, PIECE_CORNERS) } else { Some(hull) }
     })

@@ -2,7 +2,6 @@
 
 use crate::Chunk;
 use crate::bake::look::{MeshBuilder, Vertex};
-use crate::geometry::least;
 use kke_core::{Hull, MassProperties, Mat3, Result, Vec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -37,8 +36,14 @@ impl Subdivision {
         self.mesh.vertices[vertex as usize].position
     }
 
-    fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
-        triangle.map(|vertex| self.position(vertex))
+    #[inline]
+    fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
+        [self.position(a), self.position(b), self.position(c)]
+    }
+
+    #[inline]
+    fn point(&self, vertex: u32) -> u32 {
+        self.point_of_vertex[vertex as usize]
     }
 
     fn length_squared(&self, [a, b, _]: [u32; 3]) -> f32 {
@@ -47,14 +52,22 @@ impl Subdivision {
 
     /// The points of a triangle's first edge, lower first.
     fn ends(&self, [a, b, _]: [u32; 3]) -> [u32; 2] {
-        let [a, b] = [a, b].map(|vertex| self.point_of_vertex[vertex as usize]);
+        let (a, b) = (self.point(a), self.point(b));
         [a.min(b), a.max(b)]
     }
 
-    /// The triangle turned so that its longest edge among those `allowed` comes first.
-    fn longest_first(&self, [a, b, c]: [u32; 3], allowed: impl Fn([u32; 3]) -> bool) -> Option<[u32; 3]> {
-        let turns = [[a, b, c], [b, c, a], [c, a, b]].into_iter().filter(|&turn| allowed(turn));
-        least(turns, |&turn| -f64::from(self.length_squared(turn)))
+    /// The triangle turned so that its longest edge among those `allowed` comes first, and what that said of it.
+    #[inline(always)]
+    fn longest_first<T>(&self, [a, b, c]: [u32; 3], allowed: impl Fn([u32; 3]) -> Option<T>) -> Option<([u32; 3], T)> {
+        let (mut longest, mut greatest) = (None, -1.0);
+        for turn in [[a, b, c], [b, c, a], [c, a, b]] {
+            if let Some(answer) = allowed(turn)
+                && self.length_squared(turn) > greatest
+            {
+                (longest, greatest) = (Some((turn, answer)), self.length_squared(turn));
+            }
+        }
+        longest
     }
 
     fn triangle_count(&self) -> usize {
@@ -64,27 +77,42 @@ impl Subdivision {
     /// Splits the wanted triangles until none has an edge over `edge`.
     pub fn refine(&mut self, edge: f32, is_wanted: impl Fn([Vec3; 3]) -> bool) {
         let limit = self.triangle_count() + MOST_NEW_TRIANGLES;
-        while self.triangle_count() < limit && self.split_long_edges(edge, &is_wanted) {}
-    }
-
-    /// Halves the longest edge of each wanted triangle that has one over `edge`, and says whether there was one.
-    fn split_long_edges(&mut self, edge: f32, is_wanted: impl Fn([Vec3; 3]) -> bool) -> bool {
-        let longest = self.mesh.triangles.iter().filter_map(|&triangle| {
-            let longest = self.longest_first(triangle, |turn| self.length_squared(turn) > edge * edge);
-            longest.filter(|_| is_wanted(self.corners(triangle)))
-        });
-        self.split(longest.map(|turn| (self.ends(turn), 0.5)).collect())
+        let mut first_fresh = 0;
+        while self.triangle_count() < limit {
+            // A triangle that the last round left whole has been looked at already.
+            let fresh = self.mesh.triangles.iter().filter(|[a, b, c]| *a.max(b).max(c) >= first_fresh);
+            let long_edges = Vec::from_iter(fresh.filter_map(|&triangle| {
+                let (turn, ()) = self.longest_first(triangle, |_| Some(()))?;
+                let is_split = self.length_squared(turn) > edge * edge && is_wanted(self.corners(triangle));
+                is_split.then(|| (self.ends(turn), 0.5))
+            }));
+            if long_edges.is_empty() {
+                return;
+            }
+            first_fresh = self.mesh.vertices.len() as u32;
+            self.split(long_edges);
+        }
     }
 
     /// Splits the edges of wanted triangles that cross a place along a unit `axis`, unless an end is within `margin` of it.
     pub fn split_at(&mut self, axis: Vec3, place: f32, margin: f32, is_wanted: impl Fn([Vec3; 3]) -> bool) {
-        let turns = self.mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]);
-        let crossings = turns.filter_map(|turn| {
-            let [from, to] = self.in_order(turn).map(|vertex| self.position(vertex).dot(axis) - place);
-            (from.min(to) < -margin && from.max(to) > margin && is_wanted(self.corners(turn)))
-                .then(|| (self.ends(turn), from / (from - to)))
-        });
-        self.split(crossings.collect());
+        let heights = Vec::from_iter(self.mesh.vertices.iter().map(|vertex| vertex.position.dot(axis) - place));
+        let mut crossings = Vec::new();
+        for &[a, b, c] in &self.mesh.triangles {
+            let is_above = |vertex: u32| heights[vertex as usize] > 0.0;
+            if is_above(a) == is_above(b) && is_above(b) == is_above(c) {
+                continue;
+            }
+            for turn in [[a, b, c], [b, c, a], [c, a, b]] {
+                let [from, to] = self.in_order(turn).map(|vertex| heights[vertex as usize]);
+                if from.min(to) < -margin && from.max(to) > margin && is_wanted(self.corners(turn)) {
+                    crossings.push((self.ends(turn), from / (from - to)));
+                }
+            }
+        }
+        if !crossings.is_empty() {
+            self.split(crossings);
+        }
     }
 
     /// Replaces the wanted triangles outside `slot` by a cone in it, from their outline to `apex`, so that the surface
@@ -143,30 +171,36 @@ impl Subdivision {
 
     /// The vertices of a triangle's first edge, in the order of their points.
     fn in_order(&self, [a, b, _]: [u32; 3]) -> [u32; 2] {
-        if self.point_of_vertex[a as usize] <= self.point_of_vertex[b as usize] { [a, b] } else { [b, a] }
+        if self.point(a) <= self.point(b) { [a, b] } else { [b, a] }
     }
 
     /// Splits each edge at a share of the way from its first point to its second.
-    fn split(&mut self, edges: Vec<([u32; 2], f32)>) -> bool {
+    fn split(&mut self, edges: Vec<([u32; 2], f32)>) {
         self.middle_points.clear();
         self.middle_vertices.clear();
+        self.middle_points.reserve(edges.len());
+        self.middle_vertices.reserve(edges.len());
         let mut is_split_at = vec![false; self.points as usize];
         for (ends, share) in edges {
             let fresh = self.points + self.middle_points.len() as u32;
             self.middle_points.entry(ends).or_insert((fresh, share));
-            is_split_at[ends[0] as usize] = true;
+            ends.into_iter().for_each(|point| is_split_at[point as usize] = true);
         }
         self.points += self.middle_points.len() as u32;
         self.replace_triangles(|surface, triangle, slot| {
-            surface.push_split(triangle, &is_split_at);
+            match triangle.iter().filter(|&&vertex| is_split_at[surface.point(vertex) as usize]).count() {
+                0 | 1 => surface.mesh.triangles.push(triangle),
+                _ => surface.push_split(triangle, &is_split_at),
+            }
             slot
         });
-        !self.middle_points.is_empty()
     }
 
     /// Gives each triangle and its slot to `push`, which adds those that take its place and returns their slot.
     fn replace_triangles(&mut self, mut push: impl FnMut(&mut Self, [u32; 3], u32) -> u32) {
         let (triangles, slots) = (std::mem::take(&mut self.mesh.triangles), std::mem::take(&mut self.mesh.slots));
+        self.mesh.triangles.reserve(triangles.len() + 2 * self.middle_points.len());
+        self.mesh.slots.reserve(self.mesh.triangles.capacity());
         let mut shell = 0;
         for ((triangle, slot), index) in triangles.into_iter().zip(slots).zip(0..) {
             if self.shell_starts.get(shell) == Some(&index) {
@@ -179,18 +213,22 @@ impl Subdivision {
     }
 
     fn push_split(&mut self, triangle: [u32; 3], is_split_at: &[bool]) {
-        let is_split = |turn: [u32; 3]| {
+        let middle_of = |turn: [u32; 3]| {
             let ends = self.ends(turn);
-            is_split_at.get(ends[0] as usize) == Some(&true) && self.middle_points.contains_key(&ends)
+            let may_be_split = ends.iter().all(|&point| is_split_at.get(point as usize) == Some(&true));
+            may_be_split.then(|| self.middle_points.get(&ends).copied())?
         };
-        let Some(turn @ [a, b, c]) = self.longest_first(triangle, is_split) else {
+        let Some((turn @ [a, b, c], (point, share))) = self.longest_first(triangle, middle_of) else {
             return self.mesh.triangles.push(triangle);
         };
-        let ((point, share), ends) = (self.middle_points[&self.ends(turn)], [a.min(b), a.max(b)]);
+        let ends = [a.min(b), a.max(b)];
         let weights = if self.in_order(turn) == ends { [1.0 - share, share] } else { [share, 1.0 - share] };
         let middle = *self.middle_vertices.entry(ends).or_insert_with(|| {
             self.point_of_vertex.push(point);
-            self.mesh.push(Vertex::blend(&ends.map(|end| self.mesh.vertices[end as usize]), weights))
+            self.mesh.push(Vertex::blend(
+                &[self.mesh.vertices[ends[0] as usize], self.mesh.vertices[ends[1] as usize]],
+                weights,
+            ))
         });
         self.push_split([a, middle, c], is_split_at);
         self.push_split([middle, b, c], is_split_at);

@@ -12,8 +12,8 @@ impl Chunk {
     /// The share of what its mesh encloses that is material.
     pub(crate) fn solid_share(&self) -> f32 {
         let origin = self.bounds().center();
-        let sixfold: f32 =
-            self.mesh().corners().map(|[a, b, c]| (a - origin).dot((b - origin).cross(c - origin))).sum();
+        let arm = |vertex: u32| self.mesh().positions()[vertex as usize] - origin;
+        let sixfold: f32 = self.mesh().triangles().iter().map(|&[a, b, c]| arm(a).dot(arm(b).cross(arm(c)))).sum();
         if sixfold > 0.0 { (6.0 * self.volume() / sixfold).min(1.0) } else { 1.0 }
     }
 

@@ -31,9 +31,12 @@ pub struct Fragment {
     hull: Option<Arc<Hull>>,
     mesh: OnceLock<Arc<TriMesh>>,
     fine_mesh: OnceLock<Arc<TriMesh>>,
-    network: OnceLock<Option<Network>>,
-    /// Along each axis.
-    sections: [OnceLock<Option<Sections>>; 3],
+    /// Its network while something holds it.
+    held_network: OnceLock<Option<Box<Network>>>,
+    /// Its network while nothing does. Instances share it, whatever they have been joined to since.
+    free_network: Arc<OnceLock<Option<Box<Network>>>>,
+    /// Along each axis. They depend only on the chunks, and are shared likewise.
+    sections: Arc<[OnceLock<Option<Sections>>; 3]>,
     displacement: OnceLock<f32>,
     crushing_force: f32,
     /// The least of its chunks'.
@@ -56,7 +59,7 @@ impl Fragment {
     pub(crate) fn of_graph(graph: BondGraph) -> Self {
         let mass = MassProperties::combined(graph.chunks.iter().map(|chunk| chunk.mass_properties()));
         let bounds = graph.chunks.iter().fold(Aabb::EMPTY, |bounds, chunk| bounds.union(&chunk.bounds()));
-        let (mesh, fine_mesh, network, sections, displacement) = Default::default();
+        let (mesh, fine_mesh, held_network, free_network, sections, displacement) = Default::default();
         let is_breakable_shard = matches!(&graph.chunks[..], [chunk] if chunk.can_recut());
         let crushing_force = if is_breakable_shard { CRUSHING * graph.slab(0).capacity() } else { f32::INFINITY };
         let damping_energy =
@@ -70,7 +73,8 @@ impl Fragment {
             hull: None,
             mesh,
             fine_mesh,
-            network,
+            held_network,
+            free_network,
             sections,
             displacement,
             crushing_force,
@@ -90,13 +94,15 @@ impl Fragment {
     pub fn rebonded(&self, graph: BondGraph) -> Self {
         let (asset, mesh, fine_mesh) = (self.asset.clone(), self.mesh.clone(), self.fine_mesh.clone());
         let (hull, sections) = (self.hull.clone(), self.sections.clone());
+        let has_same_bonds = graph.bonds.len() == self.graph.bonds.len();
         Self {
             graph,
             asset,
             hull,
             mesh,
             fine_mesh,
-            network: OnceLock::new(),
+            held_network: OnceLock::new(),
+            free_network: if has_same_bonds { self.free_network.clone() } else { Arc::default() },
             sections,
             displacement: self.displacement.clone(),
             ..*self
@@ -262,9 +268,9 @@ impl Fragment {
     pub(super) fn network(&self) -> Option<&Network> {
         let build = || {
             let nodes = self.chunks().iter().map(|chunk| chunk.mass_properties());
-            self.has_bonds().then(|| Network::new(nodes.collect(), self.graph.springs().collect()))
+            self.has_bonds().then(|| Box::new(Network::new(nodes.collect(), self.graph.springs().collect())))
         };
-        self.network.get_or_init(build).as_ref()
+        if self.graph.is_held() { &self.held_network } else { &*self.free_network }.get_or_init(build).as_deref()
     }
 
     /// Whether it is an intact, brittle prop in one chunk, whose stress only a continuum can tell.

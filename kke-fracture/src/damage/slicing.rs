@@ -2,8 +2,8 @@
 
 use super::bond_graph::{BondGraph, nearest_chunk};
 use super::damaged::{Damaged, Reshaping};
-use crate::Bond;
 use crate::bake::slicing::{self, Blade, Incision, Interior, Part, Sliced};
+use crate::{Bond, Islands};
 use kke_core::{Aabb, Result, parallel};
 
 /// Cuts the chunks that the blade enters, and breaks every bond that crosses the cut.
@@ -32,7 +32,7 @@ fn incise(damaged: &mut Damaged, incision: &Incision, anchors: &[Aabb]) -> bool 
     for (part, &index) in families.iter().flat_map(|family| family.parts.iter().zip(&family.indices)) {
         is_inside[index as usize] = part.cell == Some(incision.inner_cell());
     }
-    for bond in old_bonds {
+    for &bond in &old_bonds {
         let [a, b] = bond.chunks.map(|chunk| &families[chunk as usize]);
         if !a.is_cut && !b.is_cut {
             graph.bonds.push(bond);
@@ -43,6 +43,9 @@ fn incise(damaged: &mut Damaged, incision: &Incision, anchors: &[Aabb]) -> bool 
             Bond { chunks: [a.indices[first], b.indices[second]], ..bond }
         };
         graph.bonds.extend(slicing::inherit(&bond, [&a.parts, &b.parts], incision).into_iter().map(in_graph));
+    }
+    if incision.interior == Interior::Plug {
+        bond_crumbs(graph, &old_bonds, &families, &is_inside);
     }
     let can_be_held = |index: u32| incision.interior == Interior::Half || !is_inside[index as usize];
     for family in families.iter().filter(|family| family.is_cut) {
@@ -75,6 +78,21 @@ fn cut_chunks(graph: &mut BondGraph, incision: &Incision) -> Vec<Family> {
         }
     };
     sliced.into_iter().zip(0..).map(family).collect()
+}
+
+/// Bonds the parts on one side of the cut that still share a face, but that no bond has been found to connect.
+fn bond_crumbs(graph: &mut BondGraph, old_bonds: &[Bond], families: &[Family], is_inside: &[bool]) {
+    let is_on_one_side = |[a, b]: &[u32; 2]| is_inside[*a as usize] == is_inside[*b as usize];
+    let islands = Islands::of(graph.chunks.len(), graph.bonds.iter().map(|bond| bond.chunks).filter(is_on_one_side));
+    let are_apart = |[a, b]: &[u32; 2]| islands.labels()[*a as usize] != islands.labels()[*b as usize];
+    for bond in old_bonds {
+        let [first, second] = bond.chunks.map(|chunk| &families[chunk as usize].indices);
+        let pairs = first.iter().flat_map(|&a| second.iter().map(move |&b| [a, b]));
+        for chunks in pairs.filter(is_on_one_side).filter(are_apart) {
+            let shared = slicing::inherit_exactly(bond, chunks.map(|chunk| &*graph.chunks[chunk as usize]));
+            graph.bonds.extend(shared.map(|bond| Bond { chunks, ..bond }));
+        }
+    }
 }
 
 /// Hands what held a chunk from outside on to its parts.

@@ -146,6 +146,8 @@ impl Slicer {
         self.first_crossing.resize(kept.points.len(), NONE);
         self.crossings.clear();
 
+        kept.faces.reserve(source.faces.len() + 1);
+        kept.edges.reserve(source.edges.len() + 16);
         let mut shell = NONE;
         for face in &source.faces {
             if face.shell != shell {

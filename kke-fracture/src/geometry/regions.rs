@@ -18,8 +18,18 @@ impl RegionFinder {
     pub fn split(&mut self, solid: &Solid, ordered: &mut Solid) {
         ordered.clear();
         ordered.points.extend(&solid.points);
+        ordered.edges.reserve(solid.edges.len());
+        ordered.faces.reserve(solid.faces.len());
         self.first_leaving.resize(solid.points.len().max(self.first_leaving.len()), NONE);
         for face in &solid.faces {
+            if let triangle @ [a, b, c] = solid.edges_of(face)
+                && (a.to, b.to, c.to) == (b.from, c.from, a.from)
+                && triangle.iter().all(|edge| edge.from != edge.to)
+            {
+                ordered.edges.extend([*a, *b, *c]);
+                ordered.end_face(face.surface, face.shell);
+                continue;
+            }
             self.trace_loops(solid.edges_of(face));
             if self.loops.len() == 1 {
                 ordered.edges.extend(&self.ordered);

@@ -29,10 +29,16 @@ pub(super) struct Complex {
 
 impl Complex {
     pub fn new(lumps: &[Lump], bounds: Bounds) -> Self {
-        let (mut solid, mut faces_of, mut lump_of) = (Solid::default(), Vec::new(), Vec::new());
+        let (mut solid, mut faces_of, mut lump_of) = (Solid::default(), Vec::with_capacity(lumps.len()), Vec::new());
+        let total = |count: fn(&Solid) -> usize| lumps.iter().map(|lump| count(&lump.solid)).sum::<usize>();
+        let points = total(|solid| solid.points.len());
+        solid.points.reserve(points);
+        solid.edges.reserve(total(|solid| solid.edges.len()));
+        solid.faces.reserve(total(|solid| solid.faces.len()));
+        lump_of.reserve(solid.faces.capacity());
         let scale = 1.0 / (AGREEMENT * bounds.longest());
-        let mut by_place = FxHashMap::with_capacity_and_hasher(24 * lumps.len(), Default::default());
-        let (mut renamed, mut last_user) = (Vec::new(), Vec::new());
+        let mut by_place = FxHashMap::with_capacity_and_hasher(points / 2, Default::default());
+        let (mut renamed, mut last_user) = (Vec::new(), Vec::with_capacity(points));
         for (lump, index) in lumps.iter().map(|lump| &lump.solid).zip(0..) {
             renamed.clear();
             renamed.resize(lump.points.len(), NONE);

@@ -38,12 +38,12 @@ impl Cutter {
     /// Shells of one cell that come within `reach` of each other stay in one lump.
     pub fn cut(&mut self, solid: &Solid, diagram: &Diagram, reach: f64, relief: &Relief, rng: &mut Rng) -> Cut {
         let (mut lumps, mut walls) = (Vec::new(), Vec::new());
-        for cell in 0..diagram.len() as u32 {
-            walls.push(diagram.carve(cell, solid, &mut self.carver));
-            self.regions.split(self.carver.rest(solid), &mut self.ordered);
+        diagram.carve_each(solid, &mut self.carver, |cell, inside, used| {
+            walls.push(used);
+            self.regions.split(inside, &mut self.ordered);
             let solids = lumps::separate(&self.ordered, reach);
             lumps.extend(solids.into_iter().map(|solid| Lump { cell, solid, form: Form::default() }));
-        }
+        });
         let complex = Complex::new(&lumps, solid.bounds());
         let cracks = complex.cracks(&lumps, &walls);
         let forms = tessellate::tessellate(&complex, relief, &mut self.triangulator, rng);

@@ -7,7 +7,7 @@ use crate::geometry::{Carver, DVec3, FaceOrigin, Plane, Solid};
 const NEAREST: usize = 24;
 
 /// One side of a cell. The cell on its other side has the same plane flipped, under `key ^ 1`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Wall {
     pub plane: Plane,
     pub key: u32,
@@ -60,41 +60,72 @@ impl Diagram {
         }
     }
 
-    /// Leaves the part of `solid` in a cell in the carver, and returns the walls that cut it.
-    pub(super) fn carve(&self, cell: u32, solid: &Solid, carver: &mut Carver) -> Vec<Plane> {
-        carver.restart();
-        let mut used = Vec::with_capacity(16);
-        let mut clip = |carver: &mut Carver, wall: &Wall| {
-            let has_cut = carver.clip(solid, &wall.plane, FaceOrigin::Crack(wall.key));
-            used.extend(has_cut.then_some(wall.plane));
-            has_cut
-        };
+    /// Gives `visit` each cell in turn, with the part of `solid` in it and the walls that cut it.
+    pub(super) fn carve_each(
+        &self,
+        solid: &Solid,
+        carver: &mut Carver,
+        mut visit: impl FnMut(u32, &Solid, Vec<Plane>),
+    ) {
         match self {
-            Self::Listed(cells) => cells[cell as usize].iter().for_each(|wall| _ = clip(carver, wall)),
             Self::Voronoi { sites, stretch } => {
-                let site = sites[cell as usize];
-                // The bits of a distance order as it does.
-                let apart = sites.iter().map(|other| other.distance_squared(site).to_bits()).zip(0..);
-                let mut others: Vec<(u64, u32)> = apart.filter(|&(_, other)| other != cell).collect();
-                let mut radius_squared = None;
-                for rank in 0..others.len() {
-                    sort_up_to(&mut others, rank);
-                    let (distance_squared, other) = others[rank];
-                    // A site more than twice as far as the farthest point can take nothing.
-                    if radius_squared.is_some_and(|radius: f64| f64::from_bits(distance_squared) > 4.0 * radius) {
-                        break;
-                    }
-                    if clip(carver, &bisector(sites, stretch, cell, other)) {
-                        radius_squared = None;
-                    } else if radius_squared.is_none() {
-                        let reach = carver.rest(solid).points.iter().map(|&p| stretch.even(p).distance_squared(site));
-                        radius_squared = Some(reach.fold(0.0, f64::max));
+                for cell in 0..sites.len() as u32 {
+                    let used = carve_voronoi(sites, stretch, cell, solid, carver);
+                    visit(cell, carver.rest(solid), used);
+                }
+            }
+            // Cells that begin with the same walls, as those of one sector of a web do, are carved from what those leave.
+            Self::Listed(cells) => {
+                let mut cell = 0;
+                for group in cells.chunk_by(|a, b| a.first() == b.first()) {
+                    let in_common = |walls: &Vec<Wall>| walls.iter().zip(&group[0]).take_while(|(a, b)| a == b).count();
+                    let shared = group[1..].iter().map(in_common).min().unwrap_or(0);
+                    let used = carve_by(&group[0][..shared], solid, carver);
+                    let sector = (!used.is_empty()).then(|| carver.rest(solid).clone());
+                    let sector = sector.as_ref().unwrap_or(solid);
+                    for walls in group {
+                        let own = carve_by(&walls[shared..], sector, carver);
+                        visit(cell, carver.rest(sector), [&used[..], &own].concat());
+                        cell += 1;
                     }
                 }
             }
         }
-        used
     }
+}
+
+/// Leaves the part of `solid` within the walls in the carver, and returns those that cut it.
+fn carve_by(walls: &[Wall], solid: &Solid, carver: &mut Carver) -> Vec<Plane> {
+    carver.restart();
+    let cutting = walls.iter().filter(|wall| carver.clip(solid, &wall.plane, FaceOrigin::Crack(wall.key)));
+    cutting.map(|wall| wall.plane).collect()
+}
+
+/// The same for the cell of one site.
+fn carve_voronoi(sites: &[DVec3], stretch: &Stretch, cell: u32, solid: &Solid, carver: &mut Carver) -> Vec<Plane> {
+    carver.restart();
+    let (site, mut used) = (sites[cell as usize], Vec::with_capacity(16));
+    // The bits of a distance order as it does.
+    let apart = sites.iter().map(|other| other.distance_squared(site).to_bits()).zip(0..);
+    let mut others: Vec<(u64, u32)> = apart.filter(|&(_, other)| other != cell).collect();
+    let mut radius_squared = None;
+    for rank in 0..others.len() {
+        sort_up_to(&mut others, rank);
+        let (distance_squared, other) = others[rank];
+        // A site more than twice as far as the farthest point can take nothing.
+        if radius_squared.is_some_and(|radius: f64| f64::from_bits(distance_squared) > 4.0 * radius) {
+            break;
+        }
+        let wall = bisector(sites, stretch, cell, other);
+        if carver.clip(solid, &wall.plane, FaceOrigin::Crack(wall.key)) {
+            used.push(wall.plane);
+            radius_squared = None;
+        } else if radius_squared.is_none() {
+            let reach = carver.rest(solid).points.iter().map(|&p| stretch.even(p).distance_squared(site));
+            radius_squared = Some(reach.fold(0.0, f64::max));
+        }
+    }
+    used
 }
 
 /// Makes sure that the item at `rank` is in its sorted place, given that those before it are.

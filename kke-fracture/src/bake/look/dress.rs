@@ -79,13 +79,17 @@ impl AttributeWriter {
         let (Facet { surface, normal, .. }, has_normals) = (face[0], !source.normals().is_empty());
         let is_as_drawn = has_normals && matches!(surface, FaceOrigin::Skin(_));
         let indices @ [a, b, c] = source.triangles()[triangle];
-        let corners = [Vertex::of(source, a), Vertex::of(source, b), Vertex::of(source, c)];
+        // Most triangles are uncut, and most of their corners have been written already.
+        let corners = || [Vertex::of(source, a), Vertex::of(source, b), Vertex::of(source, c)];
         self.add(face, source.slot(triangle), |writer, point| {
             let place = form.points[point as usize];
-            match (0..3).find(|&corner| is_as_drawn && corners[corner].position == place.as_vec3()) {
-                Some(corner) => writer.vertex(point, VertexKey::Corner(indices[corner]), || corners[corner]),
+            match indices
+                .into_iter()
+                .find(|&corner| is_as_drawn && source.positions()[corner as usize] == place.as_vec3())
+            {
+                Some(corner) => writer.vertex(point, VertexKey::Corner(corner), || Vertex::of(source, corner)),
                 None => {
-                    writer.vertex(point, VertexKey::Within(surface), || match Vertex::interpolate(&corners, place) {
+                    writer.vertex(point, VertexKey::Within(surface), || match Vertex::interpolate(&corners(), place) {
                         vertex if is_as_drawn => vertex,
                         vertex if has_normals => vertex.facing(normal),
                         vertex => Vertex { normal, ..vertex },

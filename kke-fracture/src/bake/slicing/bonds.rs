@@ -3,8 +3,9 @@
 use super::incision::Incision;
 use super::parts::{Part, cutting_walls, tolerance};
 use crate::bake::collider::HullContact;
-use crate::geometry::{Convex, DVec3, Patch, least};
+use crate::geometry::{Convex, DVec3, Patch, area_vector, least};
 use crate::{Bond, Chunk};
+use kke_core::{Aabb, Vec3, geometry};
 
 /// Parts that touch have at least this share of the old bond. It is taken for a rectangle, which misses its corners.
 const LEAST_SHARE: f64 = 0.01;
@@ -59,6 +60,41 @@ pub(crate) fn inherit(bond: &Bond, parts: [&[Part]; 2], incision: &Incision) -> 
         }
     }
     bonds
+}
+
+/// What two parts have of the bond between the chunks that they came from, as their meshes show it.
+///
+/// [`inherit`] goes by a rectangle and by hulls, and both miss the far corners of a face. This is exact, but slow.
+pub(crate) fn inherit_exactly(bond: &Bond, [a, b]: [&Chunk; 2]) -> Option<Bond> {
+    let (margin, normal) = (tolerance(a) as f32, bond.normal);
+    let faces_it =
+        |corners: &[Vec3; 3], way: Vec3| (corners[1] - corners[0]).cross(corners[2] - corners[0]).dot(way) > 0.0;
+    let near = |chunk: &Chunk, other: &Chunk, way: Vec3| {
+        let (reach, facing) =
+            (other.bounds.grown(margin), chunk.mesh.corners().filter(|corners| faces_it(corners, way)));
+        Vec::from_iter(
+            facing.map(|corners| (corners, Aabb::of_points(corners))).filter(|(_, own)| own.overlaps(&reach)),
+        )
+    };
+    a.bounds.grown(margin).overlaps(&b.bounds).then_some(())?;
+    let sides = [near(a, b, normal), near(b, a, -normal)];
+    // The triangles of the smaller part lie wholly on the larger.
+    let (own, others) = if a.volume < b.volume { (&sides[0], &sides[1]) } else { (&sides[1], &sides[0]) };
+    let lies_on_the_other = |corners: &[Vec3; 3]| {
+        let middle = corners.iter().sum::<Vec3>() / 3.0;
+        let is_near = |point: Vec3| point.distance_squared(middle) < margin * margin;
+        others.iter().any(|(other, bounds)| {
+            is_near(bounds.nearest(middle)) && is_near(geometry::nearest_on_triangle(middle, *other))
+        })
+    };
+    let shared =
+        own.iter().map(|(corners, _)| *corners).filter(lies_on_the_other).map(|corners| corners.map(DVec3::from));
+    let along =
+        |[p, q, r]: [DVec3; 3]| if area_vector([p, q, r]).dot(normal.as_dvec3()) < 0.0 { [r, q, p] } else { [p, q, r] };
+    let shared = Vec::from_iter(shared.map(along));
+    let patch = (!shared.is_empty()).then(|| Patch::new(normal.as_dvec3(), shared))?;
+    let Bond { area, centroid, spread, .. } = Bond::of_patch(&patch, normal.as_dvec3());
+    (area > 100.0 * margin * margin).then_some(Bond { area: area.min(bond.area), centroid, spread, ..*bond })
 }
 
 /// A group of parts, with the place of its first.

@@ -8,6 +8,6 @@ mod incision;
 mod parts;
 
 pub use blade::{Blade, BladeShape};
-pub(crate) use bonds::inherit;
+pub(crate) use bonds::{inherit, inherit_exactly};
 pub(crate) use incision::{Incision, Interior};
 pub(crate) use parts::{Part, Sliced, slice};

@@ -4,7 +4,7 @@ use super::incision::{Incision, Interior};
 use crate::bake::collider::{HULL_TOLERANCE, MOST_PIECE_HULLS, piece_hulls};
 use crate::bake::cut::{Crack, Cutter, Diagram, LUMP_REACH, Lump, Relief, Wall};
 use crate::bake::piece::Piece;
-use crate::bake::recut::{solid_of, within_cracks};
+use crate::bake::recut::{hulls_of_part, solid_of, within_cracks};
 use crate::bake::repair::add_inner_surface;
 use crate::bake::weigh::{self, Filling};
 use crate::geometry::{Carver, Convex, DVec3, FaceOrigin, Plane, RayTree, Solid, least};
@@ -182,9 +182,11 @@ fn piece_of(chunk: &Chunk, walls: &[Plane], lump: Lump, share: f64, is_solid: bo
         hulls.extend(chunk.hulls.iter().filter_map(|hull| within_cracks(Convex::of(hull.clone()), &limits)));
     }
     if hulls.is_empty() {
-        let tolerance = HULL_TOLERANCE * chunk.substance.prop_size;
-        let trimmed = |hull: Convex| within_cracks(hull.clone(), &chunk.crack_planes).unwrap_or(hull);
-        hulls.extend(piece_hulls(&lump.solid, lump.solid.volume(), tolerance, carver).into_iter().map(trimmed));
+        hulls.extend(hulls_of_part(chunk, &lump.solid, 0.0).0);
+    }
+    // It is all a bump on a rough face.
+    if hulls.is_empty() {
+        hulls.extend(piece_hulls(&lump.solid, lump.solid.volume(), HULL_TOLERANCE * chunk.substance.prop_size, carver));
     }
     let is_near = |wall: &&Plane| hulls.iter().any(|hull| hull.span(wall).1 > -1e-3 * bounds.longest());
     let crack_planes = walls.iter().chain(chunk.crack_planes.iter().filter(is_near)).copied().collect();

@@ -2,7 +2,7 @@
 
 use crate::Chunk;
 use crate::geometry::{Plane, outer};
-use kke_core::glam::{DMat3, DVec3};
+use kke_core::glam::{DMat3, DVec2, DVec3};
 use kke_core::{Aabb, Mat3, Vec3};
 use std::sync::Arc;
 
@@ -38,8 +38,13 @@ struct Station {
 }
 
 /// Integrals over a section as it is seen along the axis, about the middle of the bounds.
-#[derive(Clone, Copy)]
-struct Sums(f64, DVec3, DMat3);
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    area: f64,
+    first: DVec2,
+    /// Of xx, xy and yy.
+    second: DVec3,
+}
 
 impl Sections {
     /// Measures the chunks' meshes. `None` if the material is not continuous along the axis.
@@ -84,41 +89,63 @@ fn notches(chunks: &[Arc<Chunk>], origin: DVec3, axis: usize) -> impl Iterator<I
     })
 }
 
-/// The section at each station; `None` where there is no material.
+/// The section at each station; `None` where there is no material. The even stations come first.
 fn measure(chunks: &[Arc<Chunk>], origin: DVec3, axis: usize, stations: &[Station]) -> Vec<Option<Section>> {
-    let (mut sums, along) = (vec![Sums(0.0, DVec3::ZERO, DMat3::ZERO); stations.len()], DVec3::AXES[axis]);
+    // A frame in which the axis is z.
+    let order = [(axis + 1) % 3, (axis + 2) % 3, axis];
+    let upright = |vector: DVec3| DVec3::new(vector[order[0]], vector[order[1]], vector[order[2]]);
+    let (mut sums, mut points) = (vec![Sums::default(); stations.len()], Vec::new());
+    let (lowest, per_metre) = (stations[0].height, 1.0 / (stations[1].height - stations[0].height));
+    let stations_under = |height: f64| (((height - lowest) * per_metre + 1.0) as usize).min(SLICES - 1);
     for chunk in chunks {
         let (share, sheet) = (f64::from(chunk.solid_share()), chunk.sheet_thickness().map(f64::from));
-        for corners in chunk.mesh().corners().map(|corners| corners.map(|corner| corner.as_dvec3() - origin)) {
-            for (&Station { height, slope }, Sums(area, first, second)) in stations.iter().zip(&mut sums) {
-                let level = if slope == DVec3::ZERO { corners } else { corners.map(|at| at - along * slope.dot(at)) };
-                let Some([p, q]) = crossing(level, axis, height) else { continue };
-                // A solid sums triangles from the origin (Green's theorem), and a sheet strips along its outline.
-                let (weight, [of_first, of_second]) = match sheet {
-                    Some(thickness) => (thickness * p.distance(q), [2.0, 6.0]),
-                    None => (0.5 * share * p.cross(q)[axis], [3.0, 12.0]),
-                };
-                *area += weight;
-                *first += (p + q) * (weight / of_first);
-                *second += (outer(p) + outer(q) + outer(p + q)) * (weight / of_second);
+        points.clear();
+        let placed = chunk.mesh().positions().iter().map(|position| upright(position.as_dvec3() - origin));
+        points.extend(placed.map(|point| (point, stations_under(point.z))));
+        for &[a, b, c] in chunk.mesh().triangles() {
+            let [(a, under_a), (b, under_b), (c, under_c)] =
+                [points[a as usize], points[b as usize], points[c as usize]];
+            for cut in under_a.min(under_b).min(under_c)..under_a.max(under_b).max(under_c) {
+                sums[cut].add([a, b, c], stations[cut].height, share, sheet);
+            }
+            for (Station { height, slope }, sums) in stations.iter().zip(&mut sums).skip(SLICES - 1) {
+                sums.add([a, b, c].map(|at| at - DVec3::Z * upright(*slope).dot(at)), *height, share, sheet);
             }
         }
     }
-    let section = |(station, Sums(area, first, second)): (&Station, Sums)| {
-        let (centroid, spread) = (first / area, second / area - outer(first / area));
+    let [x, y, along] = order.map(|axis| DVec3::AXES[axis]);
+    let section = |(station, Sums { area, first, second }): (&Station, Sums)| {
+        let (centroid, second) = ((x * first.x + y * first.y) / area, second / area);
+        let mixed = outer(x + y) - outer(x) - outer(y);
+        let spread: DMat3 = outer(x) * second.x + mixed * second.y + outer(y) * second.z - outer(centroid);
         let centroid = (origin + centroid + along * (station.height + station.slope.dot(centroid))).as_vec3();
         (area > 1e-12).then_some(Section { area: area as f32, centroid, spread: spread.as_mat3() })
     };
     stations.iter().zip(sums).map(section).collect()
 }
 
-/// Where a triangle crosses a height along an axis, anticlockwise around the solid and at no height.
-fn crossing(corners: [DVec3; 3], axis: usize, height: f64) -> Option<[DVec3; 2]> {
-    let is_above = corners.map(|corner| corner[axis] > height);
-    let crossing = |is_rising: bool| {
-        let from = (0..3).find(|&from| is_above[from] != is_rising && is_above[(from + 1) % 3] == is_rising)?;
-        let (a, b) = (corners[from], corners[(from + 1) % 3]);
-        Some(a.lerp(b, (height - a[axis]) / (b[axis] - a[axis])) - DVec3::AXES[axis] * height)
-    };
-    Some([crossing(false)?, crossing(true)?])
+impl Sums {
+    /// Adds the stretch of outline along which a triangle crosses a height, if it does.
+    #[inline]
+    fn add(&mut self, [a, b, c]: [DVec3; 3], height: f64, share: f64, sheet: Option<f64>) {
+        // The corner that is alone on its side comes first.
+        let [lone, next, last] = match [a.z > height, b.z > height, c.z > height] {
+            [true, false, false] | [false, true, true] => [a, b, c],
+            [false, true, false] | [true, false, true] => [b, c, a],
+            [false, false, true] | [true, true, false] => [c, a, b],
+            _ => return,
+        };
+        let crossing = |to: DVec3| lone.truncate().lerp(to.truncate(), (height - lone.z) / (to.z - lone.z));
+        // Anticlockwise around the solid.
+        let (p, q) = if lone.z > height { (crossing(next), crossing(last)) } else { (crossing(last), crossing(next)) };
+        // A solid sums triangles from the origin (Green's theorem), and a sheet strips along its outline.
+        let (weight, [of_first, of_second]) = match sheet {
+            Some(thickness) => (thickness * p.distance(q), [1.0 / 2.0, 1.0 / 6.0]),
+            None => (0.5 * share * p.perp_dot(q), [1.0 / 3.0, 1.0 / 12.0]),
+        };
+        let squares = |at: DVec2| DVec3::new(at.x * at.x, at.x * at.y, at.y * at.y);
+        self.area += weight;
+        self.first += (p + q) * (weight * of_first);
+        self.second += (squares(p) + squares(q) + squares(p + q)) * (weight * of_second);
+    }
 }
