@@ -9,7 +9,10 @@ use kke::rigid::RigidWorld;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<usize> = const { Cell::new(0) };
+}
 
 struct Counting;
 
@@ -21,6 +24,7 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size());
         // SAFETY: as above.
         unsafe { System.alloc(layout) }
     }
@@ -29,6 +33,13 @@ unsafe impl GlobalAlloc for Counting {
         // SAFETY: as above.
         unsafe { System.dealloc(block, layout) }
     }
+}
+
+/// All the bytes that some work asks for, whether it keeps them or not.
+pub fn bytes_taken(work: impl FnOnce()) -> usize {
+    let before = BYTES.get();
+    kke::core::parallel::alone(work);
+    BYTES.get() - before
 }
 
 /// Builds a scene, lets it settle, and counts the allocations of the next 100 steps.

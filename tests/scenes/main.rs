@@ -39,6 +39,7 @@ mod fields;
 mod flexing;
 mod gameplay;
 mod glass;
+mod growth;
 mod handling;
 mod life;
 mod limits;

@@ -1,6 +1,6 @@
 //! What the bridge needs beside its logical state to go on bit for bit.
 //!
-//! Without it, sustained loads are sensed anew, and a structure that was being weighed is weighed from the start.
+//! Without it, sustained loads are sensed anew, and if any structure was due to be weighed, all are.
 
 use crate::props::Props;
 use crate::props::store::{RestingLoad, SustainedLoad};
@@ -10,7 +10,7 @@ use kke_core::{Result, check, pack};
 use std::sync::Arc;
 
 /// Raise it with any change to what is packed here, or to what that means.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 pack!(SustainedLoad { time, force, moment, lasted, least, held });
 pack!(RestingLoad { by, point, force, is_joint, is_asleep });
@@ -24,7 +24,9 @@ fn factor_again(check: &mut WeightCheck) -> Result<()> {
 
 pub(super) fn of(props: &Props) -> impl Encode {
     cache(REVISION, |out| {
-        out.put(&(props.lifecycle.last_checked, props.store.debris.steps, props.structures.needs_weighing));
+        out.put(&(props.lifecycle.last_checked, props.store.debris.steps));
+        out.put(&props.structures.connections.touched);
+        out.put(&props.structures.unweighed);
         out.put(&props.structures.weighing);
         for (_, data) in props.store.pieces.iter() {
             out.put(&data.sustained);
@@ -35,7 +37,8 @@ pub(super) fn of(props: &Props) -> impl Encode {
 
 pub(super) fn restore(props: &mut Props, cache: &Cache) -> Read<()> {
     let unpacked = cache.unpack(REVISION, |input| {
-        (props.lifecycle.last_checked, props.store.debris.steps, props.structures.needs_weighing) = input.take()?;
+        (props.lifecycle.last_checked, props.store.debris.steps) = input.take()?;
+        (props.structures.connections.touched, props.structures.unweighed) = (input.take()?, input.take()?);
         check::at_most("checked pieces", props.lifecycle.last_checked, props.store.pieces.slot_count())?;
         props.structures.weighing = input.take::<Option<Arc<WeightCheck>>>()?;
         props

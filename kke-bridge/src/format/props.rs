@@ -34,7 +34,7 @@ schema! {
         11: loads: Vec<PendingLoad> => props.queue.loads;
         12: log: CommandLog => props.log;
         13: connections: Connections => props.structures.connections;
-        14: needs_weighing: bool => props.structures.needs_weighing || props.structures.weighing.is_some();
+        14: needs_weighing: bool => !props.structures.unweighed.is_empty() || props.structures.weighing.is_some();
         15: flexing: Flexing => props.flexing;
         16: recorder: Option<Recorder> => props.recorder;
         17: cache: Cache = Cache::default() => cache::of(props);
@@ -62,7 +62,11 @@ impl SavedProps {
 
         let mut props = Props { store, log, flexing, recorder, ..Props::default() };
         (props.lifecycle.unarmed, props.lifecycle.lost, props.queue.loads) = (self.unarmed, self.lost, self.loads);
-        (props.structures.connections, props.structures.needs_weighing) = (self.connections, self.needs_weighing);
+        // Only the cache says which structures these are for.
+        let joined = |is_due: bool| Vec::from_iter(self.connections.pieces().filter(|_| is_due));
+        let (touched, unweighed) = (joined(self.connections.has_changed), joined(self.needs_weighing));
+        (props.structures.connections, props.structures.unweighed) =
+            (Connections { touched, ..self.connections }, unweighed);
         props.store.props.iter().for_each(|(_, prop)| props.lifecycle.shared.offer(prop));
         cache::restore(&mut props, &self.cache)?;
         Ok(props)
@@ -108,7 +112,10 @@ record!(PropModel { 1: asset, 2: anchors; stress, soft });
 
 record!(PieceData {
     1: prop, 2: serial, 3: fragment, 4: state, 5: body, 6: is_rubble, 7: born, 8: wear, 9: dent, 10: is_flexing,
-    11: is_jointed = false, 12: number = serial; sustained, resting
+    11: is_jointed = false, 12: number = serial; sustained, resting, crushing_force
+} where |data: &mut PieceData| -> Result<()> {
+    data.set_fragment(data.fragment.clone());
+    Ok(())
 });
 record!(Marker { 1: piece, 2: place } where |marker: &mut Marker| within_limits(marker.place).validate());
 record!(enum PieceState { 0 => Free, 1 => Held, 2 => Frozen, 3 => Debris });
@@ -130,7 +137,7 @@ record!(PendingLoad {
 record!(Source { 1: cause, 2: body, 3: direction });
 record!(Collision { 1: striker, 2: point, 3: normal, 4: mass, 5: speed, 6: impulse });
 record!(CommandLog { 1: commands, 2: is_follower });
-record!(Connections { 1: ends, 2: loosened, 3: has_changed });
+record!(Connections { 1: ends, 2: loosened, 3: has_changed; touched });
 
 record!(Flexing { 1: pieces, 2: requested, 3: retired, 4: has_room } where |flexing: &mut Flexing| {
     let mut pieces = Vec::from_iter(flexing.pieces.iter().map(|flexing| flexing.piece));

@@ -107,11 +107,13 @@ impl Lifecycle {
         self.unarmed.retain(|&piece| {
             let Ok(data) = store.pieces.get(piece) else { return false };
             let (prop, age) = (&mut store.props[data.prop], store.time - data.born);
-            let is_still = data.body.and_then(|body| host.state(body).ok()).is_some_and(|state| {
-                let speed = |v: Velocity| v.linear.length() + v.angular.length() * data.fragment.size();
-                speed(state.velocity).max(speed(state.velocity_before)) < SETTLED_SPEED
-            });
-            prop.is_armed |= age >= f64::from(prop.def.arm_after) || is_still && age > SETTLING_TIME;
+            let is_still = || {
+                data.body.and_then(|body| host.state(body).ok()).is_some_and(|state| {
+                    let speed = |v: Velocity| v.linear.length() + v.angular.length() * data.fragment.size();
+                    speed(state.velocity).max(speed(state.velocity_before)) < SETTLED_SPEED
+                })
+            };
+            prop.is_armed |= age >= f64::from(prop.def.arm_after) || age > SETTLING_TIME && is_still();
             let is_armed = prop.is_armed;
             queue.push_own_weight(store, piece);
             !is_armed
@@ -123,7 +125,13 @@ impl Lifecycle {
         (prop.is_armed, prop.breaks, prop.next_serial) = (prop.def.arm_after == 0.0, 0, 0);
         prop.history = Some(Vec::new());
         let transform = placing::lifted(host, &prop.def, &prop.model.asset);
-        self.unarmed.push(store.add_whole(host, id, transform)?);
+        let may_rest = placing::may_rest(host, prop, &transform);
+        let piece = store.add_whole(host, id, transform, may_rest)?;
+        self.unarmed.push(piece);
+        if let Some(body) = store.pieces[piece].body.filter(|_| may_rest && !placing::rests(store, host, piece)) {
+            // Which wakes it.
+            host.set_velocity(body, Velocity::ZERO).ok();
+        }
         Ok(())
     }
 }

@@ -14,9 +14,9 @@ const SUPPORT_COSINE: f32 = 0.5;
 impl Props {
     /// `dt` is the length of the last step.
     pub fn bond_stresses(&self, host: &dyn RigidHost, dt: f32, found: &mut Vec<BondStress>) {
-        let mut joined = Vec::new();
+        let (connections, mut joined) = (&self.structures.connections, Vec::new());
         if let Some(WeightCheck { mut network, pieces, .. }) =
-            WeightCheck::begin(&self.store, host, &self.structures.connections)
+            WeightCheck::begin(&self.store, host, connections, connections.pieces().collect())
         {
             network.prepare(usize::MAX);
             found.extend(BondStress::in_network(&network, network.weight(host.gravity())));

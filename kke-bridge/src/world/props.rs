@@ -15,7 +15,23 @@ use kke_core::{Blast, Groups, Result, RigidHost, Transform, check};
 impl<H: RigidHost> Bridge<H> {
     /// Places a breakable. It starts as one piece.
     pub fn add_prop(&mut self, def: &PropDef) -> Result<PropId> {
-        self.props.lifecycle.add(&mut self.props.store, &mut self.host, def)
+        let prop = self.props.lifecycle.add(&mut self.props.store, &mut self.host, def)?;
+        self.wake_in_water(prop);
+        Ok(prop)
+    }
+
+    /// A prop that has been set down asleep on the bottom may float.
+    fn wake_in_water(&mut self, prop: PropId) {
+        let store = &self.props.store;
+        for &piece in store.props[prop].pieces.iter().filter(|_| !self.waters.volumes.is_empty()) {
+            let Some((body, bounds)) = store.pieces[piece].body.zip(store.bounds_of(&self.host, piece)) else {
+                continue;
+            };
+            let is_wet = self.waters.volumes.iter().any(|(_, water)| water.bounds.overlaps(&bounds));
+            if is_wet && store.pieces[piece].state == crate::PieceState::Free {
+                self.host.set_velocity(body, store.props[prop].def.velocity).ok();
+            }
+        }
     }
 
     /// Removes props with all their pieces. Many at once cost little more than one.
@@ -41,7 +57,7 @@ impl<H: RigidHost> Bridge<H> {
     /// Puts a prop back, whole, where it was first placed. It is not joined to any other.
     pub fn restore_prop(&mut self, prop: PropId) -> Result<()> {
         let (lifecycle, owners) = self.props.lifecycle(&mut self.host);
-        lifecycle.restore(owners, prop)
+        lifecycle.restore(owners, prop).map(|()| self.wake_in_water(prop))
     }
 
     /// Every prop, the lost ones included.

@@ -77,6 +77,9 @@ pub struct FractureModel {
     /// How far a plastic hinge turns before it tears, in radians. A hinge as long as twice the section is deep strains
     /// its outer fibre by a quarter of that, and mild steel stretches by 25 to 35%.
     pub hinge_ductility: f32,
+    /// Whether a thing that has fallen from a height looks right lying whole in a heap, as masonry does and a pane does
+    /// not. Only then may its break wait for room among the rubble.
+    pub may_lie_whole: bool,
 }
 
 impl FractureModel {
@@ -100,17 +103,24 @@ impl FractureModel {
         is_cut_at_the_hit: false,
         cracked_strength: 1.0,
         hinge_ductility: 1.3,
+        may_lie_whole: true,
     };
 
     /// Softwood, glued or nailed.
     pub const WOOD: Self = Self { damping_energy: 12.0, penetration_resistance: 0.55, ..Self::STONE };
 
     /// Earthenware.
-    pub const CERAMIC: Self =
-        Self { damping_energy: 1.0, penetration_resistance: 10.0, keeps_holes: false, ..Self::STONE };
+    pub const CERAMIC: Self = Self {
+        damping_energy: 1.0,
+        penetration_resistance: 10.0,
+        keeps_holes: false,
+        may_lie_whole: false,
+        ..Self::STONE
+    };
 
     /// Annealed glass.
-    pub const GLASS: Self = Self { damping_energy: 0.9, penetration_resistance: 1.9, ..Self::STONE };
+    pub const GLASS: Self =
+        Self { damping_energy: 0.9, penetration_resistance: 1.9, may_lie_whole: false, ..Self::STONE };
 
     /// Mild steel. It has no cracks, so its envelope is that of the joints between its parts.
     pub const METAL: Self = Self { damping_energy: 4.0, penetration_resistance: 10.0, ..Self::STONE };

@@ -10,10 +10,11 @@ use crate::support::assets;
 
 const STEP: f32 = 1.0 / 60.0;
 
-/// Where a prop first gives within 2.5 s of being placed at this tilt, with its lowest point `height` above the floor.
-fn gives(asset: &Arc<Breakable>, height: f32, tilt: f32, mut act: impl FnMut(&mut World, usize)) -> Option<Vec3> {
+/// Whether a prop gives within 2.5 s of being placed at this tilt, with its lowest point `height` above the floor; and
+/// if so, whether against the floor: by hitting it, or under something that comes down on it.
+fn gives(asset: &Arc<Breakable>, height: f32, tilt: f32, mut act: impl FnMut(&mut World, usize)) -> Option<bool> {
     let (mut world, turn) = (World::new(), Quat::from_rotation_x(tilt));
-    world.add_body(&BodyDef::fixed(Shape::half_space(Vec3::Y))).unwrap();
+    let floor = world.add_body(&BodyDef::fixed(Shape::half_space(Vec3::Y))).unwrap();
     let lowest = (turn * asset.collider().support(turn.inverse() * Vec3::NEG_Y)).y;
     let place = Transform::new((-asset.bounds().center()).with_y(height - lowest), turn);
     let def = PropDef::new(asset.clone()).with_transform(place).with_allow_toppling(height > 0.0);
@@ -21,7 +22,13 @@ fn gives(asset: &Arc<Breakable>, height: f32, tilt: f32, mut act: impl FnMut(&mu
     (0..150).find_map(|step| {
         act(&mut world, step);
         world.step(STEP).unwrap();
-        world.events().iter().find_map(|event| if let Event::Broke(report) = event { Some(report.point) } else { None })
+        world.events().iter().find_map(|event| {
+            if let Event::Broke(report) = event {
+                Some(report.instigator == Some(floor.into()) || report.direction.y < -0.5)
+            } else {
+                None
+            }
+        })
     })
 }
 
@@ -59,7 +66,7 @@ fn real_models_survive_handling_and_give_way_to_a_car() {
         let is_monument = asset.kind() == Kind::Stone && size.y > 1.9;
         let outcomes = [
             ("set down", gives(&asset, 0.03, 0.0, |_, _| {}).is_some(), false),
-            ("walked into", walked.is_some_and(|point| !is_crockery || point.y > 0.01), false),
+            ("walked into", walked.is_some_and(|is_against_floor| !(is_crockery && is_against_floor)), false),
             ("tipped over", tipped && (is_sturdy || is_monument), is_monument),
             ("hit by a car", gives(&asset, 0.0, 0.0, drive).is_some(), true),
         ];

@@ -5,9 +5,12 @@ use crate::props::loads::PendingLoad;
 use crate::props::store::PropModel;
 use kke_core::Vec3;
 use kke_fracture::damage::{self, Continuum, Damaged, Evaluation, FractureCommand, Fragment, Load};
+use std::sync::Arc;
 
 /// A board that a lasting load will snap sags first, for at most this many seconds.
 const LONGEST_SAG: f32 = 0.25;
+/// Finding the stress in a bond takes as long as making this many triangles.
+const WORK_PER_BOND: usize = 2;
 
 /// A piece in its circumstances.
 pub(super) struct Subject<'a> {
@@ -35,6 +38,13 @@ pub(super) struct Assessment {
     pub flexes: bool,
     /// The crack that opens once it has sagged, and the seconds until then.
     pub snap: Option<(Load, f32)>,
+    /// What it took, in operations that each take as long as making one triangle of a new chunk.
+    pub work: usize,
+}
+
+/// The [operations](Assessment::work) of evaluating one load.
+pub(super) fn work_of_a_load(fragment: &Fragment) -> usize {
+    WORK_PER_BOND * (1 + fragment.graph().bonds.len())
 }
 
 impl Subject<'_> {
@@ -73,7 +83,17 @@ impl Subject<'_> {
                     damage::apply(self.fragment, &commands, &conditions).ok().filter(|after| !after.is_intact());
             }
         }
+        assessment.work = self.work(loads.len(), assessment.damaged.as_ref());
         assessment
+    }
+
+    /// It counts nothing that is cached, so that a loaded world spends its budget as the original does.
+    fn work(&self, loads: usize, damaged: Option<&Damaged>) -> usize {
+        let (before, after) = (self.fragment.chunks(), damaged.map_or(&[][..], |damaged| &damaged.graph().chunks));
+        let is_new = |&(index, chunk): &(usize, _)| before.get(index).is_none_or(|old| !Arc::ptr_eq(old, chunk));
+        let made: usize =
+            after.iter().enumerate().filter(is_new).map(|(_, chunk)| chunk.mesh().triangles().len()).sum();
+        made + loads * work_of_a_load(self.fragment)
     }
 
     /// How far a load would bend the prop if it held, in metres, if it may flex and that can be seen.

@@ -31,6 +31,8 @@ pub(crate) struct Effects {
     pub gave: bool,
     /// Of the first load, in the piece's frame.
     pub evaluation: Evaluation,
+    /// As in [`Assessment`].
+    pub work: usize,
 }
 
 impl Breaker<'_> {
@@ -122,7 +124,7 @@ impl Breaker<'_> {
             let parts = self.part(piece, damaged, &parting);
             assessment.left_out.iter().for_each(|&point| self.refine_later(&parts, point, parting.source));
         });
-        Some(Effects { gave: gave.is_some(), evaluation: assessment.evaluations.swap_remove(0) })
+        Some(Effects { gave: gave.is_some(), evaluation: assessment.evaluations.swap_remove(0), work: assessment.work })
     }
 
     /// Lets a striker go on with what the piece did not take. Returns what is left to throw the parts with.

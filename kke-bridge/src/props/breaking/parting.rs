@@ -90,7 +90,10 @@ pub(super) fn weaken(owners: &mut Owners, queue: &mut LoadQueue, piece: PieceId,
     let (data, is_reshaped) = (&mut store.pieces[piece], damaged.is_reshaped());
     (data.dent, data.sustained) = (data.dent.max(damaged.dent()), Default::default());
     let Some(Island { fragment, .. }) = damage::split(&data.fragment, damaged).pop() else { return };
-    data.fragment = Arc::new(fragment);
+    if data.graph().is_anchored() && !fragment.graph().is_anchored() && fragment.graph().is_held() {
+        connections.touch(piece);
+    }
+    data.set_fragment(Arc::new(fragment));
     if let (true, Some(body), Some(shape)) = (is_reshaped, data.body, data.fragment.collider()) {
         // If the host will not have the new shape, the old one serves.
         host.set_shape(body, shape, data.fragment.mass_properties()).ok();

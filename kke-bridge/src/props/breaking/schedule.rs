@@ -3,16 +3,17 @@
 //! The budget never changes whether a standing prop gives or where its striker goes. It makes cracks coarse for now, and
 //! puts off what only adds detail.
 
+use super::assessment::work_of_a_load;
 use super::breaker::Breaker;
 use crate::PieceState;
 use crate::props::loads::PendingLoad;
 use crate::props::store::Store;
 use kke_core::Limit;
-use kke_fracture::Kind;
 use kke_fracture::damage::Load;
 
-/// How many pieces that can wait are assessed for each that may break in full detail. Most hold.
-const ASSESSMENTS_PER_BREAK: usize = 8;
+/// The [operations](super::assessment::Assessment::work) that a step may spend for each piece that may break in full
+/// detail: what a cut through a chunk of stone takes.
+const WORK_PER_BREAK: usize = 750;
 /// Rubble's knock against rubble that has waited this many steps has been overtaken by what happened since.
 const LONGEST_WAIT: u32 = 20;
 /// A prop that has lain in a heap for this many steps would seem to break by itself.
@@ -40,11 +41,12 @@ fn urgency(store: &Store, pending: &PendingLoad) -> Urgency {
         Load::Steady(forces) if forces.is_empty() => Urgency::Later,
         Load::Blast(_) | Load::Charge(_) if is_rubble || has_fallen => Urgency::Later,
         Load::Strike(_) | Load::Steady(_) if is_rubble && !pending.is_by_game => Urgency::Optional,
-        // A whole building's worth land together. Masonry that lies whole in the heap looks right, and a pane does not.
+        // A whole building's worth land together.
         Load::Strike(_) | Load::Steady(_) if has_fallen && !pending.is_by_game => {
-            match data.fragment.main_chunk().kind() {
-                Kind::Glass | Kind::Ceramic => Urgency::Later,
-                _ => Urgency::WhenThereIsRoom,
+            if data.fragment.main_chunk().fracture_model().may_lie_whole {
+                Urgency::WhenThereIsRoom
+            } else {
+                Urgency::Later
             }
         }
         _ => Urgency::Now,
@@ -66,6 +68,42 @@ fn is_old_knock(pending: &PendingLoad) -> bool {
 
 fn waited(pending: PendingLoad) -> PendingLoad {
     PendingLoad { collision: None, steps_waited: pending.steps_waited.saturating_add(1), ..pending }
+}
+
+/// Takes out the optional loads on each piece that come after as many as `work` covers. A large piece that lies in its
+/// own rubble gets dozens of knocks in a step. The loads must be in the order of their pieces.
+fn take_excess(store: &Store, loads: &mut Vec<PendingLoad>, work: usize) -> Vec<PendingLoad> {
+    let (mut piece, mut spent) = (None, 0);
+    let is_excess = |pending: &mut PendingLoad| {
+        let (is_first, own) = (
+            piece.replace(pending.piece) != Some(pending.piece),
+            work_of_a_load(&store.pieces[pending.piece].fragment),
+        );
+        spent = if is_first { own } else { spent + own };
+        !is_first && spent > work && urgency(store, pending) == Urgency::Optional
+    };
+    loads.extract_if(.., is_excess).collect()
+}
+
+/// What is left of a step's budget.
+struct Allowance {
+    breaks: usize,
+    work: usize,
+}
+
+impl Allowance {
+    /// Takes up pieces in full detail, as many side by side as `batch` says, until that is none. Returns how many.
+    fn spend_on(&mut self, breaker: &mut Breaker, by_piece: &[&[PendingLoad]], batch: fn(&Self) -> usize) -> usize {
+        let mut done = 0;
+        while let count @ 1.. = batch(self).min(by_piece.len() - done) {
+            for effects in breaker.break_by(&by_piece[done..done + count], false) {
+                self.breaks -= usize::from(effects.gave);
+                self.work = self.work.saturating_sub(effects.work);
+            }
+            done += count;
+        }
+        done
+    }
 }
 
 /// Works through the queue. What is left waits for the next step.
@@ -90,33 +128,31 @@ pub(crate) fn drain_queue(breaker: &mut Breaker) {
             .loads
             .extend(needs_room.filter(|pending| pending.steps_waited < LONGEST_WAIT_FOR_ROOM).map(waited));
     }
+    let breaks = store.budgets.breaks_per_step;
+    let mut allowance = Allowance { breaks, work: breaks.saturating_mul(WORK_PER_BREAK) };
+    let mut waiting = take_excess(store, &mut loads, allowance.work);
+
     let with_urgency = |loads| (<[_]>::iter(loads).map(|pending| urgency(store, pending)).min(), loads);
     let mut by_piece: Vec<_> = loads.chunk_by(|a, b| a.piece == b.piece).map(with_urgency).collect();
     by_piece.sort_by(|a, b| a.0.cmp(&b.0).then(prominence(&b.1[0]).total_cmp(&prominence(&a.1[0]))));
     let urgent = by_piece.partition_point(|&(urgency, _)| urgency == Some(Urgency::Now));
     let by_piece: Vec<&[PendingLoad]> = by_piece.into_iter().map(|(_, loads)| loads).collect();
 
-    let mut breaks_left = store.budgets.breaks_per_step;
-    let (mut assessments_left, mut done) = (breaks_left.saturating_mul(ASSESSMENTS_PER_BREAK), 0);
-    while done < by_piece.len() && breaks_left > 0 && (done < urgent || assessments_left > 0) {
-        let (batch, pieces) =
-            (&by_piece[done..by_piece.len().min(done.saturating_add(breaks_left))], &breaker.owners.store.pieces);
-        // A lone chunk is evaluated in closed form, for next to nothing.
-        let is_costly =
-            |loads: &&&[PendingLoad]| pieces.get(loads[0].piece).is_ok_and(|data| data.fragment.has_bonds());
-        assessments_left = assessments_left.saturating_sub(batch.iter().filter(is_costly).count());
-        breaks_left -= breaker.break_by(batch, false).iter().filter(|outcome| outcome.gave).count();
-        done += batch.len();
-    }
-    if done < by_piece.len() {
+    let in_detail = allowance.spend_on(breaker, &by_piece[..urgent], |allowance| allowance.breaks);
+    breaker.break_by(&by_piece[in_detail..urgent], true);
+    // So that nothing waits for ever.
+    allowance.work = allowance.work.max(1);
+    let affordable = |allowance: &Allowance| allowance.breaks.min(allowance.work.div_ceil(WORK_PER_BREAK));
+    let done = urgent + allowance.spend_on(breaker, &by_piece[urgent..], affordable);
+    waiting.extend(by_piece[done..].iter().copied().flatten().cloned());
+    if in_detail < urgent || !waiting.is_empty() {
         breaker.owners.store.reach_limit(Limit::BreaksPerStep);
-        breaker.break_by(&by_piece[done..done.max(urgent)], true);
     }
-
     let store = &*breaker.owners.store;
-    let waiting = by_piece[done.max(urgent)..].iter().copied().flatten().filter(|pending| {
+    waiting.retain(|pending| store.pieces.contains(pending.piece));
+    waiting.retain(|pending| {
         let is_knock = matches!(pending.load, Load::Strike(_)) && urgency(store, pending) == Urgency::Optional;
         !is_knock || pending.steps_waited < LONGEST_WAIT
     });
-    breaker.queue.loads.extend(waiting.cloned().map(waited));
+    breaker.queue.loads.extend(waiting.into_iter().map(waited));
 }

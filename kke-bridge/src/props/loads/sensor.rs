@@ -81,7 +81,7 @@ impl LoadSensor {
             {
                 picked.push((piece, true));
             }
-            if is_shard && force < data.fragment.crushing_force() {
+            if is_shard && Some(force) < data.crushing_force {
                 return;
             }
             if data.sustained.add(load.point, force, time, dt) {
@@ -89,7 +89,10 @@ impl LoadSensor {
                 add_sleepers(data, host, time, dt);
             }
             // In the step in which a body falls asleep it is both remembered and reported.
-            data.resting.retain(|old| !old.is_asleep || old.by != load.by);
+            // The sleepers come first, so a floor under many moving things does not look through all their loads.
+            if data.resting.iter().take_while(|old| old.is_asleep).any(|old| old.by == load.by) {
+                data.resting.retain(|old| !old.is_asleep || old.by != load.by);
+            }
             data.resting.extend((data.state == PieceState::Held).then_some(load));
         };
         for contact in contacts.iter().filter(|contact| contact.impulse != Vec3::ZERO) {

@@ -29,7 +29,10 @@ pub(crate) struct PieceData {
     pub serial: u32,
     /// The serial that it was made with.
     pub number: u32,
+    /// Change it with [`set_fragment`](Self::set_fragment).
     pub fragment: Arc<Fragment>,
+    /// The force that crushes the fragment, unless it has bonds. Every contact asks, so it is kept at hand.
+    pub crushing_force: Option<f32>,
     pub state: PieceState,
     /// `None` for debris.
     pub body: Option<BodyId>,
@@ -69,7 +72,11 @@ impl PieceData {
 
     /// Whether it is a single loose chunk of something broken.
     pub fn is_shard(&self) -> bool {
-        self.is_rubble && self.state != PieceState::Held && !self.fragment.has_bonds()
+        self.is_rubble && self.state != PieceState::Held && self.crushing_force.is_some()
+    }
+
+    pub fn set_fragment(&mut self, fragment: Arc<Fragment>) {
+        (self.crushing_force, self.fragment) = (crushing_force(&fragment), fragment);
     }
 
     pub fn mass(&self) -> f32 {
@@ -97,6 +104,7 @@ impl PieceData {
             prop,
             serial: 0,
             number: 0,
+            crushing_force: crushing_force(&fragment),
             fragment,
             state,
             body: None,
@@ -110,6 +118,10 @@ impl PieceData {
             is_flexing: false,
         }
     }
+}
+
+fn crushing_force(fragment: &Fragment) -> Option<f32> {
+    (!fragment.has_bonds()).then(|| fragment.crushing_force())
 }
 
 /// A piece as it is now.

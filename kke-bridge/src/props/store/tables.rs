@@ -111,10 +111,19 @@ impl Store {
 /// Adding and forgetting.
 impl Store {
     /// Adds a whole prop's one piece. Fails if the host refuses its body.
-    pub fn add_whole(&mut self, host: &mut dyn RigidHost, prop: PropId, transform: Transform) -> Result<PieceId> {
+    pub fn add_whole(
+        &mut self,
+        host: &mut dyn RigidHost,
+        prop: PropId,
+        transform: Transform,
+        asleep: bool,
+    ) -> Result<PieceId> {
         let Prop { intact, def, .. } = &self.props[prop];
         let data = PieceData::new(prop, intact.clone(), self.time);
-        let body = self.body_def(&data, transform, def.velocity).map(|def| host.add_body(&def)).transpose()?;
+        let body = self
+            .body_def(&data, transform, def.velocity)
+            .map(|def| host.add_body(&def.with_asleep(asleep)))
+            .transpose()?;
         Ok(self.insert(PieceData { body, ..data }))
     }
 
@@ -151,7 +160,8 @@ impl Store {
     pub fn forget(&mut self, piece: PieceId) -> Option<PieceData> {
         self.pieces.contains(piece).then(|| self.count(piece, -1))?;
         let data = self.pieces.remove(piece).ok()?;
-        self.props[data.prop].pieces.retain(|other| *other != piece);
+        let siblings = &mut self.props[data.prop].pieces;
+        siblings.binary_search_by_key(&piece.index(), |other| other.index()).map(|at| siblings.remove(at)).ok();
         self.markers.remove_all_on(piece);
         self.debris.remove(piece);
         self.events.push(Event::PieceRemoved(piece));

@@ -21,9 +21,9 @@ pub(crate) fn join(
     props.iter().try_for_each(|&prop| store.props.get(prop).map(drop))?;
     let (mut props, mortar) = (props.to_vec(), Mortar { gap: def.gap, strength: def.strength });
     props.sort_unstable();
-    let members =
-        store.pieces.iter().filter(|(_, data)| props.binary_search(&data.prop).is_ok() && data.body.is_some());
-    let mut members: Vec<_> = members.map(|(id, _)| id).collect();
+    props.dedup();
+    let members = props.iter().flat_map(|&prop| store.props[prop].pieces.iter().copied());
+    let mut members = Vec::from_iter(members.filter(|&piece| store.pieces[piece].body.is_some()));
     members.sort_unstable();
 
     let mut new_bonds = vec![Vec::new(); members.len()];
@@ -68,8 +68,8 @@ pub(crate) fn hold(
     let mut graph = data.graph().clone();
     add_bonds(&mut graph);
     if graph.is_held() && data.body.is_some_and(|body| host.set_motion(body, Motion::Static).is_ok()) {
-        data.fragment = Arc::new(data.fragment.rebonded(graph));
+        data.set_fragment(Arc::new(data.fragment.rebonded(graph)));
         store.set_state(piece, PieceState::Held);
-        connections.has_changed = true;
+        connections.touch(piece);
     }
 }

@@ -2,26 +2,26 @@
 
 use super::connections::Connections;
 use super::weight_check::WeightCheck;
-use crate::PieceState;
 use crate::props::commands::CommandLog;
 use crate::props::loads::LoadQueue;
 use crate::props::store::Store;
+use crate::{PieceId, PieceState};
 use kke_core::RigidHost;
-use kke_fracture::Islands;
 use std::mem::take;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Structures {
     pub connections: Connections,
-    pub needs_weighing: bool,
+    /// Pieces whose structures have changed since they were weighed. Some may have gone.
+    pub unweighed: Vec<PieceId>,
     /// Clones of the world share it until one of them goes on.
     pub weighing: Option<Arc<WeightCheck>>,
 }
 
 impl Structures {
     pub fn is_busy(&self) -> bool {
-        self.connections.has_changed || self.needs_weighing || self.weighing.is_some()
+        self.connections.has_changed || !self.unweighed.is_empty() || self.weighing.is_some()
     }
 
     /// After a change, frees what has no path to an anchor. In the steps after that, weighs what is left.
@@ -29,29 +29,30 @@ impl Structures {
         if self.connections.has_changed {
             self.cut_off_unsupported(store);
             self.drop_severed_bonds(store, host, log);
-            (self.connections.has_changed, self.needs_weighing) = (false, !self.connections.ends.is_empty());
+            self.connections.has_changed = false;
+            self.unweighed.append(&mut self.connections.touched);
+            self.unweighed.retain(|&piece| store.pieces.get(piece).is_ok_and(|data| data.state == PieceState::Held));
+            self.unweighed.sort_unstable();
+            self.unweighed.dedup();
         } else if let Some(mut check) = self.weighing.take().map(Arc::unwrap_or_clone) {
             if check.advance() {
                 check.finish(store, host, &mut self.connections, queue);
             } else {
                 self.weighing = Some(Arc::new(check));
             }
-        } else if take(&mut self.needs_weighing) {
-            self.weighing = WeightCheck::begin(store, host, &self.connections).map(Arc::new);
+        } else if !self.unweighed.is_empty() {
+            let pieces = self.connections.structures(store, &take(&mut self.unweighed)).concat();
+            self.weighing = WeightCheck::begin(store, host, &self.connections, pieces).map(Arc::new);
         }
     }
 
-    /// Severs every connection that has no path to an anchor.
+    /// Severs every connection of the changed structures that have no anchor.
     fn cut_off_unsupported(&mut self, store: &Store) {
-        let (ground, ends) = (store.pieces.slot_count() as u32, &self.connections.ends);
-        let between = ends.iter().map(|(_, ends)| ends.map(|end| end.index() as u32));
-        let anchored =
-            store.pieces.iter().filter(|(_, data)| data.state == PieceState::Held && data.graph().is_anchored());
-        let mut islands = Islands::default();
-        islands.find(ground as usize + 1, between.chain(anchored.map(|(piece, _)| [piece.index() as u32, ground])));
-        let labels = islands.labels();
-        let adrift = ends.iter().filter(|(_, [end, _])| labels[end.index()] != labels[ground as usize]);
-        self.connections.sever(Vec::from_iter(adrift.map(|(connection, _)| connection)));
+        let is_anchored = |&piece: &PieceId| store.pieces[piece].graph().is_anchored();
+        let structures = self.connections.structures(store, &self.connections.touched);
+        let adrift = structures.iter().filter(|members| !members.iter().any(is_anchored)).flatten();
+        let bonds = adrift.flat_map(|&piece| &store.pieces[piece].graph().external);
+        self.connections.sever(bonds.filter_map(|bond| bond.connection));
     }
 
     /// Takes the bonds of severed connections out of their pieces, and frees those that have none left.
@@ -64,7 +65,7 @@ impl Structures {
             let mut graph = data.graph().clone();
             graph.external.retain(|bond| bond.connection.is_none_or(|id| self.connections.ends.contains(id)));
             let falls = !graph.is_held() && data.state == PieceState::Held;
-            data.fragment = Arc::new(data.fragment.rebonded(graph));
+            data.set_fragment(Arc::new(data.fragment.rebonded(graph)));
             if falls {
                 store.set_free(host, piece);
                 log.push_fall(store, host, piece);

@@ -24,8 +24,13 @@ pub(crate) struct WeightCheck {
 }
 
 impl WeightCheck {
-    pub fn begin(store: &Store, host: &dyn RigidHost, connections: &Connections) -> Option<Self> {
-        let mut pieces: Vec<_> = connections.pieces().collect();
+    /// `pieces` must be whole structures.
+    pub fn begin(
+        store: &Store,
+        host: &dyn RigidHost,
+        connections: &Connections,
+        mut pieces: Vec<PieceId>,
+    ) -> Option<Self> {
         pieces.sort_unstable();
         pieces.dedup();
         let (mut nodes, mut springs) = (Vec::new(), Vec::new());
