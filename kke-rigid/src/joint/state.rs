@@ -80,6 +80,15 @@ impl Joint {
         self.def.bodies.map(|body| body.index() as Slot)
     }
 
+    /// From each centre of mass to its anchor, in that body's axes.
+    ///
+    /// Inlined, an anchor would be loaded together with its transform's padding. Whatever lies there is often a subnormal
+    /// number, and multiplying one takes as long as all else that is done for a joint.
+    #[inline(never)]
+    pub fn local_arms(&self, centers: [Vec3; 2]) -> [Vec3; 2] {
+        [0, 1].map(|side| self.def.frames[side].position - centers[side])
+    }
+
     pub fn is_overloaded(&self) -> bool {
         self.force.length() > self.def.break_force || self.torque.length() > self.def.break_torque
     }

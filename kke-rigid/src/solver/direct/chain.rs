@@ -40,6 +40,7 @@ enum Stage {
 struct SolvedJoint {
     member: ChainJoint,
     first_equation: usize,
+    local_arms: [Vec3; 2],
     lengths: Lengths,
     /// The size of the linear impulse that the geometric stiffness is set for.
     tension: f32,
@@ -113,18 +114,20 @@ impl ChainSolver {
         self.drives.clear();
         self.tensions.clear();
         for &member in members {
-            let tension = problem.joints.arena[member.id].force.length() * self.substep;
+            let joint = &problem.joints.arena[member.id];
+            let tension = joint.force.length() * self.substep;
             let (lengths, zero) = (Lengths::default(), Vec3::ZERO);
             self.joints.push(SolvedJoint {
                 member,
                 first_equation: 0,
+                local_arms: joint.local_arms(member.bodies.map(|body| self.bodies[body as usize].local_center)),
                 lengths,
                 tension,
                 impulse: zero,
                 angular_impulse: zero,
             });
             self.tensions.push(tension);
-            Drive::append(&problem.joints.arena[member.id], problem, &mut self.drives);
+            Drive::append(joint, problem, &mut self.drives);
         }
         self.is_active.clear();
         self.linearise(problem.joints);
@@ -250,7 +253,7 @@ impl ChainSolver {
         for (at, state) in self.joints.iter_mut().enumerate() {
             let (joint, ends) = (&joints.arena[state.member.id], state.member.bodies.map(|body| body as usize));
             (state.first_equation, state.tension) = (self.equations.len(), self.tensions[at]);
-            state.lengths = equations::append(joint, at, ends, &self.bodies, &mut self.equations);
+            state.lengths = equations::append(joint, at, ends, &state.local_arms, &self.bodies, &mut self.equations);
             while let Some(load) = loads.next_if(|load| load.joint == at) {
                 load.append(&mut self.equations, error_for);
             }

@@ -117,14 +117,12 @@ pub(super) fn append(
     joint: &Joint,
     index: usize,
     ends: [usize; 2],
+    local_arms: &[Vec3; 2],
     bodies: &[ChainBody],
     equations: &mut Vec<Equation>,
 ) -> Lengths {
     let (def, [a, b]) = (&joint.def, [&bodies[ends[0]], &bodies[ends[1]]]);
-    let mut arms = [
-        math::rotate(a.rotation, def.frames[0].position - a.local_center),
-        math::rotate(b.rotation, def.frames[1].position - b.local_center),
-    ];
+    let mut arms = [math::rotate(a.rotation, local_arms[0]), math::rotate(b.rotation, local_arms[1])];
     let gap = (b.center - a.center + (arms[1] - arms[0]).as_dvec3()).as_vec3();
     if matches!(def.kind, JointKind::Slider | JointKind::SixAxis) {
         arms[0] += gap;

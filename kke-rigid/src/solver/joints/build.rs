@@ -14,19 +14,37 @@ const NARROWEST_SWING: f32 = 0.01;
 const FREE: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 const PUSHES: [f32; 2] = [0.0, f32::INFINITY];
 
+/// Reads what [`set_joint`] will, so that the cache misses of a whole bundle overlap. Safe Rust has no prefetch.
+pub(super) fn fetch<'a>(joints: impl Iterator<Item = &'a Joint>, problem: &Problem<'_>) {
+    let mut sum = 0;
+    for joint @ Joint { def, .. } in joints {
+        let centers = joint.slots().map(|slot| problem.bodies.record(slot).mass.center.x);
+        let numbers =
+            [def.frames[0].position.x, def.frames[1].position.x, joint.impulses.point.x, centers[0], centers[1]];
+        let flags = [def.motor.is_some(), def.limit.is_some(), def.swing_limit.is_some(), joint.is_in_chain];
+        sum =
+            numbers.map(f32::to_bits).into_iter().chain(flags.map(u32::from)).fold(sum ^ def.kind as u32, |a, b| a ^ b);
+    }
+    std::hint::black_box(sum);
+}
+
 /// Fills a lane that is all zero.
 pub(super) fn set_joint(bundle: &mut Bundle, lane: usize, joint: &Joint, problem: &Problem<'_>) {
     let (def, [a, b]) = (&joint.def, joint.slots().map(|slot| problem.bodies.at(slot)));
-    let arm_of_a = math::rotate(a.rotation, def.frames[0].position - a.mass.center);
-    let arm_of_b = math::rotate(b.rotation, def.frames[1].position - b.mass.center);
+    let [arm_of_a, arm_of_b] = joint.local_arms([a.mass.center, b.mass.center]);
+    let (arm_of_a, arm_of_b) = (math::rotate(a.rotation, arm_of_a), math::rotate(b.rotation, arm_of_b));
     set_lane(&mut bundle.arms[0], lane, arm_of_a);
     set_lane(&mut bundle.arms[1], lane, arm_of_b);
     set_lane(&mut bundle.gap, lane, ((b.center - a.center) + (arm_of_b - arm_of_a).as_dvec3()).as_vec3());
 
-    let frames = [math::compose(a.rotation, def.frames[0].rotation), math::compose(b.rotation, def.frames[1].rotation)];
-    let axes = Mat3::from_quat(frames[0]);
     // A chain solves what its ball and distance joints hold rigidly, and leaves them their limits and motors.
     let share = f32::from(!joint.is_in_chain);
+    if def.kind == JointKind::Ball && def.motor.is_none() && def.limit.is_none() && def.swing_limit.is_none() {
+        set_axes(&mut bundle.first_locked_axes, lane, Mat3::IDENTITY * share);
+        return set_lane(&mut bundle.point.impulse, lane, joint.impulses.point * share);
+    }
+    let frames = [math::compose(a.rotation, def.frames[0].rotation), math::compose(b.rotation, def.frames[1].rotation)];
+    let axes = Mat3::from_quat(frames[0]);
     match def.kind {
         JointKind::Fixed | JointKind::Ball | JointKind::Hinge => {
             set_axes(&mut bundle.first_locked_axes, lane, Mat3::IDENTITY * share)

@@ -77,11 +77,21 @@ pub(super) struct Drive {
 }
 
 impl Bundle {
+    /// Makes every lane zero. What no lane has used since the last time still is.
+    pub fn clear(&mut self) {
+        let has = std::mem::replace(&mut self.has, Parts::zeroed());
+        if has.travel || has.lock || has.motor || has.motor_spring || has.rows.contains(&true) {
+            return bytemuck::write_zeroes(self);
+        }
+        (self.arms, self.gap, self.first_locked_axes, self.point.impulse) = Zeroable::zeroed();
+        (self.total_impulse, self.total_angular_impulse) = Zeroable::zeroed();
+    }
+
     pub fn store(&self, lane: usize, joint: &mut Joint, dt: f32) {
         let AngularBlock { axes, block, .. } = if joint.def.kind == JointKind::Ball { &self.motor } else { &self.lock };
-        let turn: Vec3 =
-            axes.iter().zip(&block.impulse).map(|(axis, impulse)| lane_of(axis, lane) * impulse.0[lane]).sum();
-        let rows = std::array::from_fn(|row| self.rows[row].impulse.0[lane]);
+        let turns = axes.iter().zip(&block.impulse).filter(|_| self.has.lock || self.has.motor);
+        let turn: Vec3 = turns.map(|(axis, impulse)| lane_of(axis, lane) * impulse.0[lane]).sum();
+        let rows = std::array::from_fn(|row| if self.has.rows[row] { self.rows[row].impulse.0[lane] } else { 0.0 });
         let impulses = Impulses { point: lane_of(&self.point.impulse, lane), turn, rows };
         let (force, torque) =
             (lane_of(&self.total_impulse, lane) / dt, lane_of(&self.total_angular_impulse, lane) / dt);

@@ -43,7 +43,8 @@ impl NodeJoints {
         self.packer.pack(rows.first, rows.velocities.len(), &mut self.groups);
         self.bundles.resize_with(self.groups.len().max(self.bundles.len()), Bundle::zeroed);
         for (group, bundle) in self.groups.iter().zip(&mut self.bundles) {
-            bytemuck::write_zeroes(bundle);
+            bundle.clear();
+            build::fetch(members(&self.ids, group).map(|(_, id)| &problem.joints.arena[id]), problem);
             for (lane, id) in members(&self.ids, group) {
                 build::set_joint(bundle, lane, &problem.joints.arena[id], problem);
             }
