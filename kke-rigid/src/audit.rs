@@ -15,7 +15,7 @@ pub(crate) fn check(scene: &Scene, bodies: Bodies<'_>) -> Result<(), &'static st
     check_bodies(scene, bodies)?;
     // Pairs are brought up to date when a step begins, so a copy is taken that far.
     let mut copy = scene.clone();
-    copy.pairs.refresh(&copy.broad, 0.0);
+    copy.pairs.refresh(&copy.broad.proxies, &copy.broad.is_changed, 0.0);
     let is_joined = |slots| scene.joints.disables_collision(slots);
     copy.pairs.discover(copy.settings.simd, &mut copy.broad, &bodies, is_joined, &mut copy.events);
     check_pairs(&copy, bodies)

@@ -121,12 +121,7 @@ impl BroadPhase {
     /// Calls `visit` with each pair that has come about since the last update, in an order that threads do not change.
     pub fn update(&mut self, level: SimdLevel, mut visit: impl FnMut([Slot; 2], &[Proxy])) {
         const BATCH: usize = 128;
-        for (tree, tolerance) in self.trees.iter_mut().zip([1, 6]) {
-            if tree.changes > tolerance * (tree.boxes.len() + 8) {
-                tree.boxes.rebuild();
-                tree.changes = 0;
-            }
-        }
+        rebuild_worn(&mut self.trees);
         let (batches, mut found) = (self.changed.len().div_ceil(BATCH), std::mem::take(&mut self.found));
         if found.len() < batches {
             found.resize_with(batches, Vec::new);
@@ -183,11 +178,21 @@ impl BroadPhase {
     }
 }
 
+/// Builds each tree afresh that has changed enough to slow its queries.
+pub(crate) fn rebuild_worn(trees: &mut [Tree; 2]) {
+    for (tree, tolerance) in trees.iter_mut().zip([1, 6]) {
+        if tree.changes > tolerance * (tree.boxes.len() + 8) {
+            tree.boxes.rebuild();
+            tree.changes = 0;
+        }
+    }
+}
+
 /// What a body can reach within the next step of `dt`, and how far it is set to travel.
 #[inline]
 fn needed_bounds(body: &Body, dt: f32) -> (Aabb, Vec3) {
-    let (travel, turn) = (body.velocity.linear * dt, body.velocity.angular.length() * dt);
-    (body.bounds().swept(travel).grown(0.5 * body.margin() + turn.min(1.0) * body.extent.sweep_radius), travel)
+    let travel = body.velocity.linear * dt;
+    (body.bounds().swept(travel).grown(0.5 * body.margin() + body.sweep_in(dt)), travel)
 }
 
 fn padding(body: &BodyRecord) -> f32 {

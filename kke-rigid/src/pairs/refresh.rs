@@ -1,7 +1,7 @@
 //! The pass over all active pairs with which a step begins.
 
 use super::pair::{Pair, StepMotion};
-use crate::broad::BroadPhase;
+use crate::broad::Proxy;
 use kke_core::parallel;
 
 /// How many pairs a thread takes at a time.
@@ -17,14 +17,14 @@ struct Batch {
 }
 
 impl Batch {
-    fn run(&mut self, pairs: &mut [Pair], broad: &BroadPhase, motions: &[StepMotion], dt: f32) {
+    fn run(&mut self, pairs: &mut [Pair], proxies: &[Proxy], is_changed: &[bool], motions: &[StepMotion], dt: f32) {
         let (mut kept, mut stale) = (0, 0);
         self.stale.resize(pairs.len(), 0);
         for at in 0..pairs.len() {
             let mut pair = pairs[at];
             let [a, b] = pair.slots.map(|slot| slot as usize);
-            if broad.is_changed[a] | broad.is_changed[b] {
-                let (a, b) = (&broad.proxies[a], &broad.proxies[b]);
+            if is_changed[a] | is_changed[b] {
+                let (a, b) = (&proxies[a], &proxies[b]);
                 let has_ended = a.is_reset() | b.is_reset() | !a.bounds.overlaps(&b.bounds);
                 if has_ended | !(a.is_awake | b.is_awake) {
                     if pair.has_history() {
@@ -51,13 +51,13 @@ pub(crate) struct Refresh {
 
 impl Refresh {
     /// Updates the pairs in batches, in parallel.
-    pub fn run(&mut self, pairs: &mut [Pair], broad: &BroadPhase, motions: &[StepMotion], dt: f32) {
+    pub fn run(&mut self, pairs: &mut [Pair], proxies: &[Proxy], is_changed: &[bool], motions: &[StepMotion], dt: f32) {
         let count = pairs.len().div_ceil(BATCH_SIZE);
         if self.batches.len() < count {
             self.batches.resize_with(count, Batch::default);
         }
         parallel::for_each_chunk(pairs, BATCH_SIZE, &mut self.batches[..count], |pairs, batch| {
-            batch.run(pairs, broad, motions, dt);
+            batch.run(pairs, proxies, is_changed, motions, dt);
         });
     }
 

@@ -3,7 +3,7 @@
 use super::pair::{Pair, StepMotion, can_collide};
 use super::refresh::Refresh;
 use crate::body::{Bodies, Slot};
-use crate::broad::BroadPhase;
+use crate::broad::{BroadPhase, Proxy};
 use crate::events::Events;
 use crate::manifold::{Manifolds, NONE};
 use kke_core::{BodyId, SimdLevel, Velocity};
@@ -60,8 +60,8 @@ impl Pairs {
     }
 
     /// Drops the pairs that no longer hold, and lists those that have run out of slack.
-    pub fn refresh(&mut self, broad: &BroadPhase, dt: f32) {
-        self.refresh.run(&mut self.active, broad, &self.motions, dt);
+    pub fn refresh(&mut self, proxies: &[Proxy], is_changed: &[bool], dt: f32) {
+        self.refresh.run(&mut self.active, proxies, is_changed, &self.motions, dt);
         self.refresh.collect(&mut self.active, &mut self.stale, &mut self.detached);
     }
 

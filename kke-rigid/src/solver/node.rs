@@ -4,7 +4,6 @@ use super::contacts::NodeContacts;
 use super::joints::NodeJoints;
 use super::problem::Problem;
 use super::rows::RowsMut;
-use crate::body::Slot;
 
 #[derive(Clone, Copy)]
 pub(super) enum Pass {
@@ -21,9 +20,8 @@ pub(super) enum Pass {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
     pub is_leaf: bool,
-    /// Of a leaf: its first row, which stands for all fixed bodies, and the bodies of the rows after that.
+    /// Of a leaf: its first row.
     pub first_row: usize,
-    pub slots: Vec<Slot>,
     pub contacts: NodeContacts,
     pub joints: NodeJoints,
 }
@@ -31,14 +29,12 @@ pub(super) struct Node {
 impl Node {
     pub fn clear(&mut self, is_leaf: bool) {
         self.is_leaf = is_leaf;
-        self.slots.clear();
         self.contacts.clear();
         self.joints.clear();
     }
 
     pub fn before_halves(&mut self, rows: &mut RowsMut<'_>, problem: &Problem<'_>, pass: Pass) {
         match pass {
-            Pass::Prepare if self.is_leaf => rows.load(&self.slots, problem),
             Pass::PushJoints => self.joints.push(rows, problem),
             Pass::Substep { number, pushes_joints } => {
                 if pushes_joints {

@@ -6,7 +6,7 @@ use super::direct::{ChainSolver, Load};
 use super::node::{Node, Pass};
 use super::packing::Constraint;
 use super::problem::Problem;
-use super::regions::{Cuts, Regions};
+use super::regions::{Cuts, Leaf, Regions};
 use super::report::ManifoldImpulses;
 use super::rows::{Rows, RowsMut};
 use crate::body::Slot;
@@ -63,48 +63,18 @@ impl Solver {
         awake: &[Slot],
         proxies: &[Proxy],
         pairs: &Pairs,
-        joints: &Joints,
+        problem: &Problem<'_>,
         high_ratio_pairs: &mut Vec<u32>,
         reports: &mut Vec<ManifoldImpulses>,
     ) {
-        let rows = self.regions.assign(awake, proxies, &mut self.nodes);
-        self.rows.resize(rows);
-        let body_rows = &self.regions.body_rows;
-        self.unequal.clear();
-        for (index, pair) in pairs.active.iter().enumerate().filter(|(_, pair)| pair.manifold != NONE) {
-            let body_rows = pair.slots.map(|slot| body_rows[slot as usize]);
-            let Some(node) = node_of(body_rows) else { continue };
-            let is_high_ratio = body_rows[0].mass_exponents.is_high_ratio_with(body_rows[1].mass_exponents);
-            if is_high_ratio {
-                high_ratio_pairs.push(index as u32);
-            }
-            if !joints.chains.chains.is_empty() && (is_high_ratio || body_rows.iter().any(|row| !row.is_dynamic)) {
-                self.unequal.extend(pairs.manifolds.chain(pair.manifold).map(|at| (at as u32, node, pair.slots)));
-            }
-
-            for manifold in pairs.manifolds.chain(pair.manifold) {
-                let (header, report) =
-                    (pairs.manifolds.headers[manifold], if pair.reports { reports.len() as u32 } else { NONE });
-                if pair.reports {
-                    reports.push(ManifoldImpulses {
-                        pair: index as u32,
-                        manifold: manifold as u32,
-                        ..ManifoldImpulses::default()
-                    });
-                }
-                self.nodes[node].contacts.add(
-                    header.points,
-                    header.rolls,
-                    Constraint { member: manifold as u32, body_rows, report },
-                );
-            }
-        }
-        for (id, slots) in joints.awake() {
-            let body_rows = slots.map(|slot| body_rows[slot as usize]);
-            if let Some(node) = node_of(body_rows).filter(|_| joints.arena[id].is_iterated()) {
-                self.nodes[node].joints.add(id, joints.arena[id].def.kind, body_rows);
-            }
-        }
+        let Self { regions, nodes, rows, unequal, .. } = self;
+        rows.resize(regions.assign(awake, proxies, nodes));
+        // Handing out takes one thread, so the others fill the rows meanwhile.
+        parallel::join(
+            regions.node_count() > 1,
+            || hand_out(pairs, problem.joints, &regions.body_rows, nodes, unequal, high_ratio_pairs, reports),
+            || load(regions.leaves(), rows.all(), problem),
+        );
     }
 
     pub fn solve(&mut self, problem: &Problem<'_>) {
@@ -168,6 +138,61 @@ impl Solver {
         }
         self.chains[..joints.chains.chains.len()].iter().for_each(|chain| chain.store(joints, dt, broken));
     }
+}
+
+fn hand_out(
+    pairs: &Pairs,
+    joints: &Joints,
+    body_rows: &[BodyRow],
+    nodes: &mut [Node],
+    unequal: &mut Vec<(u32, usize, [Slot; 2])>,
+    high_ratio_pairs: &mut Vec<u32>,
+    reports: &mut Vec<ManifoldImpulses>,
+) {
+    unequal.clear();
+    for (index, pair) in pairs.active.iter().enumerate().filter(|(_, pair)| pair.manifold != NONE) {
+        let body_rows = pair.slots.map(|slot| body_rows[slot as usize]);
+        let Some(node) = node_of(body_rows) else { continue };
+        let is_high_ratio = body_rows[0].mass_exponents.is_high_ratio_with(body_rows[1].mass_exponents);
+        if is_high_ratio {
+            high_ratio_pairs.push(index as u32);
+        }
+        if !joints.chains.chains.is_empty() && (is_high_ratio || body_rows.iter().any(|row| !row.is_dynamic)) {
+            unequal.extend(pairs.manifolds.chain(pair.manifold).map(|at| (at as u32, node, pair.slots)));
+        }
+
+        for manifold in pairs.manifolds.chain(pair.manifold) {
+            let (header, report) =
+                (pairs.manifolds.headers[manifold], if pair.reports { reports.len() as u32 } else { NONE });
+            if pair.reports {
+                reports.push(ManifoldImpulses {
+                    pair: index as u32,
+                    manifold: manifold as u32,
+                    ..ManifoldImpulses::default()
+                });
+            }
+            nodes[node].contacts.add(
+                header.points,
+                header.rolls,
+                Constraint { member: manifold as u32, body_rows, report },
+            );
+        }
+    }
+    for (id, slots) in joints.awake() {
+        let body_rows = slots.map(|slot| body_rows[slot as usize]);
+        if let Some(node) = node_of(body_rows).filter(|_| joints.arena[id].is_iterated()) {
+            nodes[node].joints.add(id, joints.arena[id].def.kind, body_rows);
+        }
+    }
+}
+
+fn load(leaves: &[Leaf], mut rows: RowsMut<'_>, problem: &Problem<'_>) {
+    if let [leaf] = leaves {
+        return rows.load(&leaf.slots, problem);
+    }
+    let (low, high) = leaves.split_at(leaves.len() / 2);
+    let (low_rows, high_rows) = rows.split_at(high[0].first_row);
+    parallel::join(true, || load(low, low_rows, problem), || load(high, high_rows, problem));
 }
 
 /// Gives each chain the manifolds in which one of its bodies meets a much heavier one, or is drawn over a fixed one.

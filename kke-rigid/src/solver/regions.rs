@@ -26,11 +26,20 @@ impl Cuts {
     }
 }
 
+/// A region's first row, which stands for all fixed bodies, and the bodies of the rows after that.
+#[derive(Debug, Default)]
+pub(super) struct Leaf {
+    pub first_row: usize,
+    pub slots: Vec<Slot>,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Regions {
     /// By slot.
     pub body_rows: Vec<BodyRow>,
     pub cuts: Cuts,
+    /// One for each region, and then empty ones.
+    leaves: Vec<Leaf>,
     centers: Vec<Vec3>,
 }
 
@@ -43,10 +52,14 @@ impl Regions {
         2 * self.cuts.planes.len() + 1
     }
 
+    pub fn leaves(&self) -> &[Leaf] {
+        &self.leaves[..=self.cuts.planes.len()]
+    }
+
     /// Empties the nodes and fills the leaves with bodies. Returns how many rows they need.
     pub fn assign(&mut self, awake: &[Slot], proxies: &[Proxy], nodes: &mut Vec<Node>) -> usize {
         // Bodies of the last step may since have stopped.
-        for &slot in nodes.iter().take(self.node_count()).flat_map(|node| &node.slots) {
+        for slot in self.leaves.iter_mut().flat_map(|leaf| leaf.slots.drain(..)) {
             self.body_rows[slot as usize] = BodyRow::FIXED;
         }
         let regions = 1 << (awake.len() / REGION_SIZE).clamp(1, MOST_REGIONS).ilog2();
@@ -60,6 +73,7 @@ impl Regions {
         }
         if nodes.len() < self.node_count() {
             nodes.resize_with(self.node_count(), Node::default);
+            self.leaves.resize_with(regions, Leaf::default);
         }
         nodes.iter_mut().take(self.node_count()).enumerate().for_each(|(at, node)| node.clear(at % 2 == 0));
         for &slot in awake {
@@ -69,12 +83,12 @@ impl Regions {
                 region += span * usize::from(center[axis] >= place);
                 span /= 2;
             }
-            nodes[2 * region].slots.push(slot);
+            self.leaves[region].slots.push(slot);
         }
         self.body_rows.resize(proxies.len(), BodyRow::FIXED);
         let mut row = 0;
-        for (region, leaf) in nodes.iter_mut().step_by(2).take(regions).enumerate() {
-            leaf.first_row = row;
+        for (region, leaf) in self.leaves[..regions].iter_mut().enumerate() {
+            (leaf.first_row, nodes[2 * region].first_row) = (row, row);
             for (&slot, row) in leaf.slots.iter().zip(row as u32 + 1..) {
                 let Proxy { is_dynamic, mass_exponents, .. } = proxies[slot as usize];
                 self.body_rows[slot as usize] = BodyRow { row, region: region as u8, is_dynamic, mass_exponents };

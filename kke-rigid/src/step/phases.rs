@@ -3,6 +3,7 @@
 use super::division::{self, Division};
 use super::report::StepReport;
 use crate::body::{Bodies, BodiesMut, BodyArrays, BodyMut, Slot};
+use crate::broad::BroadPhase;
 use crate::collide::CollisionContext;
 use crate::edit::{joints, reinsert};
 use crate::events::RigidEvent;
@@ -91,7 +92,12 @@ impl Stepper {
 
     /// A contact may wake an island, whose own contacts must then join this same step.
     fn find_contacts(&mut self, scene: &mut Scene, state: &BodyArrays<'_>, dt: f32) {
-        scene.pairs.refresh(&scene.broad, dt);
+        let (BroadPhase { proxies, is_changed, trees, .. }, pairs) = (&mut scene.broad, &mut scene.pairs);
+        parallel::join(
+            scene.awake.slots.len() >= BODIES_FOR_THREADS,
+            || pairs.refresh(proxies, is_changed, dt),
+            || broad::rebuild_worn(trees),
+        );
         self.timer.lap("rigid pairs");
         loop {
             let Scene { settings, bodies, joints, broad, pairs, events, .. } = scene;
@@ -114,15 +120,10 @@ impl Stepper {
         mass_scaling.raise_requested(bodies, &mut broad.proxies);
         mass_scaling.scale_warm_starts(pairs);
         let high_ratio_pairs = &mut mass_scaling.high_ratio_pairs;
-        self.solver.arrange(&awake.slots, &broad.proxies, pairs, joints, high_ratio_pairs, &mut self.impulses);
+        let problem = Problem { bodies: Bodies::new(bodies, state), manifolds: &pairs.manifolds, joints, settings, dt };
+        self.solver.arrange(&awake.slots, &broad.proxies, pairs, &problem, high_ratio_pairs, &mut self.impulses);
         self.timer.lap("rigid regions");
-        self.solver.solve(&Problem {
-            bodies: Bodies::new(bodies, state),
-            manifolds: &pairs.manifolds,
-            joints,
-            settings,
-            dt,
-        });
+        self.solver.solve(&problem);
         self.timer.lap("rigid solver");
     }
 
