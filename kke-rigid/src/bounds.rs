@@ -1,7 +1,8 @@
 //! The bounds and the radii of shapes.
 
+use kke_core::glam::Vec3Swizzles;
 use kke_core::simd::{Simd, Vec3x8};
-use kke_core::{Aabb, Mat3, Shape, Transform, Vec3};
+use kke_core::{Aabb, Mat3, Quat, Shape, Transform, Vec3, math};
 
 /// A transform with its rotation as a matrix, which is quicker for many points.
 #[derive(Clone, Copy)]
@@ -79,6 +80,10 @@ pub(crate) fn tight(shape: &Shape, pose: &Transform) -> Aabb {
     }
 }
 
+/// Beyond this many metres from its centre, a shape's turn is measured about its actual axis. A smaller one is too
+/// easily set turning about another.
+const LONG: f32 = 1.0;
+
 /// The size of a shape about its centre of mass.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Extent {
@@ -86,6 +91,8 @@ pub(crate) struct Extent {
     pub outer_radius: f32,
     /// How far the surface can move when the shape turns by one radian.
     pub sweep_radius: f32,
+    /// Half of a box about the centre of mass that holds the shape, in its frame.
+    half_size: Vec3,
     /// A point deep inside, in the shape's frame, and how deep.
     pub inner_point: Vec3,
     pub inner_radius: f32,
@@ -101,7 +108,26 @@ impl Extent {
             Shape::Cylinder { radius, .. } => (radius, 0.0),
             _ => (0.0, 0.0),
         };
-        Self { outer_radius, sweep_radius: outer_radius - rounding, inner_point, inner_radius, rolling_radius }
+        let half_size = (shape.bounds().min - center).abs().max((shape.bounds().max - center).abs());
+        Self {
+            outer_radius,
+            sweep_radius: outer_radius - rounding,
+            half_size,
+            inner_point,
+            inner_radius,
+            rolling_radius,
+        }
+    }
+
+    /// How far the surface can move in `dt` of a `spin` in world axes: far less as a log rolls than as it topples.
+    #[inline]
+    pub fn sweep(&self, spin: Vec3, dt: f32, rotation: Quat) -> f32 {
+        let any_axis = spin.length() * dt * self.sweep_radius;
+        if self.sweep_radius < LONG {
+            return any_axis;
+        }
+        let (turn, half) = (math::unrotate(rotation, spin * dt).abs(), self.half_size);
+        any_axis.min((turn.yzx() * half.zxy() + turn.zxy() * half.yzx()).length())
     }
 }
 

@@ -87,7 +87,8 @@ pub(crate) fn advance(
     body.rest_time = if is_still { body.rest_time + dt } else { 0.0 };
     moved.is_ready_to_sleep = is_still && (!body.is_dynamic() || body.rest_time >= settings.sleep_time);
 
-    moved.motion = StepMotion { shift, turn: angle * extent.sweep_radius, ..StepMotion::ahead_of(&body.get()) };
+    moved.motion =
+        StepMotion { shift, turn: extent.sweep(turn, 1.0, *body.rotation), ..StepMotion::ahead_of(&body.get()) };
     if moved.was_not_finite {
         moved.motion.turn = f32::MAX;
     }

@@ -1,12 +1,12 @@
 //! Gives stale pairs new manifolds, in parallel.
 
 use crate::body::{Bodies, Body, BodyRecord, Slot};
-use crate::collide::{CollisionContext, Seams, ShapePair};
+use crate::collide::{CollisionContext, Seams, ShapePair, Turn};
 use crate::events::Events;
 use crate::manifold::{Manifold, Manifolds, NONE};
-use crate::pairs::{Pair, Pairs};
+use crate::pairs::{Crowding, Pair, Pairs};
 use crate::settings::RigidSettings;
-use kke_core::{Motion, Shape, Vec3, math, parallel};
+use kke_core::{Motion, Rng, Shape, Vec3, math, parallel};
 
 /// How far the middle of a small thing may sink through a triangle that it touches, and still be pushed back, in metres.
 const SINKING: f32 = 0.03;
@@ -24,6 +24,7 @@ struct Outcome {
     slack: f32,
     manifolds: u8,
     overlaps: bool,
+    is_tangled: bool,
     /// A body that is not awake, and that this contact sets moving.
     wakes: Option<Slot>,
 }
@@ -38,6 +39,7 @@ struct Batch {
 #[derive(Debug, Default)]
 pub(crate) struct NarrowPhase {
     batches: Vec<Batch>,
+    crowding: Crowding,
 }
 
 /// Nothing in it outlasts a step.
@@ -58,7 +60,18 @@ impl NarrowPhase {
         events: &mut Events,
         to_wake: &mut Vec<Slot>,
     ) {
-        let size = pairs.stale.len().div_ceil(16 * parallel::threads()).max(32);
+        self.crowding.hold_back(pairs, bodies);
+        loop {
+            self.collide(pairs, bodies, settings, dt);
+            self.file(pairs, bodies, events, to_wake);
+            if !self.crowding.next_round(pairs, bodies) {
+                return;
+            }
+        }
+    }
+
+    fn collide(&mut self, pairs: &Pairs, bodies: &Bodies<'_>, settings: &RigidSettings, dt: f32) {
+        let size = batch_size(pairs);
         let count = pairs.stale.len().div_ceil(size);
         if self.batches.len() < count {
             self.batches.resize_with(count, Batch::default);
@@ -78,12 +91,16 @@ impl NarrowPhase {
                 }
             }
         });
-        for (batch, stale) in self.batches.iter().zip(pairs.stale.chunks(size)) {
+    }
+
+    /// Puts what the batches found into the pairs.
+    fn file(&self, pairs: &mut Pairs, bodies: &Bodies<'_>, events: &mut Events, to_wake: &mut Vec<Slot>) {
+        for (batch, stale) in self.batches.iter().zip(pairs.stale.chunks(batch_size(pairs))) {
             let mut rest = &batch.manifolds[..];
             for (outcome, &at) in batch.outcomes.iter().zip(stale) {
                 let (pair, manifolds);
                 (pair, (manifolds, rest)) = (&mut pairs.active[at as usize], rest.split_at(outcome.manifolds as usize));
-                (pair.axis, pair.slack) = (outcome.axis, outcome.slack);
+                (pair.axis, pair.slack, pair.is_tangled) = (outcome.axis, outcome.slack, outcome.is_tangled);
                 pairs.manifolds.replace(&mut pair.manifold, manifolds);
                 to_wake.extend(outcome.wakes);
                 if pair.is_sensor || manifolds.is_empty() {
@@ -93,6 +110,10 @@ impl NarrowPhase {
         }
         pairs.stale.clear();
     }
+}
+
+fn batch_size(pairs: &Pairs) -> usize {
+    pairs.stale.len().div_ceil(16 * parallel::threads()).max(32)
 }
 
 impl Batch {
@@ -105,14 +126,19 @@ impl Batch {
         dt: f32,
     ) -> Outcome {
         let [a, b] = [&bodies.at(pair.slots[0]), &bodies.at(pair.slots[1])];
-        let mut outcome = Outcome { axis: Vec3::ZERO, slack: 0.0, manifolds: 0, overlaps: false, wakes: None };
-        let (pose, offset) = a.relative(b);
+        let mut outcome =
+            Outcome { axis: Vec3::ZERO, slack: 0.0, manifolds: 0, overlaps: false, is_tangled: false, wakes: None };
+        let (mut pose, offset) = a.relative(b);
+        if offset == Vec3::ZERO && a.is_dynamic() && b.is_dynamic() {
+            // Bodies at one point would all part along one axis, and make a tower.
+            let [of_a, of_b] = pair.slots.map(|slot| Rng::new(slot.into()).in_cube());
+            pose.position += math::unrotate(a.rotation, of_b - of_a) * (0.1 * b.margin());
+        }
         let travel = (b.velocity.linear - a.velocity.linear) * dt;
         // A long body turns its far end quickly, but only what is beside the other body matters.
-        let lever_of_a = a.extent.sweep_radius.min(offset.length() + b.extent.outer_radius);
-        let turn = |body: &Body| (body.velocity.angular.length() * dt).min(1.0);
+        let beside_b = (a.velocity.angular.length() * dt).min(1.0) * (offset.length() + b.extent.outer_radius);
         let margin = b.margin();
-        let mut reach = margin + turn(a) * lever_of_a + turn(b) * b.extent.sweep_radius;
+        let mut reach = margin + a.sweep_in(dt).min(beside_b) + b.sweep_in(dt);
         // The slack ends this far before the bodies touch, which is more than they fall in one step.
         let nearest = 0.25 * margin;
 
@@ -120,7 +146,14 @@ impl Batch {
         if apart > reach && apart + (offset.dot(travel) / offset.length()) > reach {
             return Outcome { axis: offset.normalize(), slack: apart - nearest, ..outcome };
         }
+        let cuboid;
         let mut shapes = ShapePair::new(&a.shape, &b.shape, pose, math::unrotate(a.rotation, travel));
+        let mut center_of_b = pose.point(b.mass.center);
+        if pair.is_tangled && !pair.is_sensor {
+            let (middle, size) = (b.shape.bounds().center(), b.shape.bounds().size());
+            (cuboid, center_of_b) = (Shape::cuboid(0.5 * size), center_of_b - middle);
+            (shapes.a, shapes.b, shapes.pose.position) = (&cuboid, &cuboid, pose.point(middle) - middle);
+        }
         if matches!(a.shape, Shape::Surface(_)) && b.extent.outer_radius < SMALL {
             let pushed: Vec3 = old.of(pair.manifold).map(|manifold| manifold.normal).sum();
             shapes.came_from = math::unrotate(a.rotation, pushed.normalize_or_zero()) * SINKING;
@@ -128,6 +161,10 @@ impl Batch {
             if b.extent.outer_radius < 3.0 * SINKING && pushed != Vec3::ZERO {
                 reach += 0.5 * SINKING;
             }
+        }
+        if let (Shape::Surface(_), Shape::Compound(_)) = (&a.shape, &b.shape) {
+            let vector = math::unrotate(a.rotation, b.velocity.angular * dt);
+            shapes.turn = Some(Turn { vector, center: center_of_b, allowance: b.sweep_in(dt) });
         }
         if pair.is_sensor {
             // What would cross within one step counts as inside for that step.
@@ -141,7 +178,7 @@ impl Batch {
                 return Outcome { axis: math::rotate(a.rotation, gap.axis), slack: gap.distance - nearest, ..outcome };
             }
         };
-        let (first, center_of_b) = (self.manifolds.len(), pose.point(b.mass.center));
+        let first = self.manifolds.len();
         self.manifolds.extend(
             patches.iter().map(|patch| Manifold::new(patch, [a, b], center_of_b, offset + travel * patch.time)),
         );
@@ -168,6 +205,7 @@ impl Batch {
             0.75 * margin
         };
         outcome.manifolds = new.len() as u8;
+        outcome.is_tangled = pair.is_tangled && new.iter().any(|manifold| manifold.least_separation() < -0.1 * margin);
         let is_struck = || new.iter().any(|manifold| is_struck(manifold, [a, b], settings.activation_speed, dt));
         let must_wake = |body: &BodyRecord| body.is_asleep() || body.motion == Motion::Inactive && is_struck();
         outcome.wakes = pair.slots.into_iter().find(|&slot| !new.is_empty() && must_wake(bodies.record(slot)));

@@ -7,7 +7,7 @@ use crate::edit::{bodies, forces, joints};
 use crate::events::{RigidEvent, RopeId};
 use crate::joint::{JointDef, JointId, JointState, Motor};
 use crate::pipeline::Pipeline;
-use crate::query::{BodyPoint, Filter, Queries, QueryBuffers, ShapeHit};
+use crate::query::{BodyPoint, Filter, Neighbourhood, Queries, QueryBuffers, ShapeHit};
 use crate::ragdoll::Ragdoll;
 use crate::rope::{Rope, RopeDef, Ropes};
 use crate::scene::Scene;
@@ -712,7 +712,7 @@ impl RigidWorld {
     #[inline]
     pub(crate) fn queries(&self) -> Queries<'_> {
         let Scene { broad, joints, .. } = &self.pipeline.scene;
-        Queries { bodies: self.all_bodies(), broad, joints, buffers: &self.query_buffers }
+        Queries { bodies: self.all_bodies(), broad, joints, buffers: &self.query_buffers, near: Neighbourhood::NONE }
     }
 
     #[inline]

@@ -8,6 +8,7 @@ mod nearest;
 mod plane;
 mod polytope;
 mod ray;
+mod triangles;
 
 pub use crate::shape::Facet;
 pub use bvh::Bvh;
@@ -16,5 +17,6 @@ pub use nearest::{nearest_between_segments, nearest_on_segment, nearest_on_trian
 pub use plane::Plane;
 pub use polytope::{Edge, PlaneBlock, Polytope, Prism};
 pub use ray::{ShapeHit, raycast, raycast_triangle};
+pub use triangles::{Nearestx8, Trianglex8};
 
 pub(crate) use polytope::plane_block;

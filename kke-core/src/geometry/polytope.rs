@@ -73,7 +73,7 @@ impl<'a> Polytope<'a> {
 }
 
 /// Block number `block` of `planes`.
-#[inline]
+#[inline(always)]
 pub(crate) fn plane_block(planes: &[Plane], block: usize) -> PlaneBlock {
     let mut lanes = [Lanes::ZERO; 4];
     for lane in 0..LANES {
@@ -165,11 +165,14 @@ impl Prism<3, 5, 1> {
 }
 
 impl Prism<4, 6, 1> {
-    /// A box around the origin.
+    /// A box around the origin. Its first vertex is `half`.
     #[inline]
     pub fn cuboid(half: Vec3) -> Self {
-        let ring = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|(x, z)| Vec3::new(x, 0.0, z) * half);
-        Self::new(ring, [Vec3::X, Vec3::NEG_Z, Vec3::NEG_X, Vec3::Z], Vec3::Y, half.y, Vec3::ZERO)
+        let Vec3 { x, y, z } = half;
+        let ring = |y: f32| [Vec3::new(x, y, z), Vec3::new(x, y, -z), Vec3::new(-x, y, -z), Vec3::new(-x, y, z)];
+        let sides = [(Vec3::Y, y), (Vec3::NEG_Y, y), (Vec3::X, x), (Vec3::NEG_Z, z), (Vec3::NEG_X, x), (Vec3::Z, z)];
+        let planes = sides.map(|(normal, offset)| Plane { normal, offset });
+        Self { rings: [ring(y), ring(-y)], blocks: [plane_block(&planes, 0)], planes, center: Vec3::ZERO }
     }
 }
 

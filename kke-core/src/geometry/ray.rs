@@ -1,7 +1,11 @@
 //! Rays against shapes.
 
-use crate::{Aabb, Plane, Shape};
+use crate::simd::{self, Simd};
+use crate::{Aabb, Plane, Shape, SimdLevel, Surface, dispatch};
 use glam::Vec3;
+
+/// Triangles overlap by this share, so that no ray slips between two.
+pub(super) const SEAM: f32 = 1e-5;
 
 /// Where a ray meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,25 +47,43 @@ pub fn raycast(shape: &Shape, origin: Vec3, direction: Vec3, reach: f32) -> Opti
             });
             return best;
         }
-        Shape::Surface(surface) => {
-            surface.tree().sweep(&Aabb::new(origin, origin), direction, reach, |group, reach| {
-                surface.facets_of(group).fold(reach, |reach, (part, facet)| {
-                    let distance = raycast_triangle(facet.corners, origin, direction, reach);
-                    keep(distance.map(|distance| ShapeHit { distance, normal: facet.normal, part }), reach)
-                })
-            });
-            return best;
-        }
+        Shape::Surface(surface) => return dispatch!(SimdLevel::Widest, simd => on_surface(simd, surface, line, reach)),
     }?;
     let (distance, normal) = if span.enter.0 >= 0.0 { span.enter } else { span.leave };
     (distance.is_finite() && (0.0..=reach).contains(&distance)).then_some(ShapeHit { distance, normal, part: 0 })
 }
 
+#[inline(always)]
+fn on_surface<S: Simd>(simd: S, surface: &Surface, Line { origin, direction }: Line, reach: f32) -> Option<ShapeHit> {
+    let mut best = None;
+    surface.block_tree().sweep_with(
+        simd,
+        &Aabb::new(origin, origin),
+        direction,
+        reach,
+        #[inline(always)]
+        |block, reach| {
+            let triangles = surface.block(simd, block);
+            let (distances, hits) = triangles.raycast(origin, direction, reach);
+            if hits == 0 {
+                return reach;
+            }
+            let (normals, with_area) = triangles.normals();
+            let Some(lane) = simd::least_of(distances, hits & with_area) else { return reach };
+            best = Some(ShapeHit {
+                distance: distances[lane],
+                normal: normals.lane(lane),
+                part: surface.triangle_of(block, lane),
+            });
+            distances[lane]
+        },
+    );
+    best
+}
+
 /// How far along the ray either face of a triangle is, if within `reach` (Möller and Trumbore 1997).
 #[inline]
 pub fn raycast_triangle([a, b, c]: [Vec3; 3], origin: Vec3, direction: Vec3, reach: f32) -> Option<f32> {
-    // A little overlap, so that no ray slips between two triangles.
-    const SEAM: f32 = 1e-5;
     let (first, second, start) = (b - a, c - a, origin - a);
     let (across, lift) = (direction.cross(second), start.cross(first));
     let scale = 1.0 / first.dot(across);

@@ -1,6 +1,7 @@
 //! Triangle meshes and height fields, for ground and levels.
 
-use crate::geometry::Bvh;
+use crate::geometry::{Bvh, Trianglex8};
+use crate::simd::{self, LANES, Lanes, Simd, Vec3x8};
 use crate::{Aabb, Error, Result, TriMesh, check, limits};
 use glam::{Vec2, Vec3};
 
@@ -22,8 +23,33 @@ pub(crate) enum Source {
         triangles: Vec<[u32; 3]>,
         /// The wing of each edge: the far corner of the triangle across it.
         wings: Vec<[u32; 3]>,
+        blocks: Vec<Block>,
+        block_tree: Box<Bvh>,
     },
     Grid(Grid),
+}
+
+/// Up to eight triangles of a mesh that lie together.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Block {
+    corners: [[Lanes; 3]; 3],
+    triangles: [u32; LANES],
+}
+
+impl Block {
+    /// With its bounds.
+    fn new(triangles: &[u32], corners: impl Fn(u32) -> [Vec3; 3]) -> (Self, Aabb) {
+        let mut block = Self { corners: [[Lanes::ZERO; 3]; 3], triangles: [NONE; LANES] };
+        for (lane, &triangle) in triangles.iter().enumerate() {
+            block.triangles[lane] = triangle;
+            block
+                .corners
+                .iter_mut()
+                .zip(corners(triangle))
+                .for_each(|(lanes, corner)| simd::set_lane(lanes, lane, corner));
+        }
+        (block, Aabb::of_points(triangles.iter().flat_map(|&triangle| corners(triangle))))
+    }
 }
 
 /// One triangle of a [`Surface`].
@@ -33,6 +59,11 @@ pub struct Facet {
     pub corners: [Vec3; 3],
     /// A unit vector.
     pub normal: Vec3,
+}
+
+impl Facet {
+    /// A triangle has no area unless it is higher than this share of its length.
+    pub(crate) const THINNEST: f32 = 1e-6;
 }
 
 impl Surface {
@@ -46,7 +77,10 @@ impl Surface {
         if !triangles.iter().any(has_area) {
             return Err(Error::Invalid { what: "the mesh", reason: "its triangles have no area" });
         }
-        Ok(Self { source: Source::Mesh { wings: wings(&triangles, has_area), positions, triangles }, tree })
+        let corners = |triangle: u32| triangles[triangle as usize].map(|at| positions[at as usize]);
+        let (blocks, bounds): (_, Vec<_>) = tree.leaves().map(|leaf| Block::new(leaf, corners)).unzip();
+        let (wings, block_tree) = (wings(&triangles, has_area), Box::new(Bvh::new(bounds)));
+        Ok(Self { source: Source::Mesh { positions, triangles, wings, blocks, block_tree }, tree })
     }
 
     /// From heights along Y in metres, row by row: `columns` along X, then on along Z.
@@ -101,6 +135,42 @@ impl Surface {
         triangles.filter_map(|triangle| Some((triangle, facet(self.corners(triangle))?)))
     }
 
+    /// A tree of blocks of eight triangles.
+    #[doc(hidden)]
+    #[inline]
+    pub fn block_tree(&self) -> &Bvh {
+        match &self.source {
+            Source::Mesh { block_tree, .. } => block_tree,
+            Source::Grid(_) => &self.tree,
+        }
+    }
+
+    /// The triangles of one of that tree's items.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn block<S: Simd>(&self, simd: S, block: u32) -> Trianglex8<S> {
+        match &self.source {
+            Source::Mesh { blocks, .. } => {
+                let [a, b, c] = &blocks[block as usize].corners;
+                Trianglex8([Vec3x8::load(simd, a), Vec3x8::load(simd, b), Vec3x8::load(simd, c)])
+            }
+            Source::Grid(grid) => grid.block(simd, block),
+        }
+    }
+
+    /// The index of the triangle in a lane of a block.
+    #[doc(hidden)]
+    #[inline]
+    pub fn triangle_of(&self, block: u32, lane: usize) -> u32 {
+        match &self.source {
+            Source::Mesh { blocks, .. } => blocks[block as usize].triangles[lane],
+            Source::Grid(grid) => {
+                let ([x, z], lane) = (grid.first_cell(block), lane as u32);
+                2 * ((z + lane / 4) * grid.cells[0] + x) + lane % 4
+            }
+        }
+    }
+
     /// The far corner of the one triangle across the edge that starts at corner `edge`.
     #[doc(hidden)]
     pub fn wing(&self, triangle: u32, edge: usize) -> Option<Vec3> {
@@ -110,8 +180,10 @@ impl Surface {
         }
     }
 
+    /// The corners of one triangle.
+    #[doc(hidden)]
     #[inline]
-    fn corners(&self, triangle: u32) -> [Vec3; 3] {
+    pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
         match &self.source {
             Source::Mesh { positions, triangles, .. } => triangles[triangle as usize].map(|at| positions[at as usize]),
             Source::Grid(grid) => grid.corners(triangle),
@@ -125,7 +197,7 @@ fn facet(corners: [Vec3; 3]) -> Option<Facet> {
     let area = first.cross(second);
     let normal = area
         .try_normalize()
-        .filter(|normal| normal.dot(area) > 1e-6 * first.length_squared().max(second.length_squared()))?;
+        .filter(|normal| normal.dot(area) > Facet::THINNEST * first.length_squared().max(second.length_squared()))?;
     Some(Facet { corners, normal })
 }
 
@@ -196,9 +268,40 @@ impl Grid {
     }
 
     #[inline]
+    fn first_cell(&self, tile: u32) -> [u32; 2] {
+        let tiles = self.cells[0].div_ceil(TILE);
+        [tile % tiles * TILE, tile / tiles * TILE]
+    }
+
+    /// A tile's triangles, row by row. Samples past the border repeat the last, which leaves their triangles no area.
+    #[inline(always)]
+    fn block<S: Simd>(&self, simd: S, tile: u32) -> Trianglex8<S> {
+        let ([columns, rows], [x, z]) = (self.cells, self.first_cell(tile));
+        let (across, down) = ([x, x + 1, columns.min(x + 2)], [z, z + 1, rows.min(z + 2)]);
+        let xs = across.map(|x| (x as f32 - 0.5 * columns as f32) * self.spacing.x);
+        let zs = down.map(|z| (z as f32 - 0.5 * rows as f32) * self.spacing.y);
+        let mut heights = [[0.0; 3]; 3];
+        for (row, z) in heights.iter_mut().zip(down) {
+            for (height, x) in row.iter_mut().zip(across) {
+                *height = self.heights[(z * (columns + 1) + x) as usize];
+            }
+        }
+        let mut corners = [[Lanes::ZERO; 3]; 3];
+        for (corner, lanes) in corners.iter_mut().enumerate() {
+            for lane in 0..LANES {
+                let [right, below] = Self::CORNERS[lane % 2][corner];
+                let (x, z) = (lane / 2 % 2 + right as usize, lane / 4 + below as usize);
+                simd::set_lane(lanes, lane, Vec3::new(xs[x], heights[z][x], zs[z]));
+            }
+        }
+        let [a, b, c] = &corners;
+        Trianglex8([Vec3x8::load(simd, a), Vec3x8::load(simd, b), Vec3x8::load(simd, c)])
+    }
+
+    #[inline]
     fn triangles_of(&self, tile: u32) -> impl Iterator<Item = u32> + use<> {
         let [columns, rows] = self.cells;
-        let (x, z) = (tile % columns.div_ceil(TILE) * TILE, tile / columns.div_ceil(TILE) * TILE);
+        let [x, z] = self.first_cell(tile);
         (z..rows.min(z + TILE)).flat_map(move |z| 2 * (z * columns + x)..2 * (z * columns + columns.min(x + TILE)))
     }
 }

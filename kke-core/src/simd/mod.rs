@@ -6,11 +6,13 @@
 //!
 //! Leave alone fearless_simd's `mul_add`, `min`, `max` and `reduce_*`: their bits differ between targets.
 
+mod boxes;
 mod level;
 mod matrix;
 mod transpose;
 mod wide;
 
+pub use boxes::{Sweep, boxes_touching};
 pub use fearless_simd::{self, f32x4, f32x8, mask32x8, prelude::*};
 pub use level::SimdLevel;
 pub use matrix::Mat3x8;
@@ -73,6 +75,43 @@ fn pseudo_extreme<S: Simd, const MAX: bool>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S
         (f32x4_pmin(a_low.into(), b_low.into()), f32x4_pmin(a_high.into(), b_high.into()))
     };
     simd.combine_f32x4(low.simd_into(simd), high.simd_into(simd))
+}
+
+/// Each lane within its bounds; `low` where it is NaN.
+#[inline(always)]
+pub fn clamp<S: Simd>(value: f32x8<S>, low: f32x8<S>, high: f32x8<S>) -> f32x8<S> {
+    min(max(value, low), high)
+}
+
+/// -1 in each lane that is below zero, and 1 in the others.
+#[inline(always)]
+pub fn sign<S: Simd>(value: f32x8<S>) -> f32x8<S> {
+    let one = f32x8::splat(value.simd, 1.0);
+    value.simd_lt(f32x8::splat(value.simd, 0.0)).select(-one, one)
+}
+
+/// The lanes whose bits are set.
+#[inline(always)]
+pub fn lanes(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
+            bits &= bits.wrapping_sub(1);
+            lane
+        },
+    )
+}
+
+/// Of the lanes whose bits are set, the first with the least value.
+#[inline(always)]
+pub fn least_of<S: Simd>(values: f32x8<S>, bits: u64) -> Option<usize> {
+    let (values, mut lanes) = (values.to_array(), lanes(bits));
+    let mut least = lanes.next()?;
+    for lane in lanes {
+        least = if values[lane] < values[least] { lane } else { least };
+    }
+    Some(least)
 }
 
 /// The sum of the lanes, in a fixed order.

@@ -92,6 +92,24 @@ impl<S: Simd> Vec3x8<S> {
         self.dot(self).sqrt()
     }
 
+    /// Scaled to unit length; not finite where it has none.
+    #[inline(always)]
+    pub fn normalize(self) -> Self {
+        self * (f32x8::splat(self.x.simd, 1.0) / self.length())
+    }
+
+    /// The smaller of each component, as [`min`](super::min).
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self::new(super::min(self.x, other.x), super::min(self.y, other.y), super::min(self.z, other.z))
+    }
+
+    /// The larger of each component, as [`max`](super::max).
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self::new(super::max(self.x, other.x), super::max(self.y, other.y), super::max(self.z, other.z))
+    }
+
     /// The sum of the eight vectors, in a fixed order.
     #[inline(always)]
     pub fn sum(self) -> Vec3 {

@@ -90,6 +90,12 @@ impl Body<'_> {
     pub fn bounds(&self) -> Aabb {
         bounds::tight(&self.shape, &self.transform())
     }
+
+    /// How far its spin can move its surface in `dt` seconds.
+    #[inline]
+    pub fn sweep_in(&self, dt: f32) -> f32 {
+        self.extent.sweep(self.velocity.angular, dt, self.rotation).min(self.extent.sweep_radius)
+    }
 }
 
 impl Deref for Body<'_> {

@@ -7,7 +7,7 @@ use crate::body::Body;
 use crate::bounds;
 use crate::collide::CollisionContext;
 use crate::query::{self, BodyPoint, Filter, Queries, ShapeHit};
-use kke_core::{BodyId, Motion, Ray, Shape, Transform, Vec3, Velocity, math};
+use kke_core::{Aabb, BodyId, Motion, Ray, Shape, Transform, Vec3, Velocity, math};
 
 /// A thing under this share of the character's mass and over this many metres high is pushed, and not climbed. It would
 /// be shot out from under the foot.
@@ -34,6 +34,8 @@ pub(super) struct Capsule<'a> {
     shape: Shape,
     /// The capsule's frame when the feet are at the origin.
     place: Transform,
+    /// Around it and its skin there.
+    bounds: Aabb,
     /// The cosine of the steepest slope that it stands on.
     steepest: f32,
 }
@@ -55,27 +57,36 @@ impl<'a> Capsule<'a> {
             sees_moving: true,
             queries,
             context,
-            shape,
             place,
+            bounds: bounds::tight(&shape, &place).grown(def.skin()),
+            shape,
             steepest,
         }
+    }
+
+    /// Finds the bodies that a walk of `distance` from `feet` can meet, which speeds up its queries.
+    pub fn look_around(&mut self, feet: Vec3, distance: f32) {
+        let CharacterDef { up, radius, step_height, snap_distance, groups, .. } = *self.def;
+        let bounds =
+            self.bounds_at(feet).swept(up * (step_height + radius)).swept(up * -snap_distance.max(step_height));
+        let filter = Filter::new().with_groups(groups).with_ignore(&self.ignore[..1]);
+        self.queries = self.queries.around(bounds.grown(distance + 0.5 * radius), &filter);
     }
 
     pub fn cast(&mut self, feet: Vec3, travel: Vec3) -> Option<ShapeHit> {
         let (start, filter) =
             (self.place_at(feet), Filter::new().with_groups(self.def.groups).with_ignore(&self.ignore));
         let skin = self.def.skin();
-        let rigid =
-            self.queries.sweep(&bounds::tight(&self.shape, &start).grown(skin), travel, &filter, |body, limit| {
-                if !self.sees_moving && body.velocity != Velocity::ZERO {
-                    return None;
-                }
-                let hit = query::cast_at(self.context, body, &self.shape, &start, travel, skin, limit)?;
-                let passes = body.is_one_way()
-                    && (!body.is_solid_towards(hit.normal)
-                        || query::nearest_on(self.context, body, &self.shape, &start, 0.0).is_some());
-                (!passes).then_some(hit)
-            });
+        let rigid = self.queries.sweep(&self.bounds_at(feet), travel, &filter, |body, limit| {
+            if !self.sees_moving && body.velocity != Velocity::ZERO {
+                return None;
+            }
+            let hit = query::cast_at(self.context, body, &self.shape, &start, travel, skin, limit)?;
+            let passes = body.is_one_way()
+                && (!body.is_solid_towards(hit.normal)
+                    || query::nearest_on(self.context, body, &self.shape, &start, 0.0).is_some());
+            (!passes).then_some(hit)
+        });
         let soft = self.faces.cast(&self.shape, &start, travel, skin);
         soft.filter(|soft| rigid.is_none_or(|rigid| soft.share < rigid.share)).or(rigid)
     }
@@ -90,7 +101,7 @@ impl<'a> Capsule<'a> {
     ) {
         let (start, filter) =
             (self.place_at(feet), Filter::new().with_groups(self.def.groups).with_ignore(&self.ignore));
-        self.queries.for_each_near(&bounds::tight(&self.shape, &start).grown(reach + self.def.skin()), |body| {
+        self.queries.for_each_near(&self.bounds_at(feet).grown(reach), |body| {
             if let Some(travel) = travel(body).filter(|_| filter.sees(body))
                 && let Some(hit) = query::cast_at(self.context, body, &self.shape, &start, travel, self.def.skin(), 1.0)
             {
@@ -105,7 +116,7 @@ impl<'a> Capsule<'a> {
             (self.place_at(feet), Filter::new().with_groups(self.def.groups).with_ignore(&self.ignore));
         let mut deepest =
             self.faces.nearest(&self.shape, &place, self.def.skin() - self.def.soft_slop().max(tolerance));
-        self.queries.for_each_near(&bounds::tight(&self.shape, &place).grown(self.def.skin()), |body| {
+        self.queries.for_each_near(&self.bounds_at(feet), |body| {
             // Something light is pushed out by the character's own body instead.
             if filter.sees(body)
                 && !body.is_one_way()
@@ -123,7 +134,7 @@ impl<'a> Capsule<'a> {
         let (place, filter) =
             (self.place_at(feet), Filter::new().with_groups(self.def.groups).with_ignore(&self.ignore));
         let mut deepest: Option<BodyPoint> = None;
-        self.queries.for_each_awake_near(&bounds::tight(&self.shape, &place).grown(self.def.skin()), |body| {
+        self.queries.for_each_awake_near(&self.bounds_at(feet), |body| {
             let moves = body.motion == Motion::Kinematic && body.velocity != Velocity::ZERO;
             if moves && Some(body.id) != platform && filter.sees(body) && !body.is_one_way() {
                 // It meets the body as it is now, from where the body's motion would bring it here.
@@ -189,6 +200,10 @@ impl<'a> Capsule<'a> {
         let soft = self.faces.raycast(&ray);
         let rigid = self.queries.raycast(&ray.with_max_distance(soft.map_or(length, |hit| hit.0)), &filter);
         rigid.map(|hit| hit.normal).or(soft.map(|hit| hit.1))
+    }
+
+    fn bounds_at(&self, feet: Vec3) -> Aabb {
+        Aabb::new(self.bounds.min + feet, self.bounds.max + feet)
     }
 
     fn place_at(&self, feet: Vec3) -> Transform {

@@ -200,6 +200,7 @@ impl Character {
         self.hits.clear();
         pushes.clear();
         let mut mover = self.mover(world);
+        mover.capsule.look_around(start, (walk + velocities.momentum + velocities.knockback).length() * dt);
         if let Some((ground, foothold)) = footing {
             // The ground may not have gone quite where its velocity said.
             mover.ride(ground.body, foothold - start);

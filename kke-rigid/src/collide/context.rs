@@ -26,23 +26,18 @@ impl CollisionContext {
 
     /// The patches that come within `reach` on the way, or else how far apart the shapes are now.
     pub fn patches(&mut self, shapes: &ShapePair<'_>, reach: f32, seams: Option<Seams>) -> Result<&[Patch], Gap> {
-        // Looking further than needed lets a pair go unchecked for longer.
-        let horizon = 2.0 * reach;
         let is_convex = |shape: &Shape| !matches!(shape, Shape::Compound(_) | Shape::Surface(_));
         let has_one_axis = matches!(shapes.a, Shape::HalfSpace { .. }) || is_convex(shapes.a) && is_convex(shapes.b);
-        let mut gap = Gap {
-            axis: Vec3::ZERO,
-            distance: if is_convex(shapes.a) && is_convex(shapes.b) { f32::MAX } else { horizon },
-        };
+        let mut gap = Gap { axis: Vec3::ZERO, distance: f32::MAX };
         self.builder.contacts.clear();
         self.builder.points.clear();
-        parts::for_each(shapes, horizon, &mut |pair| {
+        let others = parts::for_each(shapes, reach, &mut |pair| {
             let now = self.add_contact(pair, reach, seams);
             gap.distance = gap.distance.min(now.distance);
             gap.axis = if has_one_axis { now.normal } else { Vec3::ZERO };
         });
         if self.builder.contacts.is_empty() {
-            return Err(gap);
+            return Err(Gap { distance: gap.distance.min(others), ..gap });
         }
         Ok(self.builder.merge(shapes.travel, reach))
     }
@@ -68,7 +63,7 @@ impl CollisionContext {
 
     /// Records the contact of two convex parts, if they make one, and returns their separation at the start.
     fn add_contact(&mut self, pair: &PartPair<'_>, reach: f32, seams: Option<Seams>) -> Separation {
-        let start = self.tests.separation(pair, &pair.pose, pair.travel, reach);
+        let start = pair.separation.unwrap_or_else(|| self.tests.separation(pair, &pair.pose, pair.travel, reach));
         let least_gap = |gap: f32, normal: Vec3, time: f32| gap + (normal.dot(pair.travel) * (1.0 - time)).min(0.0);
         if least_gap(start.distance, start.normal, 0.0) >= reach {
             return start;

@@ -3,7 +3,7 @@
 use super::convex::{Convex, Feature, Separation};
 use super::parts::PartPair;
 use super::types::PatchPoint;
-use super::{clip, round, sat};
+use super::{clip, cuboids, round, sat};
 use kke_core::{SimdLevel, Transform, Vec3};
 
 /// The buffers of the tests between convex parts.
@@ -18,6 +18,9 @@ impl ConvexTests {
     /// The best separating plane, or any that keeps the parts `reach` apart throughout `travel`.
     pub fn separation(&mut self, pair: &PartPair<'_>, pose: &Transform, travel: Vec3, reach: f32) -> Separation {
         match (&pair.a, &pair.b) {
+            (Convex::Polytope(a), Convex::Polytope(b)) if pair.are_cuboids => {
+                cuboids::separation([a, b], pose, travel, reach)
+            }
             (Convex::Polytope(a), Convex::Polytope(b)) => {
                 sat::separation(self.simd, &mut self.sat, [a, b], pose, travel, reach)
             }

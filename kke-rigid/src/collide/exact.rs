@@ -4,10 +4,12 @@ use super::convex::TOUCHING;
 use super::dispatch::ConvexTests;
 use super::gjk::{self, Placed, Rounded, SLIDING, Witness};
 use super::parts;
+use super::probe::Probe;
+use super::surface::{self, Cast};
 use super::types::{Impact, Nearest, ShapePair, ShapePart};
 use crate::bounds;
-use kke_core::geometry::Facet;
-use kke_core::{Aabb, Quat, Shape, Transform, Vec3};
+use kke_core::geometry::{Facet, Plane, Prism};
+use kke_core::{Quat, Shape, Transform, Vec3};
 
 /// Where `b` first comes within `skin` of `a`, up to the share `limit` of its travel.
 ///
@@ -22,13 +24,11 @@ pub(super) fn cast(tests: &mut ConvexTests, shapes: &ShapePair<'_>, skin: f32, m
         let (bounds, reach) = (|| bounds::tight(shapes.b, &shapes.pose).grown(skin + TOUCHING), keep(None));
         match shapes.a {
             Shape::Surface(surface) => {
-                let (bounds, b) = (bounds(), Placed::new(b, &shapes.pose));
-                surface.tree().sweep(&bounds, shapes.travel, reach, |group, reach| {
-                    surface.facets_of(group).fold(reach, |reach, (index, facet)| {
-                        let times = overlap_times(&bounds, shapes.travel, &Aabb::of_points(facet.corners), reach);
-                        keep(times.and_then(|times| cast_at_triangle(index, &facet, &b, shapes, skin, times)))
-                    })
-                });
+                let cast =
+                    Cast { probe: Probe::new(shapes.b, &shapes.pose), bounds: bounds(), travel: shapes.travel, skin };
+                keep(cast.first_hit(surface, reach, &|facet, times| {
+                    cast_at_triangle(facet, &Placed::new(b, &shapes.pose), shapes, skin, times)
+                }));
             }
             Shape::Compound(compound) => compound.tree().sweep(&bounds(), shapes.travel, reach, |index, reach| {
                 let (place, a) = &compound.parts()[index as usize];
@@ -51,7 +51,7 @@ pub(super) fn nearest(tests: &mut ConvexTests, shapes: &ShapePair<'_>, mut reach
     let mut best = None;
     for_each_part_of_b(shapes, |shapes, b| {
         let bounds = bounds::tight(shapes.b, &shapes.pose);
-        let radius = 0.5 * bounds.size().length();
+        let (radius, within) = (0.5 * bounds.size().length(), reach);
         // Gives how far from the centre of `b` a nearer part can lie.
         let mut keep = |found: Option<Nearest>| {
             if let Some(found) = found.filter(|found| found.distance <= reach) {
@@ -59,15 +59,10 @@ pub(super) fn nearest(tests: &mut ConvexTests, shapes: &ShapePair<'_>, mut reach
             }
             reach.max(0.0) + radius
         };
-        let is_near = |part: Aabb, reach: f32| part.overlaps(&bounds.grown(reach - radius + TOUCHING));
         match shapes.a {
             Shape::Surface(surface) => {
-                let b = Placed::new(b, &shapes.pose);
-                surface.tree().near(bounds.center(), keep(None), |group, reach| {
-                    let facets =
-                        surface.facets_of(group).filter(|(_, facet)| is_near(Aabb::of_points(facet.corners), reach));
-                    facets.fold(reach, |_, (index, facet)| keep(Some(nearest_on_triangle(index, &facet, &b, shapes))))
-                });
+                let on_one = |facet: &Facet| nearest_on_triangle(facet, &Placed::new(b, &shapes.pose), shapes);
+                keep(surface::nearest(surface, &Probe::new(shapes.b, &shapes.pose), &bounds, within, &on_one));
             }
             Shape::Compound(compound) => compound.tree().near(bounds.center(), keep(None), |index, _| {
                 let (place, a) = &compound.parts()[index as usize];
@@ -88,20 +83,19 @@ pub(super) fn nearest(tests: &mut ConvexTests, shapes: &ShapePair<'_>, mut reach
 /// As [`cast`], for a convex `shape` at the origin and a triangle that belongs to no shape.
 pub(crate) fn cast_at_facet(facet: &Facet, shape: &Shape, rotation: Quat, travel: Vec3, skin: f32) -> Option<Impact> {
     let shapes = ShapePair::new(shape, shape, Transform::new(Vec3::ZERO, rotation), travel);
-    cast_at_triangle(0, facet, &Placed::new(Rounded::of(shape)?, &shapes.pose), &shapes, skin, [0.0, 1.0])
+    cast_at_triangle(facet, &Placed::new(Rounded::of(shape)?, &shapes.pose), &shapes, skin, [0.0, 1.0])
 }
 
 /// As [`nearest`], for the same.
 pub(crate) fn nearest_on_facet(facet: &Facet, shape: &Shape, rotation: Quat) -> Option<Nearest> {
     let shapes = ShapePair::new(shape, shape, Transform::new(Vec3::ZERO, rotation), Vec3::ZERO);
-    Some(nearest_on_triangle(0, facet, &Placed::new(Rounded::of(shape)?, &shapes.pose), &shapes))
+    Some(nearest_on_triangle(facet, &Placed::new(Rounded::of(shape)?, &shapes.pose), &shapes))
 }
 
-fn nearest_on_triangle(index: u32, facet: &Facet, b: &Placed<'_>, shapes: &ShapePair<'_>) -> Nearest {
+fn nearest_on_triangle(facet: &Facet, b: &Placed<'_>, shapes: &ShapePair<'_>) -> Nearest {
     let guess = (shapes.pose.position - facet.corners[0]).as_dvec3();
     let witness = gjk::nearest(&Rounded::triangle(&facet.corners), b, guess);
-    let found = narrowed(witness.unwrap_or_else(|| through_triangle(facet, b, shapes)));
-    Nearest { part: ShapePart::on_triangle(index, facet.corners, found.point), ..found }
+    narrowed(witness.unwrap_or_else(|| through_triangle(facet, b, shapes)))
 }
 
 fn for_each_part_of_b<'a>(shapes: &ShapePair<'a>, mut visit: impl FnMut(&ShapePair<'a>, Rounded<'a>)) {
@@ -141,14 +135,44 @@ fn cast_at_convex(
         let point = point + (travel + normal * closing) * time;
         return (closing > SLIDING * travel.length() && time <= limit).then_some(Impact { time, point, normal, part });
     }
+    let faces = match *shapes.a {
+        Shape::Cuboid { half_extents } => {
+            cast_at_faces(Prism::cuboid(half_extents).polytope().planes, &b, travel, skin, limit)
+        }
+        Shape::Hull(ref hull) if !matches!(shapes.b, Shape::Hull(_)) => {
+            cast_at_faces(hull.planes(), &b, travel, skin, limit)
+        }
+        _ => None,
+    };
+    if let Some(settled) = faces {
+        return settled;
+    }
     let a = Rounded::of(shapes.a)?;
     let (time, witness) = gjk::time_of_impact(&a, b, travel, skin, [0.0, limit], || penetration(tests, shapes))?;
     let Nearest { point, normal, part, .. } = narrowed(witness);
     Some(Impact { time, point, normal, part })
 }
 
+/// Settles a cast at a polytope in which `b` stays clear of one face's plane, or comes down within a face.
+fn cast_at_faces(planes: &[Plane], b: &Placed<'_>, travel: Vec3, skin: f32, limit: f32) -> Option<Option<Impact>> {
+    let (mut last, mut face) = (None::<Impact>, 0);
+    for (at, plane) in planes.iter().enumerate().filter(|(_, plane)| plane.distance(b.origin()) > 0.0) {
+        let (normal, lowest) = (plane.normal, b.lowest(plane.normal) - plane.normal * skin);
+        let (gap, closing) = (plane.distance(lowest), -normal.dot(travel));
+        if gap > 0.0 && (closing <= SLIDING * travel.length() || gap > closing * limit) {
+            return Some(None);
+        }
+        let time = gap / closing;
+        if gap > 0.0 && last.is_none_or(|last| time > last.time) {
+            (last, face) = (Some(Impact { time, point: lowest + travel * time, normal, part: ShapePart::Whole }), at);
+        }
+    }
+    let is_within =
+        |hit: &Impact| planes.iter().enumerate().all(|(at, plane)| at == face || plane.distance(hit.point) <= 0.0);
+    last.filter(is_within).map(Some)
+}
+
 fn cast_at_triangle(
-    index: u32,
     facet: &Facet,
     b: &Placed<'_>,
     shapes: &ShapePair<'_>,
@@ -164,18 +188,8 @@ fn cast_at_triangle(
     }
     let a = Rounded::triangle(&facet.corners);
     let (time, witness) = gjk::time_of_impact(&a, *b, shapes.travel, skin, times, || Some(plane))?;
-    let Nearest { point, normal, .. } = narrowed(witness);
-    Some(Impact { time, point, normal, part: ShapePart::on_triangle(index, facet.corners, point) })
-}
-
-/// The shares of `travel`, up to `limit`, between which `moving` overlaps `fixed`.
-#[inline]
-fn overlap_times(moving: &Aabb, travel: Vec3, fixed: &Aabb, limit: f32) -> Option<[f32; 2]> {
-    // A huge factor stands in for infinity, which would give NaN on a box's very face.
-    let inverse = travel.map(|along| if along.abs() < 1e-30 { 1e30 } else { 1.0 / along });
-    let (near, far) = ((fixed.min - moving.max) * inverse, (fixed.max - moving.min) * inverse);
-    let (enter, leave) = (near.min(far).max_element().max(0.0), near.max(far).min_element().min(limit));
-    (enter <= leave).then_some([enter, leave])
+    let Nearest { point, normal, part, .. } = narrowed(witness);
+    Some(Impact { time, point, normal, part })
 }
 
 /// The depth of `b` in the plane of a triangle, seen from the side that its centre is on.

@@ -80,6 +80,11 @@ impl<'a> Placed<'a> {
         Self { shape, rotation: DMat3::from_quat(pose.rotation.as_dquat()), position: pose.position.as_dvec3() }
     }
 
+    #[inline]
+    pub fn origin(&self) -> Vec3 {
+        self.position.as_vec3()
+    }
+
     /// The point of its surface that lies least far along the unit vector `up`.
     #[inline]
     pub fn lowest(&self, up: Vec3) -> Vec3 {
@@ -112,18 +117,16 @@ pub(super) fn nearest(a: &Rounded<'_>, b: &Placed<'_>, guess: DVec3) -> Option<W
     let mut simplex = Simplex::point(support(guess));
     // Flat faces end it in a few rounds. Only a cylinder's rim takes many.
     for _ in 0..64 {
-        let (way, squared) = (simplex.nearest.difference, simplex.nearest.difference.length_squared());
+        let (way, squared) = (simplex.nearest(), simplex.nearest().length_squared());
         let vertex = support(way);
         if squared - way.dot(vertex.difference) <= 1e-8 * squared || squared < OVERLAP * OVERLAP {
             break;
         }
-        let next = simplex.with(vertex)?;
-        if next.nearest.difference.length_squared() >= squared {
+        if !simplex.advance(vertex)? {
             break;
         }
-        simplex = next;
     }
-    let (Vertex { difference, on_a }, length) = (simplex.nearest, simplex.nearest.difference.length());
+    let (difference, on_a, length) = (simplex.nearest(), simplex.nearest_on_a(), simplex.nearest().length());
     (length >= OVERLAP).then(|| {
         let normal = difference / length;
         Witness { distance: length - a.radius - b.shape.radius, point: on_a + normal * a.radius, normal }

@@ -6,17 +6,24 @@
 mod clip;
 mod context;
 mod convex;
+mod cuboids;
 mod dispatch;
 mod exact;
 mod facet;
 mod gjk;
 mod parts;
 mod patch;
+mod probe;
 mod round;
 mod sat;
 mod seams;
+mod sift;
 mod simplex;
+mod surface;
+#[cfg(test)]
+mod tests;
 mod types;
+mod wheel;
 
 pub use types::ShapePart;
 
@@ -24,4 +31,4 @@ pub(crate) use context::CollisionContext;
 pub(crate) use exact::{cast_at_facet, nearest_on_facet};
 pub(crate) use patch::Patch;
 pub(crate) use seams::Seams;
-pub(crate) use types::ShapePair;
+pub(crate) use types::{ShapePair, Turn};

@@ -11,7 +11,13 @@ use kke_core::simd::{self, LANES, Lanes, Select, Simd, SimdBase, SimdMask, Vec3x
 use kke_core::{SimdLevel, Transform, Vec3, dispatch};
 
 /// How much better, in metres, an axis must be to beat one that gives a steadier contact.
-const PREFERENCE: f32 = 3e-5;
+pub(super) const PREFERENCE: f32 = 3e-5;
+
+/// The gap that a pair of edges must have to beat the best face.
+#[inline(always)]
+pub(super) fn gap_to_beat(of_face: f32) -> f32 {
+    of_face + PREFERENCE + 0.01 * of_face.abs()
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
@@ -69,7 +75,7 @@ fn search<S: Simd>(
     let edges_of_a = facing_edges(simd, a, [of_a.witness, b_in_a.point(b.center)], floor, in_front, edges_of_a);
     let probes = [a_in_b.point(deepest_of_a), a_in_b.point(a.center)];
     let edges_of_b = facing_edges(simd, b, probes, floor, in_front, edges_of_b);
-    let to_beat = best.distance + PREFERENCE + 0.01 * best.distance.abs();
+    let to_beat = gap_to_beat(best.distance);
     arcs.clear();
     arcs.extend(edges_of_a.iter().map(|&edge| arc(a, edge)).map(|[a0, a1, on_a]| [a0, a1, on_a, a0.cross(a1)]));
     let Some(([of_a, of_b], normal)) = best_edges(simd, arcs, b, edges_of_b, &b_in_a, to_beat) else { return best };

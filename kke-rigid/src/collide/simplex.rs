@@ -10,66 +10,106 @@ pub(super) struct Vertex {
 }
 
 /// The fewest vertices whose hull holds the point nearest to the origin so far.
-#[derive(Clone, Copy)]
 pub(super) struct Simplex {
-    vertices: [Vertex; 3],
+    /// The first `len` count, and the next is the place of a new one.
+    vertices: [Vertex; 4],
     len: usize,
-    pub nearest: Vertex,
+    nearest: Blend,
+}
+
+/// A point, with the weight that each vertex has in it.
+#[derive(Clone, Copy)]
+struct Blend {
+    point: DVec3,
+    weights: [f64; 4],
+}
+
+impl Blend {
+    #[inline]
+    fn nearer(self, other: Self) -> Self {
+        if other.point.length_squared() < self.point.length_squared() { other } else { self }
+    }
 }
 
 impl Simplex {
     pub fn point(vertex: Vertex) -> Self {
-        Self { vertices: [vertex; 3], len: 1, nearest: vertex }
-    }
-
-    /// The simplex with one more vertex, reduced again. `None` if it encloses the origin.
-    #[inline]
-    pub fn with(&self, new: Vertex) -> Option<Self> {
-        let [a, b, c] = self.vertices;
-        match self.len {
-            1 => Some(Self::segment(a, new)),
-            2 => Some(Self::triangle(a, b, new)),
-            _ => Self::tetrahedron([a, b, c], new),
+        Self {
+            vertices: [vertex; 4],
+            len: 1,
+            nearest: Blend { point: vertex.difference, weights: [1.0, 0.0, 0.0, 0.0] },
         }
     }
 
     #[inline]
-    fn segment(a: Vertex, b: Vertex) -> Self {
-        let along = b.difference - a.difference;
-        let (part, whole) = (-a.difference.dot(along), along.length_squared());
-        if part <= 0.0 || part >= whole {
-            return Self::point(if part <= 0.0 { a } else { b });
-        }
-        let share = part / whole;
-        let nearest = Vertex { difference: a.difference + along * share, on_a: a.on_a + (b.on_a - a.on_a) * share };
-        Self { vertices: [a, b, b], len: 2, nearest }
+    pub fn nearest(&self) -> DVec3 {
+        self.nearest.point
     }
 
-    fn triangle(a: Vertex, b: Vertex, c: Vertex) -> Self {
-        let normal = (b.difference - a.difference).cross(c.difference - a.difference);
+    #[inline]
+    pub fn nearest_on_a(&self) -> DVec3 {
+        self.vertices[..self.len].iter().zip(self.nearest.weights).map(|(vertex, weight)| vertex.on_a * weight).sum()
+    }
+
+    /// Takes in a vertex if that brings it nearer, and tells whether it did. `None` if it then encloses the origin.
+    #[inline]
+    pub fn advance(&mut self, new: Vertex) -> Option<bool> {
+        self.vertices[self.len] = new;
+        let Blend { point, weights } = match self.len {
+            1 => self.segment([0, 1]),
+            2 => self.triangle([0, 1, 2]),
+            _ => self.tetrahedron()?,
+        };
+        if point.length_squared() >= self.nearest.point.length_squared() {
+            return Some(false);
+        }
+        (self.nearest.point, self.len) = (point, 0);
+        for (at, weight) in weights.into_iter().enumerate().filter(|(_, weight)| *weight > 0.0) {
+            (self.vertices[self.len], self.nearest.weights[self.len]) = (self.vertices[at], weight);
+            self.len += 1;
+        }
+        Some(self.len > 0)
+    }
+
+    #[inline]
+    fn segment(&self, ends: [usize; 2]) -> Blend {
+        let ([a, b], mut weights) = (ends.map(|at| self.vertices[at].difference), [0.0; 4]);
+        let (part, whole) = (-a.dot(b - a), (b - a).length_squared());
+        let share = if part <= 0.0 { 0.0 } else { (part / whole).min(1.0) };
+        (weights[ends[0]], weights[ends[1]]) = (1.0 - share, share);
+        Blend { point: if share < 1.0 { a + (b - a) * share } else { b }, weights }
+    }
+
+    fn triangle(&self, corners: [usize; 3]) -> Blend {
+        let ([a, b, c], [first, second, third]) = (corners.map(|at| self.vertices[at].difference), corners);
+        let normal = (b - a).cross(c - a);
         // Each is the barycentric weight of the corner opposite an edge, times the normal's squared length.
-        let edges = [[b, c], [c, a], [a, b]];
-        let weights = edges.map(|[from, to]| from.difference.cross(to.difference - from.difference).dot(normal));
-        let outside = edges.into_iter().zip(weights).filter(|&(_, weight)| weight <= 0.0);
-        outside.map(|([from, to], _)| Self::segment(from, to)).reduce(Self::nearer).unwrap_or_else(|| {
-            let on_a = (a.on_a * weights[0] + b.on_a * weights[1] + c.on_a * weights[2]) / weights.iter().sum::<f64>();
+        let areas = [b.cross(c - b).dot(normal), c.cross(a - c).dot(normal), a.cross(b - a).dot(normal)];
+        let mut on_rim = None::<Blend>;
+        for (area, edge) in areas.into_iter().zip([[second, third], [third, first], [first, second]]) {
+            if area <= 0.0 {
+                let found = self.segment(edge);
+                on_rim = Some(on_rim.map_or(found, |best| best.nearer(found)));
+            }
+        }
+        on_rim.unwrap_or_else(|| {
+            let (mut weights, scale) = ([0.0; 4], 1.0 / areas.iter().sum::<f64>());
+            corners.into_iter().zip(areas).for_each(|(at, area)| weights[at] = area * scale);
             // Along the normal, so that the direction stays exact however near the origin is.
-            let difference = normal * (normal.dot(a.difference) / normal.length_squared());
-            Self { vertices: [a, b, c], len: 3, nearest: Vertex { difference, on_a } }
+            Blend { point: normal * (normal.dot(a) / normal.length_squared()), weights }
         })
     }
 
-    /// The origin is known to lie on the side of `base` that `apex` does.
-    fn tetrahedron([a, b, c]: [Vertex; 3], apex: Vertex) -> Option<Self> {
-        let faces_origin = |[from, to, opposite]: &[Vertex; 3]| {
-            let normal = (from.difference - apex.difference).cross(to.difference - apex.difference);
-            normal.dot(apex.difference) * normal.dot(opposite.difference - apex.difference) >= 0.0
-        };
-        let faces = [[a, b, c], [b, c, a], [c, a, b]].into_iter().filter(faces_origin);
-        faces.map(|[from, to, _]| Self::triangle(from, to, apex)).reduce(Self::nearer)
-    }
-
-    fn nearer(self, other: Self) -> Self {
-        if other.nearest.difference.length_squared() < self.nearest.difference.length_squared() { other } else { self }
+    /// The origin is known to lie on the side of the first three that the fourth does.
+    fn tetrahedron(&self) -> Option<Blend> {
+        let (apex, mut best) = (self.vertices[3].difference, None::<Blend>);
+        for base in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
+            let [from, to, opposite] = base.map(|at| self.vertices[at].difference - apex);
+            let normal = from.cross(to);
+            if normal.dot(apex) * normal.dot(opposite) >= 0.0 {
+                let found = self.triangle([base[0], base[1], 3]);
+                best = Some(best.map_or(found, |best| best.nearer(found)));
+            }
+        }
+        best
     }
 }

@@ -12,11 +12,35 @@ pub(crate) struct ShapePair<'a> {
     /// Added to the middle of `b` to tell which side of a triangle it is on, so that a thin thing which has sunk a
     /// little stays on the side that it came from.
     pub came_from: Vec3,
+    pub turn: Option<Turn>,
+}
+
+/// How a compound `b` turns on its way, which lets each of its parts be looked for where that part goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn {
+    /// The axis times the angle, and the point that it passes through.
+    pub vector: Vec3,
+    pub center: Vec3,
+    /// How much of the reach is there to allow for it, in metres.
+    pub allowance: f32,
+}
+
+impl Turn {
+    /// A hit may change the turn within the step, so a part may stray by this share of what the turn moves it.
+    const STRAY: f32 = 0.25;
+
+    /// The travel and the reach of a part, from those of the whole.
+    pub(super) fn of_part(&self, part: &Shape, pose: &Transform, travel: Vec3, reach: f32) -> (Vec3, f32) {
+        let (bounds, angle) = (part.bounds(), self.vector.length());
+        let shift = self.vector.cross(pose.point(bounds.center()) - self.center);
+        let allowance = 0.5 * bounds.size().length() * angle + (Self::STRAY + angle) * shift.length();
+        if allowance < self.allowance { (travel + shift, reach - self.allowance + allowance) } else { (travel, reach) }
+    }
 }
 
 impl<'a> ShapePair<'a> {
     pub fn new(a: &'a Shape, b: &'a Shape, pose: Transform, travel: Vec3) -> Self {
-        Self { a, b, pose, travel, came_from: Vec3::ZERO }
+        Self { a, b, pose, travel, came_from: Vec3::ZERO, turn: None }
     }
 
     /// The same `b` against one part of a compound `a`, in that part's frame.

@@ -16,7 +16,7 @@ use kke_core::codec::{Packer, Read, Unpacker, ensure};
 use kke_core::{Result, check, pack};
 
 /// Raise it with any change to what is packed here, or to what that means.
-pub(super) const REVISION: u32 = 3;
+pub(super) const REVISION: u32 = 4;
 
 pack!(Movement(_));
 pack!(RestTracker { displacement, mean_velocity, mean_speed, slow_for });
@@ -31,7 +31,7 @@ pack!(words Manifold);
 pack!(ManifoldHeader { next, points, rolls });
 pack!(Manifolds { items, headers, free });
 pack!(StepMotion { shift, turn, velocity, turn_speed });
-pack!(Pair { slots, axis, slack, manifold, is_sensor, second_is_sensor, reports, has_begun });
+pack!(Pair { slots, axis, slack, manifold, is_sensor, second_is_sensor, reports, has_begun, is_tangled });
 pack!(Pairs { active, manifolds, motions, sleeping, detached, ids, reused_ids; stale, refresh });
 
 pack!(MassScaling { needs, reduced, requests; high_ratio_pairs });

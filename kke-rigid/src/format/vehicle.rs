@@ -8,7 +8,7 @@ use kke_core::{Result, check, record, stored_handles};
 
 stored_handles!(VehicleId);
 
-record!(Fleet { 1: vehicles; pushes, failed_wheels, buffers });
+record!(Fleet { 1: vehicles; pushes, failed_wheels, moving, problems });
 record!(Vehicle { 1: def, 2: controls, 3: wheels, 4: steering, 5: gear, 6: shifting, 7: rpm, 8: speed } where check_vehicle);
 record!(VehicleDef {
     1: chassis, 2: wheels, 3: forward, 4: up, 5: engine, 6: differential_lock, 7: anti_roll, 8: roll_center,

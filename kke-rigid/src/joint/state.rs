@@ -82,7 +82,7 @@ impl Joint {
 
     /// From each centre of mass to its anchor, in that body's axes.
     ///
-    /// Inlined, an anchor would be loaded together with its transform's padding. Whatever lies there is often a subnormal
+    /// Inlined, an anchor would be loaded together with its transform's padding. What lies there is often a subnormal
     /// number, and multiplying one takes as long as all else that is done for a joint.
     #[inline(never)]
     pub fn local_arms(&self, centers: [Vec3; 2]) -> [Vec3; 2] {

@@ -19,7 +19,7 @@ impl StepMotion {
     /// For a body that has not moved yet.
     #[inline]
     pub fn ahead_of(body: &Body) -> Self {
-        let turn_speed = body.velocity.angular.length() * body.extent.sweep_radius;
+        let turn_speed = body.extent.sweep(body.velocity.angular, 1.0, body.rotation);
         Self { velocity: body.velocity.linear, turn_speed, ..Self::default() }
     }
 }
@@ -39,6 +39,9 @@ pub(crate) struct Pair {
     pub reports: bool,
     /// Whether a begin event is waiting for its end.
     pub has_begun: bool,
+    /// Set for two copies of a compound that were put at one point, until they have parted. Their parts would hook into
+    /// each other, so they collide as their boxes.
+    pub is_tangled: bool,
 }
 
 impl Pair {
@@ -56,12 +59,18 @@ impl Pair {
             is_sensor: a.is_sensor || b.is_sensor,
             reports: a.reports_contacts || b.reports_contacts,
             has_begun: false,
+            is_tangled: are_tangled(slots, bodies),
         }
     }
 
     pub fn key(&self) -> [Slot; 2] {
         let [a, b] = self.slots;
         [a.min(b), a.max(b)]
+    }
+
+    /// Leaves it for the narrow phase of a later step, however the bodies move.
+    pub fn postpone(&mut self) {
+        (self.axis, self.slack) = (Vec3::ZERO, Self::STALE);
     }
 
     pub fn stale_if(self, is_stale: bool) -> Self {
@@ -105,6 +114,17 @@ pub(crate) fn is_larger(a: &BodyRecord, b: &BodyRecord) -> bool {
         (is_surface_or_half_space(&body.shape), body.extent.outer_radius, other.id.index())
     };
     size(a, b) > size(b, a)
+}
+
+fn are_tangled(slots: [Slot; 2], bodies: &Bodies<'_>) -> bool {
+    let [a, b] = slots.map(|slot| bodies.record(slot));
+    let are_compounds = matches!((&a.shape, &b.shape), (Shape::Compound(_), Shape::Compound(_)));
+    let distance = || bodies.at(slots[0]).center.distance(bodies.at(slots[1]).center) as f32;
+    are_compounds
+        && a.is_dynamic()
+        && b.is_dynamic()
+        && distance() < 0.1 * b.margin()
+        && a.shape.bounds() == b.shape.bounds()
 }
 
 fn is_surface_or_half_space(shape: &Shape) -> bool {

@@ -3,7 +3,7 @@
 use super::hits::{BodyPoint, ShapeHit};
 use crate::body::Body;
 use crate::collide::{CollisionContext, ShapePair, ShapePart};
-use kke_core::{Aabb, Ray, Shape, Transform, Vec3, geometry, math};
+use kke_core::{Ray, Shape, Transform, Vec3, geometry, math};
 
 /// A shape that is placed, and travels, in world space, as `body` sees it.
 pub(super) fn shape_pair<'a>(body: &Body<'a>, shape: &'a Shape, place: &Transform, travel: Vec3) -> ShapePair<'a> {
@@ -65,15 +65,7 @@ pub(super) fn body_point(body: &Body, distance: f32, point: Vec3, normal: Vec3, 
 pub(super) fn part_at(shape: &Shape, index: u32, point: Vec3) -> ShapePart {
     match shape {
         Shape::Compound(_) => ShapePart::Compound { index },
-        Shape::Surface(surface) => {
-            let (mut part, rounding) = (ShapePart::Whole, 1e-3 + 1e-4 * surface.bounds().size().max_element());
-            surface.tree().overlapping(&Aabb::around(point, Vec3::splat(rounding)), |group| {
-                if let Some((_, facet)) = surface.facets_of(group).find(|&(found, _)| found == index) {
-                    part = ShapePart::on_triangle(index, facet.corners, point);
-                }
-            });
-            part
-        }
+        Shape::Surface(surface) => ShapePart::on_triangle(index, surface.corners(index), point),
         _ => ShapePart::Whole,
     }
 }

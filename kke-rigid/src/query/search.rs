@@ -3,8 +3,9 @@
 use super::buffers::QueryBuffers;
 use super::filter::Filter;
 use super::hits::{BodyPoint, ShapeHit};
+use super::neighbourhood::Neighbourhood;
 use super::one_body::{body_point, cast_at, nearest_on, part_at, ray_at, shape_pair};
-use crate::body::{Bodies, Body};
+use crate::body::{Bodies, Body, Slot};
 use crate::broad::BroadPhase;
 use crate::collide::ShapePair;
 use crate::contact_points::{self, ContactPoint, checked_probe};
@@ -20,9 +21,21 @@ pub(crate) struct Queries<'a> {
     pub broad: &'a BroadPhase,
     pub joints: &'a Joints,
     pub buffers: &'a QueryBuffers,
+    pub near: Neighbourhood,
 }
 
 impl Queries<'_> {
+    /// Makes queries within `bounds` quicker. They will see no body that `filter` does not.
+    pub fn around(self, bounds: Aabb, filter: &Filter<'_>) -> Self {
+        let mut near = Neighbourhood::new(bounds);
+        self.broad.for_each_near(&bounds, |slot| {
+            if filter.sees(self.bodies.record(slot)) {
+                near.add(slot);
+            }
+        });
+        Self { near, ..self }
+    }
+
     pub fn raycast(&self, ray: &Ray, filter: &Filter<'_>) -> Option<RayHit> {
         let mut nearest = None;
         self.along_ray(ray, filter, |body, reach| {
@@ -131,14 +144,11 @@ impl Queries<'_> {
         mut cast: impl FnMut(&Body, f32) -> Option<ShapeHit>,
     ) -> Option<ShapeHit> {
         let (bounds, mut first) = (bounds.grown(1e-3), None::<ShapeHit>);
-        for tree in self.broad.trees() {
-            tree.sweep(&bounds, travel, first.map_or(1.0, |hit| hit.share), |slot, reach| {
-                let body = self.bodies.at(slot);
-                let hit = filter.sees(&body).then(|| cast(&body, reach)).flatten();
-                first = hit.or(first);
-                hit.map_or(reach, |hit| hit.share)
-            });
-        }
+        self.along(&bounds, travel, 1.0, |slot, reach| {
+            let hit = filter.sees(self.bodies.record(slot)).then(|| cast(&self.bodies.at(slot), reach)).flatten();
+            first = hit.or(first);
+            hit.map_or(reach, |hit| hit.share)
+        });
         first
     }
 
@@ -224,13 +234,25 @@ impl Queries<'_> {
     /// Visits the bodies along a ray, roughly nearest first. `visit` gets the reach so far, and returns the new one.
     #[inline]
     fn along_ray(&self, ray: &Ray, filter: &Filter<'_>, mut visit: impl FnMut(&Body, f32) -> f32) {
-        let mut reach = ray.max_distance;
-        for tree in self.broad.trees().into_iter().filter(|_| ray.is_valid()) {
-            tree.sweep(&Aabb::new(ray.origin, ray.origin), ray.direction, reach, |slot, _| {
-                let body = self.bodies.at(slot);
-                if filter.sees(&body) && ray.accepts(AnyBody::Rigid(body.id), body.groups) {
-                    reach = visit(&body, reach);
-                }
+        if ray.is_valid() {
+            self.along(&Aabb::new(ray.origin, ray.origin), ray.direction, ray.max_distance, |slot, reach| {
+                let body = self.bodies.record(slot);
+                let is_seen = filter.sees(body) && ray.accepts(AnyBody::Rigid(body.id), body.groups);
+                if is_seen { visit(&self.bodies.at(slot), reach) } else { reach }
+            });
+        }
+    }
+
+    /// The same for the padded boxes that a box passes on its way along `reach` times `direction`.
+    #[inline]
+    fn along(&self, start: &Aabb, direction: Vec3, mut reach: f32, mut visit: impl FnMut(Slot, f32) -> f32) {
+        let path = start.swept(direction * reach.min(f32::MAX));
+        if let Some(slots) = self.near.covering(&path) {
+            return self.touching(slots, &path).for_each(|slot| reach = visit(slot, reach));
+        }
+        for tree in self.broad.trees() {
+            tree.sweep(start, direction, reach, |slot, _| {
+                reach = visit(slot, reach);
                 reach
             });
         }
@@ -238,12 +260,27 @@ impl Queries<'_> {
 
     /// As [`for_each_near`](Self::for_each_near), for those that are awake.
     pub fn for_each_awake_near(&self, bounds: &Aabb, mut visit: impl FnMut(&Body)) {
-        self.broad.trees()[1].overlapping(bounds, |slot| visit(&self.bodies.at(slot)));
+        let visit = |slot| visit(&self.bodies.at(slot));
+        match self.near.covering(bounds) {
+            Some(slots) => {
+                self.touching(slots, bounds).filter(|&slot| self.bodies.record(slot).is_awake).for_each(visit)
+            }
+            None => self.broad.trees()[1].overlapping(bounds, visit),
+        }
     }
 
     /// Visits the bodies whose padded boxes touch `bounds`.
     pub fn for_each_near(&self, bounds: &Aabb, mut visit: impl FnMut(&Body)) {
-        self.broad.for_each_near(bounds, |slot| visit(&self.bodies.at(slot)));
+        let visit = |slot| visit(&self.bodies.at(slot));
+        match self.near.covering(bounds) {
+            Some(slots) => self.touching(slots, bounds).for_each(visit),
+            None => self.broad.for_each_near(bounds, visit),
+        }
+    }
+
+    #[inline]
+    fn touching(&self, slots: &[Slot], bounds: &Aabb) -> impl Iterator<Item = Slot> {
+        slots.iter().copied().filter(|&slot| self.broad.proxies[slot as usize].bounds.overlaps(bounds))
     }
 }
 

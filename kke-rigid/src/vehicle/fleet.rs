@@ -1,9 +1,9 @@
 //! A world's vehicles, and their part of the step.
 
-use super::solver::{self, Buffers, Ground};
+use super::solver::{self, Ground, Problem};
 use super::state::{Vehicle, VehicleId, Wheel};
 use super::{driver, suspension};
-use crate::body::Body;
+use crate::body::{Body, Slot};
 use crate::edit::forces;
 use crate::query::Queries;
 use crate::scene::Scene;
@@ -27,7 +27,9 @@ pub(crate) struct Fleet {
     /// What [`solve`](Self::solve) has found.
     pub pushes: Vec<Push>,
     pub failed_wheels: Vec<(VehicleId, usize)>,
-    pub buffers: Buffers,
+    /// Those that this step moves, with whether each is driven, and a problem for each.
+    pub moving: Vec<(VehicleId, bool)>,
+    pub problems: Vec<Problem>,
 }
 
 /// A force and a torque for the coming step.
@@ -54,12 +56,20 @@ impl Fleet {
                     || is_driven
                     || has_lost_its_footing(vehicle, &chassis, queries, settings, is_watching))
             {
-                let wrench = advance(vehicle, &chassis, queries, &mut self.buffers, settings.gravity, dt);
-                self.pushes.push(Push { body: chassis.id, wrench, keeps_awake: is_driven });
-                self.pushes.extend(on_the_ground(vehicle, &chassis, queries));
-                self.failed_wheels
-                    .extend(failures(vehicle, &chassis, settings.gravity.length()).map(|wheel| (id, wheel)));
+                if self.problems.len() == self.moving.len() {
+                    self.problems.push(Problem::default());
+                }
+                set_up(vehicle, &chassis, queries, &mut self.problems[self.moving.len()], settings.gravity, dt);
+                self.moving.push((id, is_driven));
             }
+        }
+        solver::solve(&mut self.problems[..self.moving.len()]);
+        for ((id, is_driven), problem) in self.moving.drain(..).zip(&self.problems) {
+            let vehicle = &mut self.vehicles[id];
+            let chassis = queries.bodies.at(vehicle.def.chassis.index() as Slot);
+            self.pushes.push(Push { body: chassis.id, wrench: problem.finish(vehicle, dt), keeps_awake: is_driven });
+            self.pushes.extend(on_the_ground(vehicle, &chassis, queries));
+            self.failed_wheels.extend(failures(vehicle, &chassis, settings.gravity.length()).map(|wheel| (id, wheel)));
         }
         gone.into_iter().for_each(|id| drop(self.vehicles.remove(id)));
     }
@@ -162,14 +172,7 @@ fn ground(vehicle: &Vehicle, chassis: &Body, wheel: usize, queries: &Queries) ->
     Some(Ground { footing, velocity, inverse_mass, is_loose: false, axle })
 }
 
-fn advance(
-    vehicle: &mut Vehicle,
-    chassis: &Body,
-    queries: &Queries,
-    buffers: &mut Buffers,
-    gravity: Vec3,
-    dt: f32,
-) -> [Vec3; 2] {
+fn set_up(vehicle: &mut Vehicle, chassis: &Body, queries: &Queries, problem: &mut Problem, gravity: Vec3, dt: f32) {
     let under = vehicle.wheels.iter().filter_map(|wheel| wheel.contact).find_map(|contact| {
         let ground = queries.bodies.get(contact.body).ok().filter(|ground| !is_light(ground, &vehicle.wheels[0]))?;
         Some(ground.velocity_at(contact.point) + ground.surface_velocity())
@@ -178,14 +181,14 @@ fn advance(
     let at_origin = Velocity::new(chassis.velocity_at(frame.position) - road, chassis.velocity.angular);
     vehicle.speed = (chassis.velocity.linear - road).dot(frame.vector(vehicle.def.forward));
     driver::steer(vehicle, frame.local_velocity(at_origin), gravity.length(), dt);
-    let grounds = &mut buffers.grounds;
+    let (queries, grounds) = (&suspension::look_around(queries, chassis, &vehicle.def), &mut problem.grounds);
     grounds.clear();
     grounds.extend((0..vehicle.wheels.len()).map(|wheel| ground(vehicle, chassis, wheel, queries)));
     for ((wheel, own), ground) in vehicle.wheels.iter_mut().zip(&vehicle.def.wheels).zip(&*grounds) {
         wheel.compression = ground.map_or(-own.travel, |ground| ground.footing.compression.min(own.travel));
     }
     let drive = driver::drive(vehicle, dt);
-    solver::solve(vehicle, chassis, buffers, &drive, gravity, dt)
+    problem.set_up(vehicle, chassis, &drive, gravity, dt);
 }
 
 /// No contact ties a sleeping chassis to its ground, so nothing else would wake it.

@@ -40,15 +40,31 @@ pub(super) struct Ground {
     pub axle: Vec3,
 }
 
-/// What one vehicle after another is solved in.
+/// The constraints of one vehicle in one step. Its buffers are used again.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Buffers {
+pub(crate) struct Problem {
     /// One for each wheel, which the caller fills in.
     pub(super) grounds: Vec<Option<Ground>>,
     hubs: Vec<Hub>,
     patches: Vec<Patch>,
+    chassis: Chassis,
+    drivetrain: Drivetrain,
+    /// Of the air, in N.
+    drag: Vec3,
 }
 
+/// The engine and the differentials, with impulses about the axles.
+#[derive(Clone, Copy, Debug, Default)]
+struct Drivetrain {
+    target_spin: f32,
+    bounds: [f32; 2],
+    impulse: f32,
+    most_transfer: f32,
+    /// The mean spin of the wheels from a unit impulse.
+    mobility: f32,
+}
+
+#[derive(Clone, Debug, Default)]
 struct Chassis {
     velocity: Velocity,
     inverse_mass: f32,
@@ -133,48 +149,69 @@ struct Patch {
     slip: f32,
 }
 
-/// Advances the wheels and notes their contacts. Returns the force and the torque on the chassis.
-pub(super) fn solve(
-    vehicle: &mut Vehicle,
-    body: &Body,
-    Buffers { grounds, hubs, patches }: &mut Buffers,
-    drive: &Drive,
-    gravity: Vec3,
-    dt: f32,
-) -> [Vec3; 2] {
-    let inverse_inertia = math::inverse_or_zero(math::rotate_tensor(body.rotation, body.mass.inertia));
-    let (inverse_mass, wind) = (1.0 / body.mass.mass, body.velocity.linear);
-    let drag = -wind * (HALF_AIR * vehicle.def.drag_area * wind.length()).min(0.5 * body.mass.mass / dt);
-    let linear = wind + (gravity * body.gravity_scale + (body.force + drag) * inverse_mass) * dt;
-    let velocity = Velocity::new(linear, body.velocity.angular + inverse_inertia * body.torque * dt);
-    let mut chassis = Chassis { velocity, inverse_mass, inverse_inertia };
+impl Problem {
+    pub(super) fn set_up(&mut self, vehicle: &Vehicle, body: &Body, drive: &Drive, gravity: Vec3, dt: f32) {
+        let Self { grounds, hubs, patches, .. } = self;
+        let inverse_inertia = math::inverse_or_zero(math::rotate_tensor(body.rotation, body.mass.inertia));
+        let (inverse_mass, wind) = (1.0 / body.mass.mass, body.velocity.linear);
+        let drag = -wind * (HALF_AIR * vehicle.def.drag_area * wind.length()).min(0.5 * body.mass.mass / dt);
+        let linear = wind + (gravity * body.gravity_scale + (body.force + drag) * inverse_mass) * dt;
+        let velocity = Velocity::new(linear, body.velocity.angular + inverse_inertia * body.torque * dt);
+        let mut chassis = Chassis { velocity, inverse_mass, inverse_inertia };
 
-    let weight = (gravity.length() * body.gravity_scale.abs()).max(LEAST_GRAVITY);
-    hubs.clear();
-    hubs.extend((0..grounds.len()).map(|wheel| hub(vehicle, wheel, grounds[wheel], drive, weight, dt)));
-    let standing = grounds.iter().enumerate().filter_map(|(wheel, ground)| Some((wheel, ground.as_ref()?)));
-    patches.clear();
-    patches.extend(standing.map(|(wheel, ground)| patch(vehicle, wheel, ground, body, &mut chassis, weight, dt)));
-    patches.iter().for_each(|patch| {
-        hubs[patch.wheel].spin -= patch.tangents[0].impulse * patch.radius * hubs[patch.wheel].inverse_inertia
-    });
+        let weight = (gravity.length() * body.gravity_scale.abs()).max(LEAST_GRAVITY);
+        hubs.clear();
+        hubs.extend((0..grounds.len()).map(|wheel| hub(vehicle, wheel, grounds[wheel], drive, weight, dt)));
+        let standing = grounds.iter().enumerate().filter_map(|(wheel, ground)| Some((wheel, ground.as_ref()?)));
+        patches.clear();
+        patches.extend(standing.map(|(wheel, ground)| patch(vehicle, wheel, ground, body, &mut chassis, weight, dt)));
+        patches.iter().for_each(|patch| {
+            hubs[patch.wheel].spin -= patch.tangents[0].impulse * patch.radius * hubs[patch.wheel].inverse_inertia
+        });
 
-    let (torques, mut driven) = (usable_torques(vehicle, grounds, drive), 0.0);
-    let most_transfer = vehicle.def.differential_lock * drive.torques[0].abs().max(drive.torques[1]) * dt;
-    for _ in 0..ITERATIONS {
-        solve_drive(hubs, &mut driven, drive.spin, torques.map(|torque| torque * dt), most_transfer);
-        for patch in &mut *patches {
-            patch.solve_normal(&mut chassis);
-            patch.solve_tyre(&mut chassis, &mut hubs[patch.wheel]);
-        }
-        hubs.iter_mut().for_each(Hub::solve_brake);
+        self.drivetrain = Drivetrain {
+            target_spin: drive.spin,
+            bounds: usable_torques(vehicle, grounds, drive).map(|torque| torque * dt),
+            impulse: 0.0,
+            most_transfer: vehicle.def.differential_lock * drive.torques[0].abs().max(drive.torques[1]) * dt,
+            mobility: hubs.iter().map(|hub| hub.share * hub.share * hub.inverse_inertia).sum(),
+        };
+        (self.chassis, self.drag) = (chassis, drag);
     }
-    finish(vehicle, hubs, patches, grounds, dt);
-    let rows = || patches.iter().flat_map(|patch| patch.tangents.iter().chain([&patch.normal]));
-    [
-        drag + rows().map(|row| row.axis * row.impulse).sum::<Vec3>() / dt,
-        rows().map(|row| row.lever * row.impulse).sum::<Vec3>() / dt,
-    ]
+
+    /// Advances the wheels and notes their contacts. Returns the force and the torque on the chassis.
+    pub(super) fn finish(&self, vehicle: &mut Vehicle, dt: f32) -> [Vec3; 2] {
+        advance_wheels(vehicle, &self.hubs, &self.patches, &self.grounds, dt);
+        let rows = || self.patches.iter().flat_map(|patch| patch.tangents.iter().chain([&patch.normal]));
+        [
+            self.drag + rows().map(|row| row.axis * row.impulse).sum::<Vec3>() / dt,
+            rows().map(|row| row.lever * row.impulse).sum::<Vec3>() / dt,
+        ]
+    }
+}
+
+/// Each row of a vehicle waits for the one before. So a few vehicles take turns, and the processor overlaps their rows.
+pub(super) fn solve(problems: &mut [Problem]) {
+    #[inline(always)]
+    fn for_each(problems: &mut [Problem], at: usize, solve: impl Fn(&mut Patch, &mut Chassis, &mut [Hub])) {
+        for Problem { patches, chassis, hubs, .. } in problems {
+            if let Some(patch) = patches.get_mut(at) {
+                solve(patch, chassis, hubs);
+            }
+        }
+    }
+    for problems in problems.chunks_mut(8) {
+        let most_patches = problems.iter().map(|problem| problem.patches.len()).max().unwrap_or(0);
+        for _ in 0..ITERATIONS {
+            problems.iter_mut().for_each(|problem| problem.drivetrain.solve(&mut problem.hubs));
+            for at in 0..most_patches {
+                for_each(problems, at, |patch, chassis, _| patch.solve_normal(chassis));
+                for_each(problems, at, |patch, chassis, _| patch.solve_across(chassis));
+                for_each(problems, at, |patch, chassis, hubs| patch.solve_along(chassis, &mut hubs[patch.wheel]));
+            }
+            problems.iter_mut().flat_map(|problem| &mut problem.hubs).for_each(Hub::solve_brake);
+        }
+    }
 }
 
 /// The force along a wheel that its tyre has left beside cornering, by the last step's loads, in N.
@@ -273,27 +310,30 @@ fn axle_compression(Vehicle { def, wheels, .. }: &Vehicle, own: &WheelDef) -> f3
     sum / count
 }
 
-/// An open differential gives each wheel its share of one torque. A lock then moves some to the slower wheels.
-fn solve_drive(hubs: &mut [Hub], driven: &mut f32, target: f32, [least, most]: [f32; 2], most_transfer: f32) {
-    let mobility: f32 = hubs.iter().map(|hub| hub.share * hub.share * hub.inverse_inertia).sum();
-    if mobility == 0.0 {
-        return;
-    }
-    let mean = |hubs: &[Hub]| hubs.iter().map(|hub| hub.share * hub.spin).sum::<f32>();
-    let turn_all = |hubs: &mut [Hub], impulse: f32| {
-        hubs.iter_mut().for_each(|hub| hub.spin += impulse * hub.share * hub.inverse_inertia)
-    };
-    let total = (*driven + (target - mean(hubs)) / mobility).clamp(least, most);
-    turn_all(hubs, total - std::mem::replace(driven, total));
-    for wheel in 0..hubs.len() {
-        let Hub { spin, inverse_inertia, share, transfer, .. } = hubs[wheel];
-        let own_mobility = inverse_inertia * (1.0 - 2.0 * share) + mobility;
-        if share > 0.0 && own_mobility > 1e-3 * mobility {
-            let limit = most_transfer * share;
-            let total = (transfer + (mean(hubs) - spin) / own_mobility).clamp(-limit, limit);
-            (hubs[wheel].spin, hubs[wheel].transfer) = (spin + (total - transfer) * inverse_inertia, total);
-            turn_all(hubs, transfer - total);
+impl Drivetrain {
+    /// An open differential gives each wheel its share of one torque. A lock then moves some to the slower wheels.
+    fn solve(&mut self, hubs: &mut [Hub]) {
+        let Self { target_spin, bounds: [least, most], impulse, most_transfer, mobility } = *self;
+        if mobility == 0.0 {
+            return;
         }
+        let mut mean: f32 = hubs.iter().map(|hub| hub.share * hub.spin).sum();
+        self.impulse = (impulse + (target_spin - mean) / mobility).clamp(least, most);
+        // What all wheels share is added up, and given to them at the end.
+        let mut shared = self.impulse - impulse;
+        mean += shared * mobility;
+        for hub in hubs.iter_mut() {
+            let Hub { spin, inverse_inertia, share, transfer, .. } = *hub;
+            let own_mobility = inverse_inertia * (1.0 - 2.0 * share) + mobility;
+            if share > 0.0 && own_mobility > 1e-3 * mobility {
+                let (limit, lag) = (most_transfer * share, mean - spin - shared * (share * inverse_inertia));
+                hub.transfer = (transfer + lag * own_mobility.recip()).clamp(-limit, limit);
+                let change = hub.transfer - transfer;
+                (hub.spin, shared) = (spin + change * inverse_inertia, shared - change);
+                mean += change * (share * inverse_inertia - mobility);
+            }
+        }
+        hubs.iter_mut().for_each(|hub| hub.spin += shared * hub.share * hub.inverse_inertia);
     }
 }
 
@@ -317,18 +357,27 @@ impl Patch {
         let error = row.speed(chassis) + (self.spring - self.preload) * self.softness;
         self.spring = (self.spring - error / (row.mobility + self.softness)).max(0.0).min(self.most);
         row.set(chassis, self.spring + stop);
-        let stop = (stop - (row.speed(chassis) + self.stop_speed) / row.mobility).max(0.0).min(self.most - self.spring);
-        row.set(chassis, self.spring + stop);
+        let closing = row.speed(chassis) + self.stop_speed;
+        if stop > 0.0 || closing < 0.0 {
+            row.set(chassis, self.spring + (stop - closing / row.mobility).max(0.0).min(self.most - self.spring));
+        }
     }
 
-    fn solve_tyre(&mut self, chassis: &mut Chassis, hub: &mut Hub) {
-        let (load, [along, across]) = (self.normal.impulse, &mut self.tangents);
-        let (limits, whole) = (self.frictions * load, self.friction * load);
-        let softness = self.peak_speeds / whole.max(1e-9);
+    /// The most that the tyre gives along the wheel and across it, the most for both, and the slip for a unit impulse.
+    #[inline]
+    fn grip(&self) -> (Vec2, f32, Vec2) {
+        let (load, whole) = (self.normal.impulse, self.friction * self.normal.impulse);
+        (self.frictions * load, whole, self.peak_speeds / whole.max(1e-9))
+    }
 
+    fn solve_across(&mut self, chassis: &mut Chassis) {
+        let ((limits, _, softness), across) = (self.grip(), &mut self.tangents[1]);
         let error = across.speed(chassis) + across.impulse * softness.y;
         across.set(chassis, (across.impulse - error / (across.mobility + softness.y)).clamp(-limits.y, limits.y));
+    }
 
+    fn solve_along(&mut self, chassis: &mut Chassis, hub: &mut Hub) {
+        let ((limits, whole, softness), [along, across]) = (self.grip(), &mut self.tangents);
         // Against a held wheel the tyre moves the whole vehicle, and not just the wheel. Without that, it would creep.
         let is_held = hub.is_held();
         let of_wheel = if is_held { 0.0 } else { self.radius * self.radius * hub.inverse_inertia };
@@ -343,7 +392,7 @@ impl Patch {
     }
 }
 
-fn finish(vehicle: &mut Vehicle, hubs: &[Hub], patches: &[Patch], grounds: &[Option<Ground>], dt: f32) {
+fn advance_wheels(vehicle: &mut Vehicle, hubs: &[Hub], patches: &[Patch], grounds: &[Option<Ground>], dt: f32) {
     for (wheel, hub) in vehicle.wheels.iter_mut().zip(hubs) {
         let angle = wheel.angle + hub.spin * dt;
         (wheel.spin, wheel.angle, wheel.contact) = (hub.spin, angle - TAU * libm::floorf(angle / TAU), None);

@@ -4,7 +4,7 @@ use super::def::{VehicleDef, WheelDef};
 use crate::body::Body;
 use crate::collide::ShapePart;
 use crate::query::{Filter, Queries};
-use kke_core::{BodyId, Ray, Shape, Transform, Vec3, math};
+use kke_core::{Aabb, BodyId, Ray, Shape, Transform, Vec3, math};
 
 /// A steeper surface than this cosine is a wall, which the chassis must meet.
 const LEAST_COSINE: f32 = 0.2;
@@ -23,6 +23,18 @@ pub(super) struct Footing {
     pub compression: f32,
     /// The share of its friction that a tyre has there.
     pub grip: f32,
+}
+
+/// Finds the bodies that any of the wheels can meet, which speeds up their casts.
+pub(super) fn look_around<'a>(queries: &Queries<'a>, chassis: &Body, def: &VehicleDef) -> Queries<'a> {
+    let reach = |wheel: &WheelDef| Vec3::splat(wheel.travel + (1.0 + OVERSHOOT) * wheel.radius + wheel.width);
+    let bounds =
+        def.wheels.iter().fold(Aabb::EMPTY, |all, wheel| all.union(&Aabb::around(wheel.position, reach(wheel))));
+    let ignored = [chassis.id];
+    queries.around(
+        bounds.transformed(&chassis.transform()),
+        &Filter::new().with_groups(chassis.groups).with_ignore(&ignored),
+    )
 }
 
 /// Sweeps the wheel down its suspension. `axle` is a unit vector in world space.

@@ -154,3 +154,22 @@ fn flat_pyramids_that_stay_awake_do_not_walk() {
         assert!(walked < 0.007, "{count} of base {base}: {walked} m");
     }
 }
+
+#[test]
+fn bodies_that_are_spawned_at_one_point_make_few_contacts_and_part() {
+    let plank = |at: f32| (Transform::at(Vec3::Y * at), Shape::cuboid([0.25, 0.1, 0.25]));
+    let stack = Shape::compound([plank(-0.15), plank(0.15)]).unwrap();
+    for (shape, count) in [(Shape::cuboid([0.25; 3]), 400), (Shape::sphere(0.25), 200), (stack, 150)] {
+        let mut world = with_ground();
+        let def = BodyDef::new(shape).with_transform(Vec3::Y * 2.0);
+        let bodies = Vec::from_iter((0..count).map(|_| add(&mut world, def.clone())));
+        for _ in 0..360 {
+            run(&mut world, 1);
+            assert!(world.stats().contacts < 40 * count, "{} contacts", world.stats().contacts);
+        }
+        let centers = Vec::from_iter(bodies.iter().map(|&body| position(&world, body)));
+        assert!(centers.iter().all(|center| center.y > 0.2 && center.length() < 40.0));
+        let is_inside_another = |a: &&Vec3| centers.iter().filter(|b| a.distance(**b) < 0.45).count() > 1;
+        assert_eq!(centers.iter().filter(is_inside_another).count(), 0, "{:?}", def.shape);
+    }
+}

@@ -173,3 +173,54 @@ fn every_hit_along_a_ray_or_a_cast_comes_nearest_first() {
         [(near, 50.0), (far, 500.0)]
     );
 }
+
+#[test]
+fn boxes_overlap_as_the_hulls_of_their_corners_do() {
+    let (mut rng, mut overlapping) = (Rng::new(4), 0);
+    for _ in 0..3000 {
+        let halves = [(); 2].map(|()| rng.in_cube().abs() * 0.6 + 0.01);
+        let places = [0.0, 0.7].map(|spread| random_place(&mut rng, spread));
+        let corner = |at: usize| Vec3::from([1, 2, 4].map(|bit| if at & bit == 0 { -1.0 } else { 1.0 }));
+        let hulls = halves.map(|half| Shape::hull((0..8).map(|at| corner(at) * half)).unwrap());
+        let [of_boxes, of_hulls] = [halves.map(Shape::cuboid), hulls].map(|[a, b]| {
+            let mut points = Vec::new();
+            contact_points((&a, places[0]), (&b, places[1]), 0.0, &mut points).unwrap();
+            points.iter().map(|point| point.gap).fold(0.0, f32::min)
+        });
+        assert_near(of_boxes, of_hulls, 1e-3);
+        overlapping += usize::from(of_boxes < 0.0);
+    }
+    assert!(overlapping > 500);
+}
+
+#[test]
+fn a_wheel_that_is_lowered_on_rough_ground_stops_where_it_first_touches() {
+    let (mut rng, mut world, filter) = (Rng::new(5), RigidWorld::default(), Filter::new());
+    let heights = Vec::from_iter((0..30 * 30).map(|_| rng.range(0.0, 0.25)));
+    add(&mut world, BodyDef::fixed(Shape::height_field(&heights, 30, [0.4; 2]).unwrap()));
+    for _ in 0..1000 {
+        let wheel = Shape::cylinder(rng.range(0.03, 0.3), rng.range(0.2, 0.6));
+        let tilt = math::exp(rng.in_cube() * Vec3::new(0.3, 3.0, 0.3));
+        let (start, travel) = ((rng.in_cube() * 4.0).with_y(1.2), math::rotate(tilt, Vec3::NEG_Y * 2.0));
+        let at = |share: f32| Transform::new(start + travel * share, math::compose(tilt, math::arc(Vec3::Y, Vec3::X)));
+        let hit = world.cast_shape(&wheel, at(0.0), travel, &filter).unwrap().unwrap();
+        let nearest = |share: f32| world.closest_to_shape(&wheel, at(share), 9.0, &filter).unwrap().unwrap();
+        assert!((0..10).all(|tenth| nearest(hit.share * tenth as f32 / 10.0).distance > 0.0));
+        let before = nearest(hit.share - 1e-4);
+        assert!((0.0..2.2e-4).contains(&before.distance), "{hit:?} {before:?}");
+        assert!(before.normal.dot(hit.normal) > 0.99, "{hit:?} {before:?}");
+    }
+}
+
+#[test]
+fn a_flat_base_that_overhangs_a_surface_on_all_sides_stops_on_it() {
+    let mut world = RigidWorld::default();
+    add(&mut world, BodyDef::fixed(Shape::height_field(&[0.5; 4], 2, [1.0; 2]).unwrap()));
+    for shape in [Shape::cuboid([2.0, 0.25, 2.0]), Shape::cylinder(0.25, 2.0)] {
+        for travel in [[0.0, -4.0, 0.0], [0.5, -4.0, 0.3]] {
+            let hit = world.cast_shape(&shape, [0.1, 1.75, 0.0], travel, &Filter::new()).unwrap().unwrap();
+            assert_near(hit.share, 0.25, 1e-4);
+            assert!(hit.normal.y > 0.999 && hit.point.abs().max_element() < 0.501, "{hit:?}");
+        }
+    }
+}

@@ -173,6 +173,11 @@ impl Bvh {
         self.scratch = entries;
     }
 
+    /// The items in groups of up to eight that lie together.
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = &[u32]> {
+        self.nodes.iter().filter(|node| node.is_leaf).map(|leaf| &leaf.children[..leaf.len as usize])
+    }
+
     /// Whether it holds just these items, given in any order and once each.
     pub fn holds_only(&self, mut items: impl Iterator<Item = usize>) -> bool {
         items.try_fold(0, |count, item| self.place(item as u32).map(|_| count + 1)) == Some(self.len)

@@ -17,7 +17,7 @@ pub fn rows(settings: Settings) -> Vec<Row> {
             for _ in 0..CUBES {
                 engine.add_body(&BodyDef::new(Shape::cuboid([0.5 * SIDE; 3])).with_transform(Vec3::Y * 2.0));
             }
-            let run = engine.run(settings.length(300, 10));
+            let run = engine.run(settings.length(200, 30));
             (engine, run)
         });
         let centers = Vec::from_iter(engine.positions().skip(1));
