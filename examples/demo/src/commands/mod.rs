@@ -6,7 +6,7 @@ mod guess;
 mod jelly;
 mod jiggle;
 mod ragdoll;
-mod smash;
+pub mod smash;
 mod yard;
 
 pub use cut::slice;

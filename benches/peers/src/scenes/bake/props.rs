@@ -1,6 +1,5 @@
 //! Real props, baked by kke and decomposed into hulls by parry.
 
-use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -23,12 +22,10 @@ struct Prop {
 }
 
 fn rows(settings: Settings) -> Vec<Row> {
-    let Some(assets) = std::env::var_os("KKE_ASSETS") else {
-        eprintln!("bake is skipped: KKE_ASSETS does not name a folder of models");
+    let props: Rc<[Prop]> = super::models(settings).iter().filter_map(describe).collect();
+    if props.is_empty() {
         return Vec::new();
-    };
-    let props: Rc<[Prop]> =
-        load(&Path::new(&assets).join("props")).into_iter().step_by(settings.length(1, 2)).collect();
+    }
     let row = |engine: &str, pieces: fn(&Prop) -> Option<usize>| {
         let props = props.clone();
         Row::new(engine, move || measure(&props, pieces))
@@ -43,19 +40,12 @@ fn rows(settings: Settings) -> Vec<Row> {
     ]
 }
 
-/// The models under a folder that kke accepts, so that no quick refusal counts as a bake.
-fn load(path: &Path) -> Vec<Prop> {
-    if let Ok(entries) = std::fs::read_dir(path) {
-        let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-        paths.sort();
-        return paths.iter().flat_map(|path| load(path)).collect();
-    }
-    let prop = Model::load(path).ok().and_then(|model| {
-        let describe = |options| kke_demo::prop::describe(&model, options).ok();
-        let guessed = describe(BakeOptions::from_name(&model.name).unwrap_or_default())?;
-        Some(Prop { mesh: model.tri_mesh().ok()?, guessed, wooden: describe(BakeOptions::default())? })
-    });
-    prop.filter(|prop| bake(&prop.mesh, &prop.guessed).is_ok()).into_iter().collect()
+/// `None` for a model that kke does not accept, so that no quick refusal counts as a bake.
+fn describe(model: &Model) -> Option<Prop> {
+    let describe = |options| kke_demo::prop::describe(model, options).ok();
+    let guessed = describe(BakeOptions::from_name(&model.name).unwrap_or_default())?;
+    let prop = Prop { mesh: model.tri_mesh().ok()?, guessed, wooden: describe(BakeOptions::default())? };
+    bake(&prop.mesh, &prop.guessed).is_ok().then_some(prop)
 }
 
 fn measure(props: &[Prop], pieces: fn(&Prop) -> Option<usize>) -> Run {

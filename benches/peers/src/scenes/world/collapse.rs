@@ -1,5 +1,6 @@
 use super::demolition::{demolish, standing};
 use crate::harness::{Row, Run, STEP, Settings, Stopwatch};
+use crate::memory;
 use kke::glam::UVec2;
 use kke::prelude::*;
 use kke_demo::building::Building;
@@ -26,8 +27,10 @@ fn live(building: &Building, steps: usize) -> Run {
     };
     let before = solid_mass(&world);
     let measurement = demolish(&mut world, building, steps)?;
+    let (_, held) = memory::measure(|| world.clone());
     Ok(measurement
         .with("standing_us", idle.finish().mean_us)
+        .with("clone_mb", held.at_end as f64 / 1e6)
         .with("hanging", hanging(&world)? as f64)
         .with("solid_percent", 100.0 * solid_mass(&world) / before))
 }

@@ -16,18 +16,29 @@ use crate::model::Model;
 use crate::output::{Output, say};
 use crate::prop::Prop;
 use crate::render::{Framing, Sheet, Shot, View};
-use crate::stage::{Recorder, STEP, Stage};
+use crate::stage::{Recorder, STEP, Stage, Throw};
 
 /// The longest wait for the model to settle, in seconds.
-const SETTLING: f32 = 2.0;
+pub const SETTLING: f32 = 2.0;
 
-pub fn run(path: &Path, flags: &Options) -> Result<()> {
-    let Prop { asset, surfaces, bake_ms } = Prop::from_flags(&Model::open(path, flags.size)?, flags)?;
+/// A stage with the prop on the ground, before its first step.
+pub fn set_down(Prop { asset, surfaces, .. }: &Prop) -> Result<Stage> {
+    let foot = asset.bounds().center().with_y(asset.bounds().min.y);
+    let (def, mut stage) = (PropDef::new(asset.clone()).with_transform(-foot), Stage::new(World::new())?);
+    stage.add_prop(&def.with_arm_after(SETTLING), &surfaces[..].into())?;
+    Ok(stage)
+}
+
+/// The ball that is thrown at a prop which has settled on a stage.
+pub fn choose_throw(stage: &Stage, prop: &Prop, flags: &Options) -> Result<Throw> {
+    Ok(strength::choose(stage, &prop.asset, flags)?.1)
+}
+
+pub(super) fn run(path: &Path, flags: &Options) -> Result<()> {
+    let prop = Prop::from_flags(&Model::open(path, flags.size)?, flags)?;
+    let (mut stage, Prop { asset, bake_ms, .. }) = (set_down(&prop)?, prop);
     let output = Output::create(&flags.out)?;
     let end_s = flags.seconds.unwrap_or(20.0).max(STEP);
-    let foot = asset.bounds().center().with_y(asset.bounds().min.y);
-    let mut stage = Stage::new(World::new())?;
-    stage.add_prop(&PropDef::new(asset.clone()).with_transform(-foot).with_arm_after(SETTLING), &surfaces.into())?;
     let mut recorder = Recorder::default();
     recorder.play(&mut stage, SETTLING.min(end_s))?;
 
