@@ -8,7 +8,7 @@ use super::step::LEAST_HEIGHT;
 use super::{Jelly, JellySettings};
 use kke_core::glam::Vec3Swizzles;
 use kke_core::simd::Simd;
-use kke_core::{Aabb, Vec3, dispatch, math};
+use kke_core::{Aabb, Plane, Vec3, dispatch, math};
 
 /// Jellies whose boxes come within this many cells of each other are neighbours.
 const NEAR: f32 = 0.5;
@@ -18,6 +18,11 @@ const OVERHANG: f32 = 0.2;
 const PARTING: f32 = 0.03;
 /// A face holds off a jelly whose centre is no more than this many cells behind it.
 const BEHIND: f32 = 0.25;
+/// A jelly is only as stiff as it is heavy, and would be crushed inside out by one far heavier. So the one on top is solved
+/// with at most this many times the mass, for its area, of any under it. The floor takes the rest of its weight.
+const LOAD_RATIO: f32 = 2.5;
+/// Nor is it solved as over this many times as dense, since a small one would punch through the faces.
+const DENSITY_RATIO: f32 = 6.0;
 
 /// The pairs of jellies that may touch in this step.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +32,10 @@ pub(super) struct Neighbours {
     reaches: Vec<(Aabb, usize)>,
     counts: Vec<usize>,
     contacts: Vec<Contact>,
+    /// Each jelly that lies on another, with that other, from the floor up.
+    layers: Vec<(f32, [usize; 2])>,
+    /// For each jelly that a floor carries, directly or not, the greatest [`load`] that it is solved with.
+    most_loads: Vec<Option<f32>>,
 }
 
 /// Where a particle of one jelly may touch a face of another.
@@ -54,6 +63,7 @@ impl Neighbours {
                 dispatch!(settings.simd, simd => find_contacts(simd, own, other, pair, &mut self.contacts));
             }
         }
+        self.limit_loads(jellies, settings);
     }
 
     /// How many pairs may touch.
@@ -66,7 +76,34 @@ impl Neighbours {
         for group in self.contacts.chunk_by(|a, b| a.jellies == b.jellies) {
             let Ok([own, other]) = jellies.get_disjoint_mut(group[0].jellies) else { continue };
             let floor = other.floor(settings);
-            group.iter().for_each(|contact| contact.solve(own, other, &floor, settings.friction));
+            let lightness =
+                |jelly: &Jelly, at: usize| self.most_loads[at].map_or(1.0, |most| (load(jelly) / most).max(1.0));
+            let lightness = [lightness(own, group[0].jellies[0]), lightness(other, group[0].jellies[1])];
+            group.iter().for_each(|contact| contact.solve(own, other, lightness, &floor, settings.friction));
+        }
+    }
+
+    fn limit_loads(&mut self, jellies: &[Jelly], settings: &JellySettings) {
+        let up = -settings.gravity.normalize_or_zero();
+        let height = |at: usize| jellies[at].bounds().center().dot(up);
+        self.layers.clear();
+        for group in self.contacts.chunk_by(|a, b| a.jellies == b.jellies) {
+            let [a, b] = group[0].jellies;
+            let (upper, lower) = if height(a) > height(b) { (a, b) } else { (b, a) };
+            let push: Vec3 = group.iter().map(|contact| contact.normal).sum();
+            if push.dot(if upper == a { up } else { -up }) > 0.5 * push.length() {
+                self.layers.push((height(lower), [upper, lower]));
+            }
+        }
+        self.layers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.most_loads.clear();
+        self.most_loads.extend(jellies.iter().map(|jelly| is_on_floor(jelly, settings).then_some(f32::MAX)));
+        for &(_, [upper, lower]) in &self.layers {
+            if let Some(most) = self.most_loads[lower] {
+                let ratio = LOAD_RATIO.min(DENSITY_RATIO * jellies[upper].def.size.y / jellies[lower].def.size.y);
+                let most = most.min(ratio * load(&jellies[lower]));
+                self.most_loads[upper] = Some(self.most_loads[upper].map_or(most, |known| known.min(most)));
+            }
         }
     }
 
@@ -97,6 +134,18 @@ impl Neighbours {
             (jellies[a].quiet_steps, jellies[b].quiet_steps) = (least, least);
         }
     }
+}
+
+/// Its mass for the area of its base, in kg/m².
+fn load(jelly: &Jelly) -> f32 {
+    jelly.def.mass / (jelly.def.size.x * jelly.def.size.z)
+}
+
+/// Whether it is pinned, or near enough to the ground to be pressed on it in this step.
+fn is_on_floor(jelly: &Jelly, settings: &JellySettings) -> bool {
+    let bounds = jelly.bounds().grown(NEAR * jelly.cell() + jelly.max_travel);
+    let touches = |ground: Plane| ground.distance(bounds.center()) < 0.5 * bounds.size().dot(ground.normal.abs());
+    jelly.def.pinned || settings.ground.is_some_and(touches)
 }
 
 fn is_over_pinned_base(jelly: &Jelly, place: Vec3) -> bool {
@@ -152,8 +201,8 @@ fn find_contacts<S: Simd>(simd: S, jelly: &Jelly, other: &mut Jelly, jellies: [u
 }
 
 impl Contact {
-    /// `floor` is that of the jelly with the face.
-    fn solve(&self, own: &mut Jelly, other: &mut Jelly, floor: &Floor, friction: f32) {
+    /// `floor` is that of the jelly with the face, and `lightness` multiplies the inverse masses of each.
+    fn solve(&self, own: &mut Jelly, other: &mut Jelly, lightness: [f32; 2], floor: &Floor, friction: f32) {
         let places = self.corners.map(|at| other.positions.get(at));
         let touched: Vec3 = places.iter().zip(self.weights).map(|(&place, weight)| place * weight).sum();
         let away = own.positions.get(self.particle) + (own.origin - other.origin) - touched;
@@ -162,8 +211,9 @@ impl Contact {
             return;
         }
         let moves = |jelly: &Jelly, at: usize| if jelly.is_asleep() { 0.0 } else { jelly.inverse_mass_of(at) };
-        let shares = [0, 1, 2, 3].map(|corner| self.weights[corner] * moves(other, self.corners[corner]));
-        let own_share = moves(own, self.particle);
+        let shares =
+            [0, 1, 2, 3].map(|corner| self.weights[corner] * moves(other, self.corners[corner]) * lightness[1]);
+        let own_share = moves(own, self.particle) * lightness[0];
         let inverse_mass = own_share + shares.iter().zip(self.weights).map(|(a, b)| a * b).sum::<f32>();
         if inverse_mass == 0.0 {
             return;

@@ -1,8 +1,8 @@
 //! What can be read from a character after an update.
 
-use super::ZoneOffset;
 use super::layout::Layout;
 use super::solver::Bundle;
+use super::{Collider, Placement, ZoneOffset};
 use crate::wide::{VecLanes, lane_of, rotation_of};
 use kke_core::{Vec3, math};
 
@@ -65,6 +65,18 @@ impl<'a> RigState<'a> {
             let swing = libm::atan2f(span.cross(bone).length(), span.dot(bone));
             let stretch = if span.length() > 0.0 { bone.length() / span.length() } else { 1.0 };
             Some(DebugPoint { bone: point.bone, start: position - bone, position, target, swing, stretch })
+        })
+    }
+
+    /// A capsule in the world for each bone of its chains, given its `placement`. Put these in the
+    /// [`Surroundings`](crate::Surroundings) of another character, and that one's chains stay out of them.
+    pub fn colliders(self, placement: &Placement) -> impl Iterator<Item = Collider> + use<'a> {
+        let Placement { transform, scale, .. } = *placement;
+        let length_scale = self.bundle.characters.size_ratio.0[self.lane] * self.layout.length_scale;
+        let bones = self.layout.points.iter().filter(|point| point.parent.is_some()).zip(self.points());
+        bones.map(move |(point, drawn)| {
+            let [start, end] = [drawn.start, drawn.position].map(|end| transform.point(end * scale));
+            Collider::capsule(start, end, point.radius * length_scale).with_layers(point.layers)
         })
     }
 

@@ -57,3 +57,23 @@ fn chains_that_are_posed_in_each_other_keep_the_pose_and_return_to_it() {
         assert!(actor.swing() < 0.1, "{gap} m: {}", actor.swing());
     }
 }
+
+#[test]
+fn a_character_that_walks_by_sweeps_the_chains_of_another_aside_with_its_own() {
+    for (speed, scale) in [(0.5, 1.0), (2.0, 1.0), (6.0, 1.0), (2.0, 3.0)] {
+        let stiff = weightless().with_angle_limit(0.0).with_radius(0.02);
+        let mut walker = Actor::new(tail(), &chain_with(stiff));
+        let mut stander = Actor::new(strand(4, [0.0, -0.15, 0.0]), &chain_with(JiggleSettings::HAIR));
+        let mut furthest = 0.0_f32;
+        for frame in 0..(1.2 / speed / FRAME) as usize {
+            let at = Vec3::new(speed * frame as f32 * FRAME - 0.6, 0.4 - scale, 0.4 * scale);
+            let placement = Placement::new(at).with_scale(scale);
+            walker.try_frame(placement, FRAME).unwrap();
+            stander.colliders = walker.rig.state().colliders(&placement).collect();
+            stander.frame_at(Vec3::ZERO, FRAME);
+            furthest = stander.points().iter().map(|point| point.x).fold(furthest, f32::max);
+        }
+        assert_near(stander.colliders[0].as_capsule().unwrap().1, 0.02 * scale, 1e-4);
+        assert!(furthest > 0.1, "{furthest} m at {speed} m/s");
+    }
+}

@@ -67,6 +67,45 @@ fn one_that_lands_hard_ends_on_the_other_or_beside_it() {
 }
 
 #[test]
+fn one_of_any_density_rests_on_another_and_not_in_it() {
+    let mut faults = Vec::new();
+    for pinned in [true, false] {
+        for (size, drop) in [(0.15, 0.0), (0.15, 1.0), (0.3, 0.0), (0.3, 0.3), (0.3, 2.0), (0.5, 0.0), (0.5, 1.0)] {
+            for ratio in [10.0, 100.0, 1e6] {
+                let (mut world, lower) = jelly_world(|def| def.with_pinned(pinned));
+                // A tall one would topple off.
+                let height = f32::min(size, 0.3);
+                let mass = ratio * 4.0 * size * height * size / (0.6 * 0.4 * 0.6);
+                let mut def = loose(size, mass, Vec3::new(0.01, 0.4 + drop, 0.0));
+                def.size.y = height;
+                let upper = world.add_jelly(&def).unwrap();
+                run(&mut world, 5.0);
+                let (depth, rest) = (sunk(&world, upper, lower), lowest(&world, upper));
+                let has_bounced_off = drop > 0.0 && rest < 1e-3;
+                let is_right = depth < 0.01 && (rest > 0.1 || has_bounced_off);
+                let case = format!("{pinned}, {size} m, {ratio} times, from {drop} m: in by {depth} at {rest}");
+                faults.extend((!is_right).then_some(case));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn a_stack_stands_in_any_order_of_density() {
+    for masses in [[1.0, 30.0, 1e3], [1.0, 1.0, 1e4], [1e3, 1.0, 1e3], [1.0, 1e4, 1.0]] {
+        let mut world = JellyWorld::default();
+        let stack = [0, 1, 2].map(|at| {
+            let def = JellyDef::new([0.5, 0.2, 0.5]).with_cells([5, 2, 5]).with_pinned(false).with_mass(masses[at]);
+            world.add_jelly(&def.with_transform(Vec3::Y * 0.2 * at as f32)).unwrap()
+        });
+        run(&mut world, 4.0);
+        let bottoms = stack.map(|id| lowest(&world, id));
+        assert!(bottoms[1] > 0.1 && bottoms[2] > bottoms[1] + 0.1, "{masses:?}: {bottoms:?}");
+    }
+}
+
+#[test]
 fn two_that_meet_keep_their_momentum_and_their_sides() {
     for (mass, speed) in [(1.0, 0.5), (1.0, 5.0), (0.2, 3.0), (8.0, 3.0), (1.0, 20.0)] {
         let mut world = JellyWorld::new(in_space()).unwrap();
