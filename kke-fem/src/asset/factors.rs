@@ -1,8 +1,7 @@
 //! The factors that an asset keeps, one for each range of step lengths.
 
-use crate::factor::Factor;
 use crate::node_vectors::NodeVectors;
-use crate::solid::{Solid, assembly};
+use crate::solid::{Inverse, InverseMemory, Solid};
 use kke_core::simd::LANES;
 use kke_core::{Rng, SimdLevel, dispatch};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,7 +14,7 @@ const KEPT_FACTORS: usize = 4;
 pub(crate) struct StepFactor {
     /// The factor is of `M + tau K`.
     pub tau: f32,
-    pub factor: Factor,
+    pub factor: Inverse,
     /// The share of an impulse that the slowest vibration keeps over one step.
     pub softest_response: f32,
 }
@@ -32,7 +31,7 @@ impl Factors {
             return kept.clone();
         }
         // The lock is not held here: a thread that waits inside the factorisation may pick up other work that needs it.
-        let factor = assembly::factor(solid, level, 1.0, f64::from(tau));
+        let factor = Inverse::new(solid, level, tau);
         let fresh = Arc::new(StepFactor { tau, softest_response: softest_response(solid, &factor, level), factor });
         let mut factors = self.lock();
         if let Some(kept) = factors.iter().find(|kept| kept.tau == tau) {
@@ -62,9 +61,9 @@ fn rounded_tau(dt: f32, damping: f32) -> f32 {
 }
 
 /// The largest eigenvalue of `(M + tau K)⁻¹ M`, by power iteration.
-fn softest_response(solid: &Solid, factor: &Factor, level: SimdLevel) -> f32 {
+fn softest_response(solid: &Solid, factor: &Inverse, level: SimdLevel) -> f32 {
     let (mut shape, mut load, mut scratch) =
-        (NodeVectors::zeros(solid.panels()), NodeVectors::default(), NodeVectors::default());
+        (NodeVectors::zeros(solid.panels()), NodeVectors::default(), InverseMemory::default());
     let mut rng = Rng::new(1);
     (0..(solid.free_panels() * LANES) as u32).for_each(|node| shape.set(node, rng.in_cube()));
     dispatch!(level, simd => {
@@ -73,7 +72,7 @@ fn softest_response(solid: &Solid, factor: &Factor, level: SimdLevel) -> f32 {
             load.reset(solid.panels());
             let scale = 1.0 / shape.weighted_square(simd, &solid.masses).sqrt().max(1e-30);
             load.add_weighted(simd, &shape, &solid.masses, scale);
-            assembly::solve(solid, simd, level, factor, &mut load, &mut scratch);
+            factor.apply(solid, (simd, level), &mut load, &mut scratch);
             std::mem::swap(&mut shape, &mut load);
             size = shape.weighted_square(simd, &solid.masses).sqrt();
         }

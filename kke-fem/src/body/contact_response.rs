@@ -8,6 +8,8 @@ use kke_core::Vec3;
 pub(crate) struct ContactSite {
     pub point: MaterialPoint,
     pub node_inverse_mass: f32,
+    /// The only direction in which the row acts, if it is one axis of an attachment.
+    pub axis: Option<Vec3>,
     /// The impulse that the deformation has been solved for, and the velocity that it then has here.
     pub applied: Vec3,
     pub velocity: Vec3,

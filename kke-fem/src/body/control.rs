@@ -18,7 +18,7 @@ impl SoftBody {
             motion::prepare(self, dt, gravity, level);
             motion::begin(self, gravity, level);
             motion::solve(self, level);
-            motion::finish(self, &SolvedMotion::default(), level);
+            motion::finish(self, &SolvedMotion::default(), std::iter::empty(), level);
         }
         self.check_sound()
     }

@@ -1,5 +1,6 @@
 //! One deformable body: a frame that moves rigidly, and a deformation inside it.
 
+mod barriers;
 mod boundary;
 mod contact_response;
 mod control;
@@ -16,6 +17,7 @@ pub use def::SoftBodyDef;
 pub use embedding::Embedding;
 pub use state::SoftBody;
 
+pub(crate) use barriers::Barrier;
 pub(crate) use boundary::BoundaryView;
 pub(crate) use contact_response::{ContactResponse, ContactSite};
 pub(crate) use frame::FloatingFrame;

@@ -2,10 +2,10 @@
 //!
 //! They run in this order: [`prepare`], [`begin`], [`solve`] once for each round of the contact solver, [`finish`].
 
+use super::barriers::{self, Barrier};
 use super::state::SoftBody;
 use crate::deformation::{Crack, FrameMotion, StepContext, failure};
 use crate::solid::{self, RigidModes};
-use kke_core::simd::LANES;
 use kke_core::{SimdLevel, Transform, Vec3, Velocity, dispatch, math};
 
 /// What contacts did to a body or a dynamic shape as a whole in one step.
@@ -81,14 +81,20 @@ pub(crate) fn solve(body: &mut SoftBody, level: SimdLevel) {
 }
 
 /// Moves the frame and the nodes, and lets the material yield. Returns where the body cracks, if it does.
-pub(crate) fn finish(body: &mut SoftBody, solved: &SolvedMotion, level: SimdLevel) -> Option<Crack> {
+pub(crate) fn finish(
+    body: &mut SoftBody,
+    solved: &SolvedMotion,
+    barriers: impl Iterator<Item = Barrier>,
+    level: SimdLevel,
+) -> Option<Crack> {
     let (step, frame, deformation) = (context!(body, level), &mut body.frame, &mut body.deformation);
     let (inverse_inertia_before, dt) = (deformation.inverse_inertia, step.dt);
     if !step.solid.pinned {
         frame.add_velocity(&solved.change, deformation);
     }
     let realignment = body.integrator.finish(deformation, &step);
-    frame.pose.position += (frame.velocity.linear + solved.depenetration.linear) * dt;
+    let travel = (frame.velocity.linear + solved.depenetration.linear) * dt;
+    frame.pose.position += travel;
     if step.solid.pinned {
         frame.pose.rotation = frame.rotation_after(frame.velocity.angular, dt);
     } else {
@@ -96,6 +102,7 @@ pub(crate) fn finish(body: &mut SoftBody, solved: &SolvedMotion, level: SimdLeve
         frame.pose.rotation = math::compose(frame.rotation_after(solved.depenetration.angular, dt), realignment);
         frame.add_velocity(&solved.bounce, deformation);
     }
+    barriers::enforce(body, barriers, travel, level);
     body.update_extent(level);
     let crack = failure::yield_and_crack(&mut body.deformation, &context!(body, level), solved.impact_energy);
     crack.filter(|_| body.breakable && !body.is_single_chunk())
@@ -110,9 +117,7 @@ pub(super) fn refit_frame(body: &mut SoftBody) {
         let (moment, _) =
             dispatch!(level, simd => solid::resultant(simd, &solid.rest, &deformation.displacement, Some(masses)));
         let offset = moment * inverse_mass;
-        for node in (0..(solid.panels() * LANES) as u32).filter(|&node| solid.node_mass(node) > 0.0) {
-            deformation.displacement.add_at(node, -offset);
-        }
+        deformation.recenter(solid, offset);
         deformation.update_arms(solid, level);
         let modes =
             RigidModes { arms: &deformation.arms, masses, inverse_mass, inverse_inertia: deformation.inverse_inertia };

@@ -138,7 +138,8 @@ impl SoftBody {
         self.extent.deflection
     }
 
-    /// Whether it is in the tier for large deformation, which costs several times the linear one.
+    /// Whether it is in the tier for large deformation, which costs several times the linear one. A compact mesh of
+    /// over about 4,000 vertices always is.
     pub fn is_corotational(&self) -> bool {
         self.deformation.is_corotational()
     }
@@ -197,7 +198,7 @@ impl SoftBody {
     /// The stress in each tet, in the axes of the rest shape. Where it varies, that of the corner in most tension.
     pub fn stresses(&self) -> impl Iterator<Item = Stress> {
         let solid = &self.asset.solid;
-        let corners = |element| strain::corner_stress(solid, element, &self.deformation.elastic_strain(solid, element));
+        let corners = |element| strain::true_stress(solid, element, &self.deformation.elastic_strain(solid, element));
         (0..solid.elements())
             .flat_map(move |element| strain::tet_stress(solid, element, corners(element)))
             .map(|(stress, ..)| stress)

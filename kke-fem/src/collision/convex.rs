@@ -39,13 +39,16 @@ pub(super) fn half_space(search: &mut Search, normal: Vec3) {
 pub(super) fn collide(search: &mut Search, shape: &Shape, nearest: &mut Vec<Option<SurfacePoint>>) {
     nearest.clear();
     nearest.resize(search.surface.normals.len(), None);
-    for &(node, _) in &search.surface.boundary.vertices {
+    for &(node, tet) in &search.surface.boundary.vertices {
         let found = nearest_surface(shape, search.node(node), search.margin + 2.0 * search.surface.cell_size);
         nearest[node as usize] = found;
         let facing = search.body.vector(search.surface.normals[node as usize]);
-        // A vertex that is flush with a side of the shape must not be caught by it.
+        // A vertex that is flush with a side of the shape must not be caught by it. One in a fold may face any way, but
+        // has its material in front of the shape.
         let counts = |found: &SurfacePoint| {
-            found.normal.dot(facing) < 0.2 || found.distance.abs() > 0.01 * search.surface.cell_size
+            found.normal.dot(facing) < 0.2
+                || found.distance.abs() > 0.01 * search.surface.cell_size
+                || found.normal.dot(search.body.point(search.surface.tet_center(tet)) - found.point) > 0.0
         };
         if let Some(found) = found.filter(|found| found.distance <= search.margin && counts(found)) {
             search.add(Feature::Vertex.key(node, search.part), MaterialPoint::node(node), found.point, found.normal);

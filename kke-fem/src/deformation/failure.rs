@@ -50,7 +50,7 @@ pub(crate) fn worst_crack(state: &Deformation, solid: &Solid, gain: f32) -> Opti
         let material = solid.material(element);
         // A material that yields before it cracks has absorbed the impact by flowing.
         let gain = if material.yield_stress < material.strength { 1.0 } else { gain };
-        let corners = strain::corner_stress(solid, element, &state.elastic_strain(solid, element));
+        let corners = strain::true_stress(solid, element, &state.elastic_strain(solid, element));
         let at_most = |stress: &Stress| stress.normal.element_sum() / 3.0 + stress.von_mises() / 1.5;
         if corners.iter().all(|stress| at_most(stress) * gain <= worst * material.strength) {
             continue;
@@ -68,7 +68,7 @@ pub(crate) fn worst_crack(state: &Deformation, solid: &Solid, gain: f32) -> Opti
 /// Returns one element's stress to the yield surface, along its deviator (a radial return).
 fn flow(state: &mut Deformation, step: &StepContext, element: usize, gain: f32) {
     let (solid, strain) = (step.solid, state.elastic_strain(step.solid, element));
-    let overload = strain::peak_von_mises(solid, element, &strain) * gain / solid.material(element).yield_stress;
+    let overload = strain::section_stress(solid, element, &strain) * gain / solid.material(element).yield_stress;
     if overload <= 1.0 {
         return;
     }
@@ -92,7 +92,7 @@ fn flow(state: &mut Deformation, step: &StepContext, element: usize, gain: f32) 
 /// The greatest stress that pulls across a plane in an element, in Pa.
 pub(crate) fn tension_across(state: &Deformation, solid: &Solid, element: usize, normal: Vec3) -> f32 {
     let across = |stress: &Stress| stress.traction(normal).dot(normal);
-    strain::corner_stress(solid, element, &state.elastic_strain(solid, element)).iter().map(across).fold(0.0, f32::max)
+    strain::true_stress(solid, element, &state.elastic_strain(solid, element)).iter().map(across).fold(0.0, f32::max)
 }
 
 /// The uniaxial strain that a plastic strain amounts to.

@@ -33,7 +33,7 @@ impl Integrator {
         dispatch!(step.simd, simd => free_momentum(simd, state, step, frame, &mut self.buffers.0.momentum));
         self.newton.0.begin();
         self.safeguards.start_velocity.assign(&state.velocity);
-        if state.needs_corotational_tier() {
+        if needs_newton(state, step) {
             state.enter_corotational_tier(step.solid);
         }
     }
@@ -68,7 +68,7 @@ impl Integrator {
         let mut problem = Problem { step: *step, state, buffers: &mut self.buffers.0 };
         self.safeguards.move_nodes(&mut problem, self.newton.0.has_gone_far);
         state.update_arms(step.solid, step.simd);
-        let becomes_linear = linear::can_resume(&state.summary) && !state.needs_corotational_tier();
+        let becomes_linear = linear::can_resume(&state.summary) && !needs_newton(state, step);
         let turn = state.realign(step.solid, step.simd, if becomes_linear { 0.0 } else { 1e-3 });
         if becomes_linear {
             state.rotations.clear();
@@ -83,6 +83,11 @@ impl Integrator {
         let Buffers { momentum, temporary, solve } = &self.buffers.0;
         momentum.bytes() + temporary.bytes() + solve.bytes() + self.newton.0.bytes() + self.safeguards.bytes()
     }
+}
+
+/// Whether the linear tier is of no use, however small the strain. It needs an exact factor.
+fn needs_newton(state: &Deformation, step: &StepContext) -> bool {
+    step.solid.is_bulky || state.needs_corotational_tier()
 }
 
 /// Writes the momentum that each node would have after the step if no stress acted.

@@ -1,7 +1,7 @@
 //! The tier for small deformation: one solve with the rest shape's factor.
 
 use super::problem::{NEGLIGIBLE_MOTION, Problem};
-use crate::solid::{StrainSummary, assembly, kernels};
+use crate::solid::{StrainSummary, kernels};
 use kke_core::dispatch;
 
 /// The tier is left when an element turns this far, in radians: about 1% of error in a cantilever.
@@ -22,7 +22,7 @@ pub(super) fn solve(Problem { step, state, buffers }: &mut Problem) {
             state.velocity.reset(solid.panels());
             state.displacement.reset(solid.panels());
         } else {
-            assembly::solve(solid, simd, step.simd, step.factor, &mut state.velocity, &mut buffers.solve);
+            step.factor.apply(solid, (simd, step.simd), &mut state.velocity, &mut buffers.solve);
             state.velocity.add_scaled(simd, &state.displacement, -rate);
         }
     });

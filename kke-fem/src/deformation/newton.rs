@@ -5,7 +5,7 @@
 
 use super::problem::{NEGLIGIBLE_MOTION, Problem};
 use crate::node_vectors::NodeVectors;
-use crate::solid::{ElementState, RigidModes, Rotations, Solid, assembly, kernels};
+use crate::solid::{ElementState, RigidModes, Rotations, Solid, kernels};
 use kke_core::simd::{Quatx8, Simd, Vec3x8};
 use kke_core::{Mat3, Vec3, dispatch};
 
@@ -14,6 +14,8 @@ const MOST_HALVINGS: usize = 5;
 const MOST_ITERATIONS: usize = 24;
 /// Iteration stops when the next one would add less than this share to the energy gained.
 const TOLERANCE: f32 = 0.01;
+/// It also stops if the next is only foreseen to, but then by this factor.
+const CAUTION: f32 = 2.0;
 /// A residual with this share of the elastic energy is rounding noise.
 const NOISE: f32 = 1e-7;
 /// The preconditioner's rotations may lag by this many radians.
@@ -28,6 +30,8 @@ pub(super) struct Newton {
     is_linearised: bool,
     /// Whether this step has moved too far for its first linearisation to hold.
     pub has_gone_far: bool,
+    /// The share of the residual's norm that the step's last iteration left.
+    contraction: f32,
     /// The velocity at the start of the present update.
     origin: NodeVectors,
     /// The velocity at the end of the full update, while shorter ones are tried.
@@ -38,7 +42,7 @@ pub(super) struct Newton {
 
 impl Newton {
     pub fn begin(&mut self) {
-        (self.is_linearised, self.has_gone_far) = (false, false);
+        (self.is_linearised, self.has_gone_far, self.contraction) = (false, false, 1.0);
     }
 
     #[inline]
@@ -166,11 +170,13 @@ impl Newton {
 
     #[inline(always)]
     fn conjugate_gradients_wide<S: Simd>(&mut self, simd: S, Problem { step, state, buffers }: &mut Problem) -> f32 {
-        let (solid, Self { residual, direction, .. }, product) = (step.solid, self, &mut buffers.temporary);
+        let (solid, Self { residual, direction, contraction, has_gone_far, .. }, product) =
+            (step.solid, self, &mut buffers.temporary);
         let modes = rigid_modes(solid, &state.arms, state.inverse_inertia);
         let least_speed = NEGLIGIBLE_MOTION.sqrt() * solid.cell_size / step.dt;
         let noise = NOISE * state.summary.energy + 1e-6 * solid.mass.mass * least_speed * least_speed;
         let (mut gained, mut last_norm, mut expected_length) = (0.0, f32::INFINITY, 1.0);
+        let enough = |gained: f32| noise.max(TOLERANCE * gained);
         direction.reset(solid.panels());
         for _ in 0..MOST_ITERATIONS {
             if let Some(modes) = modes {
@@ -178,13 +184,16 @@ impl Newton {
             }
             product.assign(residual);
             warp(simd, &state.node_rotations, product, -1.0);
-            assembly::solve(solid, simd, step.simd, step.factor, product, &mut buffers.solve);
+            step.factor.apply(solid, (simd, step.simd), product, &mut buffers.solve);
             warp(simd, &state.node_rotations, product, 1.0);
             if let Some(modes) = modes {
                 modes.remove(simd, product);
             }
             let norm = residual.dot(simd, product);
-            if norm.is_nan() || expected_length * norm <= noise.max(TOLERANCE * gained) {
+            if gained > 0.0 {
+                *contraction = norm / last_norm;
+            }
+            if norm.is_nan() || expected_length * norm <= enough(gained) {
                 break;
             }
             direction.scale(simd, norm / last_norm);
@@ -202,6 +211,10 @@ impl Newton {
             residual.add_scaled(simd, product, -length);
             // A short length means that the preconditioner is poor, and then the next may well be longer.
             (gained, last_norm, expected_length) = (gained + length * norm, norm, length.max(0.5));
+            // That the next iteration is not needed is foreseen, since finding out would take half of it.
+            if !*has_gone_far && CAUTION * *contraction * expected_length * norm <= enough(gained) {
+                break;
+            }
         }
         gained
     }

@@ -1,9 +1,8 @@
 //! What both tiers work on during a step.
 
 use super::state::Deformation;
-use crate::factor::Factor;
 use crate::node_vectors::NodeVectors;
-use crate::solid::Solid;
+use crate::solid::{Inverse, InverseMemory, Solid};
 use kke_core::SimdLevel;
 
 /// Motion below this share of a cell per step is dropped, before it decays into subnormal numbers.
@@ -14,7 +13,7 @@ pub(super) const NEGLIGIBLE_MOTION: f32 = 1e-14;
 pub(crate) struct StepContext<'a> {
     pub solid: &'a Solid,
     /// Of `M + tau K`.
-    pub factor: &'a Factor,
+    pub factor: &'a Inverse,
     /// At least `dt²`. The linear tier feels the excess as damping.
     pub tau: f32,
     pub dt: f32,
@@ -28,7 +27,7 @@ pub(super) struct Buffers {
     /// For a result that is needed only briefly.
     pub temporary: NodeVectors,
     /// For the solves with the factor.
-    pub solve: NodeVectors,
+    pub solve: InverseMemory,
 }
 
 /// The unknown of a step is the velocity in `state`.

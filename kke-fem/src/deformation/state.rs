@@ -7,7 +7,7 @@ use crate::solid::{
     kernels, strain,
 };
 use kke_core::simd::{LANES, Quatx8, Vec3x8};
-use kke_core::{Mat3, Quat, SimdLevel, dispatch, math};
+use kke_core::{Mat3, Quat, SimdLevel, Vec3, dispatch, math};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Deformation {
@@ -84,6 +84,13 @@ impl Deformation {
             solid::inertia(simd, &self.arms, &solid.masses)
         });
         self.inverse_inertia = math::inverse_or_zero(self.inertia);
+    }
+
+    /// Takes the displacement from a frame whose origin has moved by `offset`.
+    pub fn recenter(&mut self, solid: &Solid, offset: Vec3) {
+        for node in (0..(solid.panels() * LANES) as u32).filter(|&node| solid.node_mass(node) > 0.0) {
+            self.displacement.add_at(node, -offset);
+        }
     }
 
     /// Sets an element's rotation and permanent strain, as when a fragment inherits them.

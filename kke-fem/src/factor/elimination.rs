@@ -35,15 +35,17 @@ impl<'a> Front<'a> {
         Self { pattern, columns: vec![Vec::new(); pattern.panels()], simd }
     }
 
-    /// Adds the block that couples two nodes, where `row >= column`. Nodes past the pattern are held fixed.
+    /// Adds the block that couples two nodes, where `row >= column`. Nodes past the pattern are held fixed, and
+    /// a block that it has no tile for is dropped.
     pub fn add(&mut self, row: u32, column: u32, block: DMat3) {
         let (row_panel, panel) = (row / LANES as u32, column as usize / LANES);
         if row_panel as usize >= self.columns.len() {
             return;
         }
         let rows = self.pattern.rows(panel);
+        let Ok(slot) = rows.binary_search(&row_panel) else { return };
         self.columns[panel].resize(rows.len(), DoubleTile::ZERO);
-        let tile = &mut self.columns[panel][rows.partition_point(|&other| other < row_panel)].0;
+        let tile = &mut self.columns[panel][slot].0;
         let (row, column, on_diagonal) = (row as usize % LANES, column as usize % LANES, row_panel as usize == panel);
         for (j, values) in block.to_cols_array_2d().into_iter().enumerate() {
             for (i, value) in values.into_iter().enumerate() {

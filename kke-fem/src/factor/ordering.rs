@@ -73,6 +73,11 @@ impl Pattern {
         })
     }
 
+    /// With no tile that couples two panels.
+    pub fn diagonal(panels: usize) -> Self {
+        Self { starts: (0..=panels as u32).collect(), rows: (0..panels as u32).collect(), branch_ends: Vec::new() }
+    }
+
     /// The pattern of this order, unless it has over `limit` tiles.
     fn of(order: &[u32], graph: &Graph, limit: usize) -> Option<Self> {
         let mut panel_of = vec![None; graph.starts.len()];

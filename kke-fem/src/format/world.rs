@@ -51,7 +51,7 @@ record!(enum End {
     3 => World(1: point),
 });
 record!(AngularJoint { 1: frames, 2: limit, 3: lever, 4: torque, 5: target });
-record!(Attachment { 1: ends, 2: strength, 3: collides, 4: force, 5: joint });
+record!(Attachment { 1: ends, 2: strength, 3: collides, 4: force, 5: joint, 6: play = None });
 record!(DrivenJoint { 1: parts, 2: attachment, 3: friction, 4: motor_torque });
 record!(Ragdoll { 1: bodies, 2: joints } where checks::ragdoll);
 record!(Island { 1: members; pairs });

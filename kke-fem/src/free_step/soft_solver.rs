@@ -74,7 +74,7 @@ impl SoftSolver {
             manifold.make_rows(&bodies[manifold.body], &sides, dt);
         });
         solver.solve(bodies, manifolds, bodies.len() + proxies.len(), conditions);
-        solver.move_bodies(bodies, conditions);
+        solver.move_bodies(bodies, manifolds, conditions);
         for (proxy, solved) in proxies.iter_mut().zip(&solver.motions[bodies.len()..]) {
             let center = proxy.center();
             rigid::advance(&mut proxy.transform, &mut proxy.velocity, center, solved, dt);

@@ -7,6 +7,7 @@ use super::element::{Coefficients, ElementType, lame};
 use super::numbering::Layout;
 use super::rigid_modes::{RigidModes, inertia};
 use super::tet::Tet;
+use super::two_grid;
 use crate::factor::Pattern;
 use crate::node_vectors::NodeVectors;
 use kke_core::glam::DVec3;
@@ -44,6 +45,8 @@ pub(crate) struct Solid {
     /// An upper bound on what a unit of strain adds to the ratio of stress to its limit; zero if nothing can crack or yield.
     pub load_per_strain: f32,
     pub(super) pattern: Pattern,
+    /// Whether its factor is so large that its bodies are faster stepped by iteration alone.
+    pub is_bulky: bool,
     /// Built on first use. Nothing that fills it may use the thread pool, or a waiting worker could deadlock on it.
     pub(super) tet_tree: std::sync::OnceLock<kke_core::geometry::Bvh>,
 }
@@ -109,10 +112,12 @@ impl Solid {
             cell_size: 0.0,
             load_per_strain: 0.0,
             pattern,
+            is_bulky: false,
             tet_tree: std::sync::OnceLock::new(),
         };
         solid.mass.validate()?;
         filled.into_iter().enumerate().try_for_each(|(element, volume)| solid.add_element(element, volume))?;
+        solid.is_bulky = two_grid::suits(&solid);
         Ok(solid)
     }
 

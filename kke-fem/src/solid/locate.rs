@@ -33,15 +33,19 @@ impl MaterialPoint {
         self.nodes[0]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn terms(&self) -> impl Iterator<Item = (u32, f32)> {
-        self.nodes.into_iter().zip(self.weights).take(self.len as usize)
+        (0..usize::from(self.len).min(4)).map(|at| (self.nodes[at], self.weights[at]))
     }
 
     /// The value of a field here.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, field: &NodeVectors) -> Vec3 {
-        self.terms().map(|(node, weight)| field.at(node) * weight).sum()
+        let mut sum = Vec3::ZERO;
+        for (node, weight) in self.terms() {
+            sum += field.at(node) * weight;
+        }
+        sum
     }
 }
 

@@ -76,6 +76,33 @@ pub(crate) fn peak_von_mises(solid: &Solid, element: usize, strain: &Strain) -> 
     corner_stress(solid, element, strain).iter().map(Stress::von_mises).fold(0.0, f32::max)
 }
 
+/// The von Mises stress that is set against the yield stress.
+///
+/// A brick that bends yields from its faces inwards, and gives way only at its plastic moment, which is 1.5 times that of
+/// first yield. With a mean stress `n` and a bending stress `m`, a rectangle does so at `(n/σ)² + m/1.5σ = 1`.
+pub(crate) fn section_stress(solid: &Solid, element: usize, strain: &Strain) -> f32 {
+    let peak = peak_von_mises(solid, element, strain);
+    if solid.element_type != ElementType::Brick {
+        return peak;
+    }
+    let mean = 2.0 * lame(solid.material(element)).0 * Stress::from_matrix(strain.mean).von_mises();
+    let third = peak_von_mises(solid, element, &Strain { mean: Mat3::ZERO, ..*strain }) / 3.0;
+    peak.min(third + (third * third + mean * mean).sqrt())
+}
+
+/// [`corner_stress`], less what the faces of a ductile brick have shed by yielding before the whole of it does.
+pub(crate) fn true_stress(solid: &Solid, element: usize, strain: &Strain) -> CornerStress {
+    let (material, mut corners) = (solid.material(element), corner_stress(solid, element, strain));
+    if material.yield_stress < material.strength {
+        let peak = corners.iter().map(Stress::von_mises).fold(0.0, f32::max);
+        if peak > material.yield_stress {
+            let share = section_stress(solid, element, strain).max(material.yield_stress) / peak;
+            corners.iter_mut().for_each(|stress| *stress = stress.scaled(share));
+        }
+    }
+    corners
+}
+
 /// Adds the forces that hold an element at `strain`.
 pub(crate) fn add_holding_forces(solid: &Solid, element: usize, strain: &Strain, forces: &mut NodeVectors) {
     let nodes = solid.nodes(element);

@@ -1,5 +1,6 @@
 //! The constraints between two things, as the solver takes them.
 
+use crate::body::Barrier;
 use crate::collision::{Anchor, ContactPoint};
 use kke_core::{Mat3, Vec3, Velocity};
 
@@ -106,6 +107,8 @@ pub(crate) struct Constraint {
     pub contacts: Vec<ContactPoint>,
     pub rows: Vec<Row>,
     pub frames: [SolverBody; 2],
+    /// Whether any row has an overlap for the split impulse to undo.
+    pub is_deep: bool,
     /// Only contacts have these. Attachments and supports do not bounce.
     pub impact_properties: Option<ImpactProperties>,
     /// What the first side got in the last step, and its moment about each side's centre of mass.
@@ -132,6 +135,16 @@ impl Constraint {
     pub(super) fn is_joint(&self) -> bool {
         let is_support = self.contacts.first().is_some_and(|contact| matches!(contact.anchors[0], Anchor::Rigid(_)));
         is_support && self.rows.iter().any(|row| row.friction == 0.0)
+    }
+
+    /// What its first side may not pass in a step of `dt` seconds, if the second is an obstacle.
+    pub(super) fn barriers(&self, dt: f32) -> impl Iterator<Item = Barrier> {
+        let is_against_obstacle = self.impact_properties.is_some_and(|properties| properties.is_against_obstacle);
+        self.rows.iter().take_while(move |_| is_against_obstacle).filter_map(move |row| {
+            let Anchor::Soft(point) = self.contacts[row.contact as usize].anchors[0] else { return None };
+            let carried = row.arms[0] + self.frames[1].velocity.at_offset(row.arms[1]) * dt;
+            Some(Barrier { point, normal: row.normal, height: carried.dot(row.normal) - row.allowance * dt })
+        })
     }
 
     /// Adds to what the first side gets at one row.

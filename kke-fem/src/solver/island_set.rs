@@ -22,6 +22,8 @@ const SWEEPS: (usize, usize) = (12, 200);
 /// How many groups back a constraint looks for a free lane.
 const OPEN_GROUPS: usize = 8;
 const BATCHES_FOR_THREADS: usize = 96;
+/// The turn of a frame in a step is taken to first order, which holds up to this many radians.
+const LARGEST_TURN: f32 = 0.5;
 
 #[derive(Debug, Default)]
 pub(super) struct IslandSet {
@@ -95,8 +97,9 @@ impl IslandSet {
     }
 
     /// Takes in how the bodies have deformed, and sweeps.
-    pub fn round(&mut self, constraints: &[impl HasConstraint], bodies: &[impl Member], level: SimdLevel) {
-        for_each_group(&self.system.groups, &mut self.system.batches, &|group, batches| {
+    pub fn round(&mut self, constraints: &[impl HasConstraint], bodies: &[impl Member], dt: f32, level: SimdLevel) {
+        let System { groups, batches, velocities, .. } = &mut self.system;
+        for_each_group(groups, batches, &|group, batches| {
             for placement in
                 group.placements[..group.len()].iter().map(|&placement| &self.placements[placement as usize])
             {
@@ -104,6 +107,9 @@ impl IslandSet {
                     placement,
                     constraints[placement.constraint as usize].constraint(),
                     bodies,
+                    placement
+                        .frames
+                        .map(|at| (unpacked(velocities[at as usize]).angular * dt).clamp_length_max(LARGEST_TURN)),
                     batches,
                 );
             }
@@ -126,12 +132,12 @@ impl IslandSet {
         self.solved.clear();
         self.solved.extend(self.system.velocities.iter().map(|&velocity| unpacked(velocity)));
         self.system.velocities.fill(Lanes::ZERO);
-        let rows = |placement: &Placement| constraints[placement.constraint as usize].constraint().rows.iter();
-        if !self.placements.iter().flat_map(rows).any(|row| row.depenetration > 0.0) {
+        let constraint = |placement: &Placement| constraints[placement.constraint as usize].constraint();
+        if !self.placements.iter().any(|placement| constraint(placement).is_deep) {
             return;
         }
         for placement in &self.placements {
-            for (row, batch) in rows(placement).zip(&mut self.system.batches[placement.batch..]) {
+            for (row, batch) in constraint(placement).rows.iter().zip(&mut self.system.batches[placement.batch..]) {
                 let allowance =
                     if row.range == Row::UNILATERAL { row.allowance.max(0.0) - row.depenetration } else { 0.0 };
                 set_lane(&mut batch.bias, placement.lane, row.normal * allowance);
@@ -150,11 +156,13 @@ impl IslandSet {
     }
 }
 
-/// Tells a constraint's lane of a group's batches how its bodies have deformed.
+/// Tells a constraint's lane of a group's batches how its bodies have deformed. `turns` is how far each
+/// side's frame turns in the step.
 fn set_material_response(
     placement: &Placement,
     constraint: &Constraint,
     bodies: &[impl Member],
+    turns: [Vec3; 2],
     batches: &mut [RowBatch],
 ) {
     let (mut sides, lane) = (placement.sides(bodies), placement.lane % LANES);
@@ -163,7 +171,9 @@ fn set_material_response(
         let (mut bias, mut total_compliance) = (row.normal * row.allowance, row.compliance);
         for &(side, response, sites) in sides.iter().flatten() {
             let compliance = response.softness * row.node_inverse_mass[side];
-            bias += (sites[index].velocity - sites[index].applied * compliance) * sign(side);
+            // The frame turns during the step, and takes the deformation with it.
+            let velocity = sites[index].velocity + turns[side].cross(sites[index].velocity);
+            bias += (velocity - sites[index].applied * compliance) * sign(side);
             total_compliance += compliance;
         }
         set_lane(&mut batch.bias, lane, bias);

@@ -1,5 +1,6 @@
 //! A body's part in the solve: how its material really gives way to the impulses found so far.
 
+use super::constraint::Row;
 use super::member::HasConstraint;
 use super::partition::Partition;
 use super::placement::sign;
@@ -28,7 +29,8 @@ pub(super) fn warm_start(body: &mut SoftBody, constraints: &[impl HasConstraint]
                 Anchor::Rigid(_) => MaterialPoint::new([], []),
             };
             let (pending, node_inverse_mass) = (contact.impulse * sign(side), row.node_inverse_mass[side]);
-            ContactSite { point, node_inverse_mass, applied: Vec3::ZERO, velocity: Vec3::ZERO, pending }
+            let axis = (row.range == Row::BILATERAL).then_some(row.normal);
+            ContactSite { point, node_inverse_mass, axis, applied: Vec3::ZERO, velocity: Vec3::ZERO, pending }
         }));
     }
     if response.softness == 0.0 {
@@ -88,7 +90,8 @@ fn apply_pending(body: &mut SoftBody, level: SimdLevel, mut observe: impl FnMut(
         let velocity = to_world * site.point.sample(&body.deformation.velocity);
         // A body that has failed is taken out after the step, and must not spread NaN before that.
         let velocity = if velocity.length_squared() < 1e12 { velocity } else { Vec3::ZERO };
-        observe(site, velocity - site.velocity);
+        let change = velocity - site.velocity;
+        observe(site, site.axis.map_or(change, |axis| change.project_onto_normalized(axis)));
         (site.velocity, site.applied) = (velocity, site.applied + site.pending);
     }
 }

@@ -59,7 +59,7 @@ impl Solver {
                     set.pack(shared, dt, simd);
                 }
                 if set.running {
-                    set.round(shared, bodies, simd);
+                    set.round(shared, bodies, dt, simd);
                 }
             });
             if round == 0 {
@@ -81,9 +81,13 @@ impl Solver {
     }
 
     /// Moves the bodies as the last solve says.
-    pub fn move_bodies(&self, bodies: &mut [impl Member], conditions: &Conditions) {
+    pub fn move_bodies(&self, bodies: &mut [impl Member], constraints: &[impl HasConstraint], conditions: &Conditions) {
         parallel::for_each(bodies, 4 * conditions.grain, |index, member| {
-            let crack = motion::finish(member.body_mut(), &self.motions[index], conditions.simd);
+            let own = std::mem::take(&mut member.body_mut().response.constraints);
+            let barriers =
+                own.iter().flat_map(|&(at, _)| constraints[at as usize].constraint().barriers(conditions.dt));
+            let crack = motion::finish(member.body_mut(), &self.motions[index], barriers, conditions.simd);
+            member.body_mut().response.constraints = own;
             member.end_step(crack, conditions.dt);
         });
     }

@@ -78,7 +78,7 @@ impl<'a> ConstraintSide<'a> {
 /// Empties a constraint of its rows, and tells it how its sides now move.
 pub(crate) fn reset(constraint: &mut Constraint, sides: &[ConstraintSide; 2]) {
     constraint.rows.clear();
-    constraint.impact_properties = None;
+    (constraint.is_deep, constraint.impact_properties) = (false, None);
     constraint.frames = if is_self_contact(sides) {
         // What a body does to itself leaves its frame alone.
         [SolverBody { member: sides[0].frame.member, ..SolverBody::default() }; 2]
@@ -154,6 +154,7 @@ pub(crate) fn add_contact_rows(
             let excess = -gap - 0.5 * CONTACT_MARGIN * range.cell;
             row.allowance = -(BAUMGARTE.share * -gap / dt).min(BAUMGARTE.top_speed);
             row.depenetration = (DEPENETRATION.share * excess / dt).clamp(0.0, DEPENETRATION.top_speed);
+            constraint.is_deep |= row.depenetration > 0.0;
         }
         constraint.rows.push(row);
     }

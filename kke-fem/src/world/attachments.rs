@@ -99,4 +99,7 @@ pub(crate) struct Attachment {
     pub force: Vec3,
     /// What limits its turning, between the limbs of a ragdoll.
     pub joint: Option<AngularJoint>,
+    /// For a part of a weld, how far it gives along each of the holder's axes, as a multiple of what the material does.
+    /// It holds nothing along an axis that has `None`.
+    pub play: Option<[Option<f32>; 3]>,
 }

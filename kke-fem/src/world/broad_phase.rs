@@ -24,6 +24,7 @@ impl BroadPhase {
         scene.shapes.moving.iter().for_each(|&id| pairs_of_shape(scene, id, &mut self.keys));
         self.keys.sort_unstable();
         self.keys.dedup();
+        self.keys.retain(|key| scene.unmet.binary_search(key).is_err());
 
         scene.pairs.sort_unstable_by_key(|pair| pair.key);
         std::mem::swap(&mut scene.pairs, &mut self.last_pairs);

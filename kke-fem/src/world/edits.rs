@@ -125,7 +125,7 @@ pub(super) fn add_attachment(scene: &mut Scene, def: &AttachmentDef) -> Result<A
     let AttachmentDef { strength, collides, .. } = *def;
     Ok(insert_attachment(
         scene,
-        Attachment { ends: [held, holder], strength, collides, force: Vec3::ZERO, joint: None },
+        Attachment { ends: [held, holder], strength, collides, force: Vec3::ZERO, joint: None, play: None },
     ))
 }
 

@@ -266,6 +266,19 @@ impl SoftWorld {
         edits::add_attachment(&mut self.scene, def)
     }
 
+    /// Fixes a shape that has the body's own axes to the material nearest to `point`, so that it also turns with that.
+    /// Each lever is one of the axes and a length in metres. Short ones make the solver slow to converge.
+    #[doc(hidden)]
+    pub fn weld(&mut self, body: SoftBodyId, shape: ShapeId, point: Vec3, levers: [(usize, f32); 2]) -> Result<()> {
+        super::weld::add(&mut self.scene, body, shape, point, levers)
+    }
+
+    /// Replaces the pairs that do not collide. They are not saved, so kke-bridge gives them before each step.
+    #[doc(hidden)]
+    pub fn set_unmet_pairs(&mut self, pairs: impl Iterator<Item = (SoftBodyId, crate::Holder)>) {
+        self.scene.set_unmet_pairs(pairs);
+    }
+
     /// Removes an attachment, and wakes both sides.
     pub fn remove_attachment(&mut self, id: AttachmentId) -> Result<()> {
         edits::remove_attachment(&mut self.scene, id)

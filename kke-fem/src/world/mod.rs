@@ -11,6 +11,7 @@ mod settings;
 mod shape_def;
 mod sleep;
 mod traits;
+mod weld;
 
 pub(crate) mod attachments;
 pub(crate) mod bodies;

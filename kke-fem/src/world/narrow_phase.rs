@@ -15,7 +15,7 @@ use kke_core::{Arena, Material, Shape, Transform, Vec3, parallel};
 /// Contact points are kept until the pair has moved by this share of a cell. Box3D reuses its manifolds likewise.
 const REUSE: f32 = 0.03;
 /// How fast the gap of an attachment is closed.
-const ATTACHMENT: Correction = Correction { share: 0.4, top_speed: 20.0 };
+pub(super) const ATTACHMENT: Correction = Correction { share: 0.4, top_speed: 20.0 };
 
 pub(super) fn update_pairs(scene: &mut Scene, conditions: &Conditions) {
     refresh_boundaries(scene, conditions.grain);
@@ -138,7 +138,9 @@ impl<'a> SceneView<'a> {
         let anchors = [0, 1].map(|side| attachment.ends[side].anchor(sides[side].body));
         let rotations = sides.each_ref().map(|side| side.pose.rotation);
         let angular = attachment.joint.as_ref().map(|joint| joint.rows(rotations, self.dt)).unwrap_or_default();
-        let normals = Vec3::AXES.into_iter().chain(angular.iter().map(|row| sides[1].pose.local_vector(row.normal)));
+        let held =
+            (0..3).filter(|&axis| attachment.play.is_none_or(|play| play[axis].is_some())).map(|axis| Vec3::AXES[axis]);
+        let normals = held.chain(angular.iter().map(|row| sides[1].pose.local_vector(row.normal)));
         let contacts = (0..).zip(normals).map(|(key, normal)| ContactPoint::new(key, anchors, normal));
         replace_points(&mut constraint.contacts, &mut cache.older.0, |found| found.extend(contacts));
         for (contact, index) in constraint.contacts.iter_mut().zip(0..) {
@@ -151,6 +153,12 @@ impl<'a> SceneView<'a> {
             row.allowance =
                 (ATTACHMENT.share * gap / self.dt + curve).clamp(-ATTACHMENT.top_speed, ATTACHMENT.top_speed);
             row.range = Row::BILATERAL;
+            if let (Some(play), Anchor::Soft(point), ObjectId::Body(id)) =
+                (attachment.play, anchors[0], attachment.ends[0].object())
+            {
+                let play = play.map(Option::unwrap_or_default).into();
+                cache.weld.0.apply(&mut row, &self.bodies[id], point, contact.normal, play);
+            }
             if let Some(angular) = index.checked_sub(3).map(|at| angular[at as usize]) {
                 row.arms = row.arms.map(|arm| arm + angular.lever);
                 (row.range, row.allowance) = (angular.range, row.allowance + angular.allowance);

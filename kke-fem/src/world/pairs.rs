@@ -2,6 +2,7 @@
 
 use super::attachments::{Attachment, End};
 use super::ids::{AttachmentId, ObjectId};
+use super::weld::Compliance;
 use crate::collision::{ContactPoint, ShapeSearch};
 use crate::scratch::Scratch;
 use crate::solver::{Constraint, HasConstraint};
@@ -59,12 +60,13 @@ pub(crate) struct ContactCache {
     pub deformed: f32,
     pub older: Scratch<Vec<ContactPoint>>,
     pub shape_search: ShapeSearch,
+    pub weld: Scratch<Compliance>,
 }
 
 impl ContactCache {
     /// Has the next step search afresh, with no memory of where the two were.
     pub fn reset(&mut self) {
-        self.margin = 0.0;
+        (self.margin, self.weld) = Default::default();
         self.shape_search.clear.clear();
     }
 }

@@ -58,6 +58,7 @@ impl Ragdoll {
                     strength: f32::INFINITY,
                     collides: false,
                     force: Vec3::ZERO,
+                    play: None,
                     joint: Some(AngularJoint {
                         frames: rotations,
                         limit: joint.limit,

@@ -1,11 +1,11 @@
 //! Everything that is in a world.
 
-use super::attachments::Attachment;
+use super::attachments::{Attachment, Holder};
 use super::bodies::Bodies;
 use super::ids::{AttachmentId, IslandId, ObjectId};
-use super::pairs::Pair;
+use super::pairs::{Pair, PairKey};
 use super::shapes::Shapes;
-use kke_core::Arena;
+use kke_core::{Arena, SoftBodyId};
 
 /// Things that went to sleep together, and that wake together.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,8 @@ pub(crate) struct Scene {
     /// Those that the last step looked at, and those of islands that have woken since.
     pub pairs: Vec<Pair>,
     pub islands: Arena<IslandId, Island>,
+    /// Contacts that are never looked for. Sorted.
+    pub unmet: Vec<PairKey>,
 }
 
 impl Scene {
@@ -55,6 +57,17 @@ impl Scene {
     /// Keeps something that was put in a new place from being taken to have travelled there, through what lies between.
     pub fn note_teleport(&mut self, object: ObjectId) {
         self.pairs.iter_mut().filter(|pair| pair.key.objects.contains(&object)).for_each(|pair| pair.state.1.reset());
+    }
+
+    pub fn set_unmet_pairs(&mut self, pairs: impl Iterator<Item = (SoftBodyId, Holder)>) {
+        let object = |other| match other {
+            Holder::World => ObjectId::Ground,
+            Holder::Body(id) => ObjectId::Body(id),
+            Holder::Shape(id) => ObjectId::Shape(id),
+        };
+        self.unmet.clear();
+        self.unmet.extend(pairs.map(|(body, other)| PairKey::contact(ObjectId::Body(body), object(other))));
+        self.unmet.sort_unstable();
     }
 
     /// Drops the contacts of something whose shape has changed.

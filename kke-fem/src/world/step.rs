@@ -53,7 +53,7 @@ impl Pipeline {
         let solver = &mut self.solver.0;
         solver.solve(scene.bodies.awake_mut(), &mut scene.pairs, members, &conditions);
         self.timer.lap("soft solve");
-        solver.move_bodies(scene.bodies.awake_mut(), &conditions);
+        solver.move_bodies(scene.bodies.awake_mut(), &scene.pairs, &conditions);
         update_body_bounds(scene);
         reports::sum_impulses(scene, &mut self.shape_impulses);
         reports::list_contacts(scene, dt, &mut self.shape_contacts);

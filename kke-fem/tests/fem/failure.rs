@@ -72,6 +72,29 @@ fn a_bent_steel_bar_stays_bent_and_sleeps_bent() {
 }
 
 #[test]
+fn a_bar_gives_way_at_its_plastic_moment_however_many_bricks_thick() {
+    for (across, side) in [(1, 0.02_f32), (1, 0.04), (2, 0.04), (3, 0.04)] {
+        // Its strength is below the stress that its faces would have if they stayed elastic.
+        let material = Material::STEEL.with_strength(1.2 * 250e6);
+        let bar = asset(cantilever_def(side, [20, 1, across], material));
+        // The first brick's moment is that at its middle.
+        let collapse = 250e6 * side.powi(3) / 4.0 / 0.975;
+        for (share, gives) in [(0.88, false), (1.1, true)] {
+            let mut world = weightless();
+            let id = add(&mut world, &bar, Vec3::ZERO);
+            let tips = tip_vertices(world.body(id).unwrap());
+            for step in 0..240 {
+                let force = Vec3::Z * share * collapse * (step as f32 / 60.0).min(1.0) / tips.len() as f32;
+                tips.iter().filter(|_| step < 180).for_each(|&at| world.apply_vertex_force(id, at, force).unwrap());
+                world.step(DT).unwrap();
+            }
+            let (set, is_whole) = (tip(world.body(id).unwrap()).z, world.bodies().count() == 1);
+            assert!(if gives { set > 0.05 } else { set < 0.02 && is_whole }, "{across} thick, {share}: {set} m");
+        }
+    }
+}
+
+#[test]
 fn in_one_drop_glass_shatters_steel_does_not_and_rubber_bounces() {
     let pieces = |material, height| {
         let mut world = world_with(&ground());

@@ -3,8 +3,10 @@
 mod allocation;
 mod attachments;
 mod bounce;
+mod bulky;
 mod conservation;
 mod contact;
+mod dragging;
 mod elasticity;
 mod failure;
 mod free_step;

@@ -57,7 +57,7 @@ fn a_lasting_bend_outlives_the_caches() {
     let mut bar = body(cantilever_def(0.02, [20, 1, 1], Material::STEEL));
     for step in 0..160 {
         let share = if step < 60 { step as f32 / 60.0 } else { 0.0 };
-        tip_vertices(&bar).into_iter().for_each(|at| bar.apply_vertex_force(at, Vec3::Z * 130.0 * share).unwrap());
+        tip_vertices(&bar).into_iter().for_each(|at| bar.apply_vertex_force(at, Vec3::Z * 170.0 * share).unwrap());
         bar.step(DT, Vec3::ZERO).unwrap();
     }
     let mut loaded = without_caches(&bar);
