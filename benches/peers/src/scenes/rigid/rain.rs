@@ -36,7 +36,9 @@ pub fn rows(settings: Settings) -> Vec<Row> {
         }
         engine.ensure_sound()?;
         let run = watch.finish().with("widest_joint_ever_mm", widest).with("awake", engine.awake_count() as f64);
-        Ok(run.with("fell_through", engine.positions().filter(|position| position.y < -0.1).count() as f64))
+        // Some are thrown off the edge of the floor.
+        let is_under_floor = |at: &Vec3| at.y < -0.1 && at.x.abs().max(at.z.abs()) < 0.5 * TILES as f32 * TILE;
+        Ok(run.with("fell_through", engine.positions().filter(is_under_floor).count() as f64))
     })
 }
 

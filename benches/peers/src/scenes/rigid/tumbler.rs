@@ -32,7 +32,9 @@ fn rows(settings: Settings, side: usize, steps: usize) -> Vec<Row> {
         let places = || engine.positions().skip(2).map(|position| (position - axle) / scale);
         let in_the_wall = places().filter(|at| at.z.abs() < 9.5 && (16.0..18.0).contains(&at.truncate().length()));
         let run = run.with("in_the_wall", in_the_wall.count() as f64);
-        Ok(run.with("mean_height_m", places().map(|at| at.y * scale + axle.y).sum::<f32>() / cubes as f32))
+        let inside = Vec::from_iter(places().filter(|at| at.z.abs() < 10.0 && at.truncate().length() < 16.0));
+        let height = inside.iter().map(|at| at.y * scale + axle.y).sum::<f32>() / inside.len() as f32;
+        Ok(run.with("spilled", (cubes - inside.len()) as f64).with("mean_height_m", height))
     })
 }
 
