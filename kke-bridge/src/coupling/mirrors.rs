@@ -1,10 +1,11 @@
 //! The stand-ins of rigid bodies among the deformables.
 
+use super::harness::Harness;
 use super::joints;
 use super::rests::{Rests, SUPPORT_GAP, has_shape, is_same_shape};
 use super::zone::Zone;
-use kke_core::{BodyId, BodyState, Motion, Result, RigidHost, ShapePart, Transform, Vec3, Velocity};
-use kke_fem::{ShapeDef, ShapeId, SoftWorld, Support};
+use kke_core::{BodyId, BodyState, Motion, Result, RigidHost, ShapePart, SoftBodyId, Transform, Vec3, Velocity};
+use kke_fem::{Holder, ShapeDef, ShapeId, SoftWorld, Support};
 
 /// A mirror is settled within this many metres of its body, and under this many m/s.
 const SETTLED: (f32, f32) = (0.002, 0.03);
@@ -29,6 +30,12 @@ pub(crate) struct Mirror {
     pub revision: Option<u64>,
 }
 
+impl Mirror {
+    fn new(body: BodyId, shape: ShapeId, state: BodyState, revision: Option<u64>) -> Self {
+        Self { body, shape, state, last_push: Vec3::ZERO, was_pushed: false, is_settled: false, revision }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mirrors {
     /// Sorted by body.
@@ -43,23 +50,29 @@ pub(crate) struct Mirrors {
 
 impl Mirrors {
     /// Mirrors the bodies of `zone`, and no others. When a mirror goes only because nothing near it moves, `rests`
-    /// takes note of what sleeps on it. When it goes for another reason, that wakes.
+    /// takes note of what sleeps on it. When it goes for another reason, that wakes. The shape of a lug stays.
     pub fn update(
         &mut self,
         host: &dyn RigidHost,
         soft: &mut SoftWorld,
         zone: &Zone,
         rests: &mut Rests,
+        harnesses: &[Harness],
         may_mirror: impl Fn(BodyId) -> bool,
     ) {
+        let lug_shape = |body| harnesses.iter().find_map(|harness| harness.shape_of(body));
         let mut old = std::mem::replace(&mut self.list, std::mem::take(&mut self.spare));
         old.retain(|mirror| {
             let Ok(def) = soft.shape(mirror.shape) else { return false };
+            let is_in_zone = zone.rigid.binary_search(&mirror.body).is_ok();
+            if lug_shape(mirror.body).is_some() {
+                return is_in_zone;
+            }
             let is_current = may_mirror(mirror.body)
                 && has_shape(host, mirror.body, &def.shape, mirror.revision)
                 && host.groups(mirror.body) == Ok(def.groups)
                 && gravity_scale(host, mirror.body) == Ok(def.gravity_scale);
-            let stays = is_current && zone.rigid.binary_search(&mirror.body).is_ok();
+            let stays = is_current && is_in_zone;
             if is_current && !stays && is_in_place(host, mirror, def) {
                 mirror.was_pushed.then(|| rests.note(host, soft, mirror.body, &def.shape, mirror.revision));
                 soft.release_shape(mirror.shape).ok();
@@ -71,6 +84,12 @@ impl Mirrors {
         let mut kept = old.drain(..).peekable();
         for &body in &zone.rigid {
             let old = kept.next_if(|mirror| mirror.body == body);
+            let old = old.or_else(|| {
+                let shape = lug_shape(body)?;
+                // A new mirror is awake, which is how a joint that has been cut comes to be felt.
+                soft.wake_shape(shape).ok()?;
+                Some(Mirror::new(body, shape, host.state(body).ok()?, None))
+            });
             self.list.extend(reflect(host, soft, zone, rests, body, old).ok().flatten());
         }
         drop(kept);
@@ -78,6 +97,21 @@ impl Mirrors {
         self.leanings.clear();
         self.is_jointed.clear();
         (0..self.list.len()).for_each(|index| self.give_supports(host, soft, zone, index));
+    }
+
+    /// Each deformable that stands for a jointed body, with what its joints keep it from colliding with.
+    pub fn unmet_pairs(&self, harnesses: &[Harness]) -> impl Iterator<Item = (SoftBodyId, Holder)> {
+        let stand_in = move |body: BodyId| match harnesses.iter().find(|harness| harness.body == body) {
+            Some(harness) => Some(Holder::Body(harness.soft)),
+            None => self
+                .list
+                .binary_search_by_key(&body, |mirror| mirror.body)
+                .ok()
+                .map(|at| Holder::Shape(self.list[at].shape)),
+        };
+        harnesses
+            .iter()
+            .flat_map(move |own| own.unmet.iter().filter_map(move |&body| Some((own.soft, stand_in(body)?))))
     }
 
     fn give_supports(&mut self, host: &dyn RigidHost, soft: &mut SoftWorld, zone: &Zone, index: usize) {
@@ -171,15 +205,7 @@ fn reflect(
         ShapeDef::new(shape).with_transform(state.transform).with_velocity(velocity).with_user_data(body.to_bits());
     (def.mass, def.material, def.groups) = (mass, host.material(body)?, host.groups(body)?);
     (def.gravity_scale, def.reports_contacts) = (gravity_scale(host, body)?, true);
-    Ok(Some(Mirror {
-        body,
-        shape: soft.add_shape(&def)?,
-        state,
-        last_push: Vec3::ZERO,
-        was_pushed: false,
-        is_settled: false,
-        revision,
-    }))
+    Ok(Some(Mirror::new(body, soft.add_shape(&def)?, state, revision)))
 }
 
 /// Whether a mirror's body is still where the deformables last met it.

@@ -5,6 +5,7 @@
 
 mod characters;
 mod handover;
+mod harness;
 mod joints;
 mod measure;
 mod mirrors;
@@ -18,6 +19,7 @@ pub use measure::{MeasuredImpulse, VertexStep, measure_contact_impulses};
 pub use settings::{CouplingSettings, CouplingStats};
 
 pub(crate) use handover::{Engines, Handover};
+pub(crate) use harness::{Harness, Lug};
 pub(crate) use mirrors::Mirror;
 pub(crate) use pushes::SoftPush;
 pub(crate) use rests::Rest;

@@ -39,6 +39,8 @@ pub(crate) struct Pushes {
     shares: Vec<f32>,
     /// The impulse with which each leans on what is not in it.
     outside: Vec<Vec3>,
+    /// What each mirror passed on to its supports, and its mass, if it is dynamic.
+    loads: Vec<Option<(Vec3, f32)>>,
 }
 
 impl Pushes {
@@ -84,22 +86,24 @@ impl Pushes {
     /// Those are springs as stiff as the bodies are heavy, and a light crate would be pressed into the ground. So the host
     /// is asked to stiffen the body. If it cannot, it gets only the motion that the mirror's supports have left.
     fn share_loads(&mut self, host: &mut dyn RigidHost, soft: &SoftWorld, mirrors: &Mirrors, dt: f32) {
-        let Self { stacks, shares, outside, .. } = self;
+        let Self { stacks, shares, outside, loads, .. } = self;
         let count = stacks.find(mirrors.list.len(), mirrors.leanings.iter().copied());
         shares.clear();
         shares.resize(count, 1.0);
         outside.clear();
         outside.resize(count, Vec3::ZERO);
-        for (mirror, &stack) in mirrors.list.iter().zip(stacks.labels()) {
-            outside[stack as usize] += mirror.load(soft, dt).map_or(Vec3::ZERO, |load| load.0);
+        loads.clear();
+        loads.extend(mirrors.list.iter().map(|mirror| mirror.load(soft, dt)));
+        for (load, &stack) in loads.iter().zip(stacks.labels()) {
+            outside[stack as usize] += load.map_or(Vec3::ZERO, |load| load.0);
         }
-        for ((mirror, &stack), &is_jointed) in mirrors.list.iter().zip(stacks.labels()).zip(&mirrors.is_jointed) {
-            let Some((load, mass)) = mirror.load(soft, dt) else { continue };
+        for (at, (mirror, &stack)) in mirrors.list.iter().zip(stacks.labels()).enumerate() {
+            let Some((load, mass)) = loads[at] else { continue };
             let borne = load.length().min(mirror.push(soft)[0].length()) / dt;
             // A stack that flies free bears its load within itself, and more mass would change its momentum.
             let is_held = outside[stack as usize].length() > 0.5 * borne * dt;
             if borne > MOST_BORNE * mass && !(is_held && host.stiffen(mirror.body, borne / MOST_BORNE)) {
-                let most = if is_jointed { MOST_BORNE_BY_JOINTS } else { MOST_BORNE };
+                let most = if mirrors.is_jointed[at] { MOST_BORNE_BY_JOINTS } else { MOST_BORNE };
                 shares[stack as usize] = shares[stack as usize].min(most * mass / borne);
             }
         }

@@ -1,6 +1,7 @@
 //! The coupling's phases: before the deformables step, after it, and as the whole step ends.
 
 use super::characters::Characters;
+use super::harness::Harness;
 use super::mirrors::Mirrors;
 use super::pushes::Pushes;
 use super::rests::Rests;
@@ -25,23 +26,23 @@ pub(crate) struct Coupling {
 
 impl Coupling {
     /// Brings the mirrors up to date, before the deformables step.
-    pub fn mirror(&mut self, host: &mut dyn RigidHost, soft: &mut SoftWorld, dt: f32) {
-        let is_enabled = self.settings.enabled;
+    pub fn mirror(&mut self, host: &mut dyn RigidHost, soft: &mut SoftWorld, harnesses: &[Harness], dt: f32) {
         if std::mem::take(&mut self.was_edited) {
             self.ignored.retain(|&body| host.state(body).is_ok());
-            self.rests.wake_unsupported(host, soft, |body| is_enabled && self.ignored.binary_search(&body).is_err());
+            self.rests.wake_unsupported(host, soft, may_meet(&self.settings, &self.ignored));
         }
-        let may_meet = |body| is_enabled && self.ignored.binary_search(&body).is_err();
+        let may_meet = may_meet(&self.settings, &self.ignored);
         self.characters.update(host, soft, may_meet, dt);
         let may_mirror = |body| may_meet(body) && !self.characters.contains(body);
         self.zone.clear();
-        if is_enabled && soft.bodies().next().is_some() {
+        if self.settings.enabled && soft.bodies().next().is_some() {
             self.zone.find(host, soft, self.characters.paths(dt), &may_mirror, dt);
         }
         if !self.zone.deformables.is_empty() {
             self.rests.forget_woken(soft);
         }
-        self.mirrors.update(host, soft, &self.zone, &mut self.rests, may_mirror);
+        self.mirrors.update(host, soft, &self.zone, &mut self.rests, harnesses, may_mirror);
+        soft.set_unmet_pairs(self.mirrors.unmet_pairs(harnesses));
     }
 
     /// Passes the impulses on, after the deformables have stepped and before the host does.
@@ -51,7 +52,7 @@ impl Coupling {
 
     /// Shows the characters the deformables as the step leaves them, with the props that have begun to flex.
     pub fn inform_characters(&mut self, host: &mut dyn RigidHost, soft: &SoftWorld) {
-        self.characters.inform(host, soft, |body| self.settings.enabled && self.ignored.binary_search(&body).is_err());
+        self.characters.inform(host, soft, may_meet(&self.settings, &self.ignored));
     }
 
     pub fn set_ignored(&mut self, body: BodyId, ignored: bool) {
@@ -67,4 +68,9 @@ impl Coupling {
         let pushes = self.pushes.list.chunk_by(|a, b| a.body == b.body).count();
         CouplingStats { proxies: self.mirrors.list.len(), pushes }
     }
+}
+
+/// Whether deformables meet a body at all. It borrows single fields, so that the others stay free to change.
+fn may_meet(settings: &CouplingSettings, ignored: &[BodyId]) -> impl Fn(BodyId) -> bool + Copy {
+    |body| settings.enabled && ignored.binary_search(&body).is_err()
 }

@@ -1,7 +1,7 @@
 //! What ties the two engines together.
 
 use crate::CouplingSettings;
-use crate::coupling::{Coupling, Handover, Mirror, Rest, SoftPush};
+use crate::coupling::{Coupling, Handover, Harness, Lug, Mirror, Rest, SoftPush};
 use kke_core::codec::ensure;
 use kke_core::{BodyId, SoftBodyId, Vec3, record, schema};
 use kke_fem::ShapeId;
@@ -40,6 +40,8 @@ record!(SoftPush {
     8: approach_speed = 0.0
 });
 record!(Mirror { 1: body, 2: shape, 3: state, 4: last_push, 5: was_pushed, 6: is_settled, 7: revision = None });
+record!(Harness { 1: body, 2: soft, 3: lugs, 4: unmet });
+record!(Lug { 1: body, 2: shape });
 record!(Rest { 1: soft, 2: body, 3: shape, 4: transform, 5: revision = None });
 
 record!(Handover { 1: fragments, 2: rubble, 3: oldest_first } where |handover: &mut Handover| {

@@ -112,7 +112,7 @@ record!(PropModel { 1: asset, 2: anchors; stress, soft });
 
 record!(PieceData {
     1: prop, 2: serial, 3: fragment, 4: state, 5: body, 6: is_rubble, 7: born, 8: wear, 9: dent, 10: is_flexing,
-    11: is_jointed = false, 12: number = serial; sustained, resting, crushing_force
+    11: stays_rigid = false, 12: number = serial; sustained, resting, crushing_force
 } where |data: &mut PieceData| -> Result<()> {
     data.set_fragment(data.fragment.clone());
     Ok(())
@@ -139,7 +139,9 @@ record!(Collision { 1: striker, 2: point, 3: normal, 4: mass, 5: speed, 6: impul
 record!(CommandLog { 1: commands, 2: is_follower });
 record!(Connections { 1: ends, 2: loosened, 3: has_changed; touched });
 
-record!(Flexing { 1: pieces, 2: requested, 3: retired, 4: has_room } where |flexing: &mut Flexing| {
+record!(Flexing {
+    1: pieces, 2: requested, 3: retired, 4: has_room, 5: harnesses = Vec::new(), 6: retired_lugs = Vec::new()
+} where |flexing: &mut Flexing| {
     let mut pieces = Vec::from_iter(flexing.pieces.iter().map(|flexing| flexing.piece));
     pieces.sort_unstable();
     ensure(pieces.is_sorted_by(|a, b| a < b), "a piece must flex as one deformable")

@@ -1,13 +1,14 @@
 //! Slender props that turn deformable while a load visibly bends them.
 //!
 //! The rigid body stays, meeting nothing and following the deformable's frame, so that its handle outlasts the
-//! flexing.
+//! flexing. Its joints go to a [`Harness`] meanwhile.
 
 use super::loads::LoadQueue;
 use super::store::{PieceData, Store};
+use crate::coupling::Harness;
 use crate::{Event, PieceId, PieceState};
-use kke_core::{Error, Groups, Limit, Motion, Result, RigidHost, SoftBodyId, Vec3, Velocity};
-use kke_fem::{Embedding, SoftBody, SoftBodyDef, SoftWorld};
+use kke_core::{Error, Groups, JointLoad, JointModel, Limit, Motion, Result, RigidHost, SoftBodyId, Vec3, Velocity};
+use kke_fem::{Embedding, ShapeId, SoftBody, SoftBodyDef, SoftWorld};
 use kke_fracture::damage::{Fragment, Load};
 use std::sync::Arc;
 
@@ -21,6 +22,16 @@ const FIRST_SWINGS: f64 = 1.0;
 /// The least deflection that can be seen, in metres.
 pub(crate) fn visible_deflection(fragment: &Fragment) -> f32 {
     VISIBLE * fragment.size()
+}
+
+/// Keeps a piece rigid if `load` is on it and is of no joint that a harness could take, as that of a wheel is not.
+/// One that has been given a joint while it flexes stops, and may start again. `models` is a buffer.
+pub(crate) fn note_joint(data: &mut PieceData, host: &dyn RigidHost, load: &JointLoad, models: &mut Vec<JointModel>) {
+    let Some(body) = data.body.filter(|_| data.is_flexing || data.can_flex()) else { return };
+    models.clear();
+    host.joint_models(body, models);
+    let joins = |model: &JointModel| load.bodies.iter().all(|&end| model.second == end || model.first == Some(end));
+    data.stays_rigid |= data.is_flexing || !models.iter().any(joins);
 }
 
 /// A piece that is a deformable for now.
@@ -42,8 +53,11 @@ pub(crate) struct Flexing {
     pub pieces: Vec<FlexingPiece>,
     /// The pieces that start to flex at the end of this step.
     pub requested: Vec<PieceId>,
-    /// Deformables that have stood for pieces, and are yet to be removed.
+    /// Of those that have joints.
+    pub harnesses: Vec<Harness>,
+    /// Deformables that have stood for pieces, and the mirrors of their lugs, which are yet to be removed.
     pub retired: Vec<SoftBodyId>,
+    pub retired_lugs: Vec<ShapeId>,
     /// Whether the budget of awake deformables has room for one more.
     pub has_room: bool,
 }
@@ -71,7 +85,7 @@ impl Flexing {
         for piece in std::mem::take(&mut self.requested) {
             if soft.awake_bodies().len() < most_awake {
                 // One that cannot flex stays rigid.
-                self.pieces.extend(FlexingPiece::start(store, host, soft, piece).ok());
+                self.start(store, host, soft, piece).ok();
             } else if most_awake > 0 {
                 store.reach_limit(Limit::AwakeDeformables);
             }
@@ -82,6 +96,7 @@ impl Flexing {
 
     pub fn remove_retired(&mut self, soft: &mut SoftWorld) {
         self.retired.drain(..).for_each(|id| drop(soft.remove_body(id)));
+        self.retired_lugs.drain(..).for_each(|id| drop(soft.release_shape(id)));
     }
 
     /// Makes a piece rigid again, if it is flexing.
@@ -89,8 +104,11 @@ impl Flexing {
         let Some(index) = self.pieces.iter().position(|flexing| flexing.piece == piece) else { return };
         let (flexing, groups) = (self.pieces.remove(index), store.prop_of(piece).def.groups);
         let data = &mut store.pieces[piece];
-        (data.sustained, data.is_flexing) = (Default::default(), false);
+        (data.sustained, data.is_flexing, data.stays_rigid) = (Default::default(), false, false);
         self.retired.push(flexing.soft);
+        if let Some(at) = self.harnesses.iter().position(|harness| harness.soft == flexing.soft) {
+            self.retired_lugs.extend(self.harnesses.remove(at).release(host));
+        }
         store.events.push(Event::PieceReshaped(piece));
         // A body that the host has lost is noticed by the check for lost pieces.
         let Some(body) = data.body.filter(|&body| host.set_groups(body, groups).is_ok()) else { return };
@@ -118,37 +136,47 @@ impl Flexing {
         normals.iter_mut().for_each(|normal| *normal = frame.local_vector(*normal));
         Ok(())
     }
-}
 
-impl FlexingPiece {
-    fn start(store: &mut Store, host: &mut dyn RigidHost, soft: &mut SoftWorld, piece: PieceId) -> Result<Self> {
+    fn start(
+        &mut self,
+        store: &mut Store,
+        host: &mut dyn RigidHost,
+        soft: &mut SoftWorld,
+        piece: PieceId,
+    ) -> Result<()> {
         const UNFIT: Error = Error::Invalid { what: "the piece", reason: "it cannot flex" };
         let data = store.pieces.get(piece)?;
         let (prop, body) = (&store.props[data.prop], data.body.filter(|_| !data.is_flexing).ok_or(UNFIT)?);
         let (asset, mesh, state) =
             (prop.model.soft_asset().ok_or(UNFIT)?, data.fragment.fine_mesh(), host.state(body)?);
         let embedding = Arc::new(Embedding::new(asset, mesh.positions(), mesh.normals())?);
-        host.set_groups(body, Groups::NONE)?;
+        let (velocity, groups) = (state.velocity, prop.def.groups);
+        let def = SoftBodyDef::new(asset).with_transform(state.transform).with_velocity(velocity).with_breakable(false);
+        let id = soft.add_body(&def.with_groups(groups).with_user_data(prop.def.user_data))?;
+        let mut harness = Harness::new(body, id);
+        let started = harness.fit(host, soft, &self.harnesses).and_then(|()| host.set_groups(body, Groups::NONE));
+        if let Err(error) = started {
+            self.retired.push(id);
+            self.retired_lugs.extend(harness.release(host));
+            store.pieces[piece].stays_rigid = true;
+            return Err(error);
+        }
+        self.harnesses.extend((!harness.lugs.is_empty()).then_some(harness));
+        let (data, time) = (&mut store.pieces[piece], store.time);
+        data.is_flexing = true;
+        store.events.push(Event::PieceReshaped(piece));
+        let flexing =
+            FlexingPiece { piece, soft: id, embedding, velocity, bent_at: time, has_moved: true, started_at: time };
+        self.pieces.push(flexing);
         if data.state == PieceState::Free {
             host.set_motion(body, Motion::Kinematic)?;
             host.set_velocity(body, Velocity::ZERO)?;
         }
-        let def =
-            SoftBodyDef::new(asset).with_transform(state.transform).with_velocity(state.velocity).with_breakable(false);
-        let soft = soft.add_body(&def.with_groups(prop.def.groups).with_user_data(prop.def.user_data))?;
-        store.pieces[piece].is_flexing = true;
-        store.events.push(Event::PieceReshaped(piece));
-        Ok(Self {
-            piece,
-            soft,
-            embedding,
-            velocity: state.velocity,
-            bent_at: store.time,
-            has_moved: true,
-            started_at: store.time,
-        })
+        Ok(())
     }
+}
 
+impl FlexingPiece {
     /// Returns whether it goes on flexing.
     fn follow(
         &mut self,
@@ -176,7 +204,7 @@ impl FlexingPiece {
                 queue.push(self.piece, snap);
             }
         }
-        Ok(store.time - self.bent_at < STRAIGHT.1 && !data.is_jointed)
+        Ok(store.time - self.bent_at < STRAIGHT.1 && !data.stays_rigid)
     }
 }
 

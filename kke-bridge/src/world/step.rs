@@ -122,7 +122,7 @@ impl<H: RigidHost> Bridge<H> {
         if self.coupling.was_edited {
             self.handover.catch_up(&self.host);
         }
-        self.coupling.mirror(&mut self.host, &mut self.soft, dt);
+        self.coupling.mirror(&mut self.host, &mut self.soft, &self.props.flexing.harnesses, dt);
         self.timer.lap("coupling");
         self.soft.step(dt)?;
         self.timer.skip();

@@ -7,9 +7,10 @@ use super::contacts::{PieceContact, Surroundings, Touches};
 use super::impacts::{LEAST_STRIKE_SPEED, Loading};
 use super::queue::LoadQueue;
 use crate::coupling::SoftPush;
+use crate::props::flex;
 use crate::props::store::{PieceData, RestingLoad, Store};
 use crate::{PieceId, PieceState};
-use kke_core::{BodyId, Contact, JointLoad, Motion, RigidHost, Vec3};
+use kke_core::{BodyId, Contact, JointLoad, JointModel, Motion, RigidHost, Vec3};
 
 /// A free piece is not evaluated until its contacts add up to this many times its weight.
 const LEAST_LOAD_OVER_WEIGHT: f32 = 1.5;
@@ -28,6 +29,7 @@ pub(crate) struct LoadSensor {
     is_picked: Vec<bool>,
     on_pieces: Vec<PieceContact>,
     joints: Vec<JointLoad>,
+    models: Vec<JointModel>,
     touches: Touches,
 }
 
@@ -47,7 +49,7 @@ impl LoadSensor {
         around.host.joint_loads(&mut self.joints);
         for joint in &self.joints {
             for piece in joint.bodies.map(|body| store.piece_of(body)).into_iter().flatten() {
-                store.pieces[piece].is_jointed = true;
+                flex::note_joint(&mut store.pieces[piece], around.host, joint, &mut self.models);
             }
             self.on_pieces.extend(PieceContact::of_joint(store, joint, dt));
         }

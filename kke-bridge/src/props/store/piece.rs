@@ -42,8 +42,8 @@ pub(crate) struct PieceData {
     pub born: f64,
     pub sustained: SustainedLoad,
     pub resting: Vec<RestingLoad>,
-    /// Whether a joint has been seen on it.
-    pub is_jointed: bool,
+    /// Whether something has been seen on it that a deformable could not carry, such as a wheel.
+    pub stays_rigid: bool,
     /// Joules of damage that each chunk has taken without giving.
     pub wear: SmallVec<[(u32, f32); 1]>,
     pub dent: f32,
@@ -61,8 +61,8 @@ impl PieceData {
         const SLENDER: f32 = 10.0;
         let fragment = &self.fragment;
         let fits_tets = !self.is_rubble && fragment.asset().is_some();
-        // Metal is stiff until it yields, and a joint holds only a rigid body.
-        let is_springy = || fragment.material().yield_stress >= fragment.material().strength && !self.is_jointed;
+        // Metal is stiff until it yields.
+        let is_springy = || fragment.material().yield_stress >= fragment.material().strength && !self.stays_rigid;
         fits_tets
             && !self.is_flexing
             && fragment.size() > SLENDER * fragment.bounds().size().min_element()
@@ -112,7 +112,7 @@ impl PieceData {
             born: time,
             sustained,
             resting: Vec::new(),
-            is_jointed: false,
+            stays_rigid: false,
             wear,
             dent: 0.0,
             is_flexing: false,
