@@ -4,6 +4,9 @@ use crate::body::Barrier;
 use crate::collision::{Anchor, ContactPoint};
 use kke_core::{Mat3, Vec3, Velocity};
 
+/// An impact faster than this, in m/s, gets no barriers. They would squeeze a body that is flat already, and add to its bounce.
+const HARD_IMPACT: f32 = 3.0;
+
 /// How one side's frame moves as a whole.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SolverBody {
@@ -140,7 +143,9 @@ impl Constraint {
     /// What its first side may not pass in a step of `dt` seconds, if the second is an obstacle.
     pub(super) fn barriers(&self, dt: f32) -> impl Iterator<Item = Barrier> {
         let is_against_obstacle = self.impact_properties.is_some_and(|properties| properties.is_against_obstacle);
-        self.rows.iter().take_while(move |_| is_against_obstacle).filter_map(move |row| {
+        let closing = self.frames[1].approach_velocity.linear - self.frames[0].approach_velocity.linear;
+        let is_gentle = move |row: &&Row| self.approach.speed.max(closing.dot(row.normal)) < HARD_IMPACT;
+        self.rows.iter().take_while(move |_| is_against_obstacle).filter(is_gentle).filter_map(move |row| {
             let Anchor::Soft(point) = self.contacts[row.contact as usize].anchors[0] else { return None };
             let carried = row.arms[0] + self.frames[1].velocity.at_offset(row.arms[1]) * dt;
             Some(Barrier { point, normal: row.normal, height: carried.dot(row.normal) - row.allowance * dt })
