@@ -1,7 +1,7 @@
 //! Cost grows with the work, and not with the rest of the world. It is counted in bytes, bodies and steps.
 
 use crate::allocation::bytes_taken;
-use crate::models::{baked, block, block_mesh};
+use crate::models::{self, baked, block, block_mesh};
 use crate::stage::{Stage, center};
 use crate::structures::build;
 use kke::bridge::PieceState;
@@ -113,4 +113,21 @@ fn a_change_to_one_structure_has_no_other_weighed() {
         })[1]
     });
     assert!(in_a_town < 2 * alone, "{alone} and {in_a_town}");
+}
+
+#[test]
+fn props_that_are_added_at_one_point_fit_in_memory_and_part() {
+    let crowd = |count: usize| {
+        let (mut stage, def) = (Stage::<RigidWorld>::new(), PropDef::new(models::table()).with_transform(Vec3::Y));
+        let props = Vec::from_iter((0..count).map(|_| stage.add_prop(&def).unwrap()));
+        let bytes = bytes_taken(|| stage.run(0.05));
+        (stage, props, bytes)
+    };
+    // A million pairs overlap, and each would have dozens of contacts.
+    assert!(crowd(1500).2 < 300 << 20);
+
+    let (mut stage, props, _) = crowd(375);
+    let start = center(&stage.heaviest(props[0]));
+    let is_away = |stage: &Stage<RigidWorld>, prop| center(&stage.heaviest(prop)).distance(start) > 1.5;
+    assert!(stage.run_until(4.0, |stage| props.iter().filter(|&&prop| is_away(stage, prop)).count() > 375 / 2));
 }

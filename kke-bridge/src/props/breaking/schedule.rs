@@ -75,10 +75,8 @@ fn waited(pending: PendingLoad) -> PendingLoad {
 fn take_excess(store: &Store, loads: &mut Vec<PendingLoad>, work: usize) -> Vec<PendingLoad> {
     let (mut piece, mut spent) = (None, 0);
     let is_excess = |pending: &mut PendingLoad| {
-        let (is_first, own) = (
-            piece.replace(pending.piece) != Some(pending.piece),
-            work_of_a_load(&store.pieces[pending.piece].fragment),
-        );
+        let is_first = piece.replace(pending.piece) != Some(pending.piece);
+        let own = work_of_a_load(&store.pieces[pending.piece].fragment);
         spent = if is_first { own } else { spent + own };
         !is_first && spent > work && urgency(store, pending) == Urgency::Optional
     };
