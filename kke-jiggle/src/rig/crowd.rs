@@ -11,7 +11,7 @@ const MAX_CHARACTERS: usize = 1_000_000;
 /// Characters times targets: about 8 GB of state.
 const MAX_TARGETS: usize = 100_000_000;
 /// Characters that one thread takes at a time, and that share working memory.
-const BATCH: usize = 8 * LANES;
+const BATCH: usize = 16 * LANES;
 
 /// Characters that share a skeleton and a [`RigDef`], solved eight at a time on the caller's rayon pool.
 ///
@@ -54,8 +54,6 @@ pub(crate) struct RigAsset {
 struct Batch {
     bundles: Vec<Bundle>,
     scratch: Scratch,
-    /// Of the last update, counted by the thread that has the characters in its cache.
-    report: CrowdReport,
 }
 
 /// What one update of a [`Crowd`] did.
@@ -102,11 +100,8 @@ impl Crowd {
     pub fn resize(&mut self, count: usize) -> Result<()> {
         let layout = &self.asset.layout;
         check::at_most("characters", count, MAX_CHARACTERS.min(MAX_TARGETS / layout.targets.len().max(1)))?;
-        self.batches.resize_with(count.div_ceil(BATCH), || Batch {
-            bundles: Vec::new(),
-            scratch: Scratch::new(layout),
-            report: CrowdReport::default(),
-        });
+        self.batches
+            .resize_with(count.div_ceil(BATCH), || Batch { bundles: Vec::new(), scratch: Scratch::new(layout) });
         for (at, batch) in self.batches.iter_mut().enumerate() {
             batch.bundles.resize_with((count - at * BATCH).min(BATCH).div_ceil(LANES), || Bundle::new(layout));
         }
@@ -209,7 +204,6 @@ impl Crowd {
         let frame = Frame { layout, surroundings, world_colliders, colliders_changed, timing, simd_level };
 
         let update_batch = |at: usize, batch: &mut Batch, poses: &mut [BoneTransform]| {
-            batch.report = CrowdReport::default();
             let bundles = batch.bundles.iter_mut().zip(poses.chunks_mut(LANES * bones));
             for (first, (bundle, poses)) in (at * BATCH..).step_by(LANES).zip(bundles) {
                 if let Some(animated) = animated {
@@ -217,16 +211,18 @@ impl Crowd {
                 }
                 let placements = &placements[first..placements.len().min(first + LANES)];
                 solver::update(&frame, bundle, &mut batch.scratch, poses, placements);
-                for character in (0..placements.len()).map(|lane| RigState { layout, bundle, lane }) {
-                    batch.report.awake += usize::from(!character.is_asleep());
-                    batch.report.refused += usize::from(character.was_refused());
-                }
             }
         };
         for_each_batch(&mut self.batches, poses, BATCH * bones, update_batch);
         self.world_colliders.end_frame(&timing);
-        let sum = |count: fn(&CrowdReport) -> usize| self.batches.iter().map(|batch| count(&batch.report)).sum();
-        Ok(CrowdReport { awake: sum(|report| report.awake), refused: sum(|report| report.refused) })
+        Ok(self.report())
+    }
+
+    fn report(&self) -> CrowdReport {
+        self.states().fold(CrowdReport::default(), |report, character| CrowdReport {
+            awake: report.awake + usize::from(!character.is_asleep()),
+            refused: report.refused + usize::from(character.was_refused()),
+        })
     }
 }
 
