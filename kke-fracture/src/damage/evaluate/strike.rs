@@ -71,7 +71,10 @@ fn on_the_whole(fragment: &Fragment, strike: &Strike, conditions: &Conditions) -
     };
     let evaluation = match tear_out(fragment, strike) {
         Some(torn) if fragment.chunks()[index].is_ductile() && !evaluation.commands.iter().any(lets_go) => torn,
-        Some(torn) if !fragment.chunks()[index].is_ductile() => evaluation.and(torn),
+        Some(torn) if !fragment.chunks()[index].is_ductile() => {
+            // It can store no more than its anchor bears.
+            Evaluation { absorbed: evaluation.absorbed.min(torn.absorbed), ..evaluation }.and(torn)
+        }
         _ => evaluation,
     };
     Evaluation { point: strike.point, absorbed: evaluation.absorbed.min(energy), ..evaluation }
