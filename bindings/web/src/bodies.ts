@@ -15,6 +15,7 @@ import type {
   PropId,
   QuatLike,
   Range,
+  RopeId,
   SoftBodyId,
   Transform,
   TransformLike,
@@ -180,6 +181,7 @@ export type RigidEvent =
   | { type: "fellAsleep" | "woke" | "activated"; body: BodyId }
   /** `body` is what the wheel has become. */
   | { type: "wheelCameOff"; vehicle: VehicleId; wheel: number; body: BodyId }
+  | { type: "ropeParted"; rope: RopeId; point: Vec3 }
   | { type: "jointBroke"; joint: JointId; bodies: [BodyId, BodyId] };
 
 export interface CharacterDef {

@@ -21,6 +21,7 @@ export * from "./clock.js";
 export type { WasmSource } from "./compile.js";
 export { init, memoryUsage } from "./engine.js";
 export * from "./error.js";
+export type * from "./fabrics.js";
 export * from "./jelly.js";
 export * from "./jiggle.js";
 export * from "./props.js";

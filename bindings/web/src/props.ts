@@ -6,6 +6,7 @@ import type {
   AnyBodyId,
   AttachmentId,
   BodyId,
+  ClothId,
   Groups,
   Handles,
   Launched,
@@ -197,6 +198,8 @@ export type WorldEvent =
   | Break
   /** Its last piece fell out of the world. */
   | { type: "propLost"; prop: PropId }
+  /** It tore or was cut, and has a new mesh. */
+  | { type: "clothTorn"; cloth: ClothId }
   /** A deformable tore. It is now its heaviest part, and has a new surface. */
   | { type: "softCracked"; soft: SoftBodyId }
   /** `soft` broke off `parent`. */

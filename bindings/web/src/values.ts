@@ -80,7 +80,7 @@ export interface Material {
   restitution: number;
 }
 
-export type MaterialName = "wood" | "stone" | "glass" | "ceramic" | "steel" | "rubber" | "jelly";
+export type MaterialName = "wood" | "stone" | "glass" | "ceramic" | "steel" | "rubber" | "jelly" | "rope";
 
 /**
  * A preset, or the values that differ from one: `{ preset: "rubber", young: 2e5 }`. Without a preset they differ from
@@ -147,8 +147,10 @@ export type Handle<Name extends string> = number & { readonly [names]: Name };
 
 export type BodyId = Handle<"body">;
 export type SoftBodyId = Handle<"soft body">;
+export type ClothId = Handle<"cloth">;
 /** A rigid body or a deformable. */
-export type AnyBodyId = BodyId | SoftBodyId;
+export type AnyBodyId = BodyId | SoftBodyId | ClothId;
+export type RopeId = Handle<"rope">;
 export type JointId = Handle<"joint">;
 export type PropId = Handle<"prop">;
 export type PieceId = Handle<"piece">;
@@ -163,7 +165,7 @@ export type BallId = Handle<"ball">;
 // These agree with rust/physics/src/handles.rs.
 const INDICES = 2 ** 23;
 const KINDS = 16;
-const SOFT_BODY = 2;
+const [SOFT_BODY, CLOTH] = [2, 14];
 
 /** A small number for indexing your own arrays. It is used again after a removal. */
 export function indexOf(handle: Handle<string>): number {
@@ -173,4 +175,9 @@ export function indexOf(handle: Handle<string>): number {
 /** Whether a body is a deformable. */
 export function isSoftBody(body: AnyBodyId): body is SoftBodyId {
   return Math.floor(body / INDICES) % KINDS === SOFT_BODY;
+}
+
+/** Whether a body is a cloth. One has bounds, groups and user data, sleeps, and takes an impulse at a point. */
+export function isCloth(body: AnyBodyId): body is ClothId {
+  return Math.floor(body / INDICES) % KINDS === CLOTH;
 }

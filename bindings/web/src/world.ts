@@ -21,6 +21,7 @@ import type {
   Touch,
   Water,
 } from "./bodies.js";
+import type { ClothDef, Rope, RopeDef, Tie, Wind } from "./fabrics.js";
 import type {
   Blade,
   Blast,
@@ -47,6 +48,7 @@ import type {
   AnyBodyId,
   AttachmentId,
   BodyId,
+  ClothId,
   Groups,
   JointId,
   MarkerId,
@@ -58,13 +60,14 @@ import type {
   Poses,
   PropId,
   RagdollId,
+  RopeId,
   SoftBodyId,
   Transform,
   TransformLike,
   Vec3,
   Vec3Like,
-  Velocity,
   VehicleId,
+  Velocity,
   Vertices,
   WaterId,
 } from "./values.js";
@@ -144,7 +147,7 @@ export class World extends Simulation {
 
   /** Whether a handle still names something. */
   contains(
-    handle: AnyBodyId | JointId | PropId | PieceId | MarkerId | RagdollId | AttachmentId | VehicleId | WaterId,
+    handle: AnyBodyId | JointId | PropId | PieceId | MarkerId | RagdollId | AttachmentId | VehicleId | WaterId | RopeId,
   ): boolean {
     return this.call("contains", handle);
   }
@@ -365,7 +368,7 @@ export class World extends Simulation {
     return this.call("add_body", def);
   }
 
-  /** Removes a rigid body, a character or a deformable, with its joints or attachments. */
+  /** Removes a rigid body, a character, a deformable or a cloth, with its joints or attachments. */
   removeBody(body: AnyBodyId): void {
     this.call("remove_body", body);
   }
@@ -642,6 +645,75 @@ export class World extends Simulation {
   /** The water that a point is in, and how far under its level. */
   waterAt(point: Vec3Like): { water: WaterId; depth: number } | undefined {
     return this.call("water_at", point);
+  }
+
+  // Ropes and cloth. `cutAll` cuts them too.
+
+  wind(): Required<Wind<Vec3>> {
+    return this.call("wind");
+  }
+
+  setWind(wind: Wind): void {
+    this.call("set_wind", wind);
+  }
+
+  addRope(def: RopeDef): RopeId {
+    return this.call("add_rope", def);
+  }
+
+  /** With all its strands. */
+  removeRope(rope: RopeId): void {
+    this.call("remove_rope", rope);
+  }
+
+  ropes(): RopeId[] {
+    return this.call("ropes");
+  }
+
+  rope(rope: RopeId): Rope {
+    return this.call("rope", rope);
+  }
+
+  /** The two ends of each link, in six numbers. Where one does not start at the end of the last, the rope has parted. */
+  ropeSegments(rope: RopeId): Float32Array {
+    return this.call("rope_segments", rope);
+  }
+
+  /** Remove the joint to untie it. */
+  tieRope(rope: RopeId, tie: Tie): JointId {
+    return this.call("tie_rope", rope, tie);
+  }
+
+  addCloth(def: ClothDef): ClothId {
+    return this.call("add_cloth", def);
+  }
+
+  cloths(): ClothId[] {
+    return this.call("cloths");
+  }
+
+  /** What to draw, at rest. Your vertices come first. It changes when the cloth tears. */
+  clothMesh(cloth: ClothId): Mesh {
+    return this.call("cloth_mesh", cloth);
+  }
+
+  /** Where that mesh's vertices are, in world space. */
+  clothVertices(cloth: ClothId): Vertices {
+    return this.call("cloth_vertices", cloth);
+  }
+
+  tieCloth(cloth: ClothId, tie: Tie): void {
+    this.call("tie_cloth", cloth, tie);
+  }
+
+  /** Lets go of the vertices that are held within bounds, and returns how many those were. */
+  untieCloth(cloth: ClothId, bounds: Aabb<Vec3Like>): number {
+    return this.call("untie_cloth", cloth, bounds);
+  }
+
+  /** Gives a cloth that has leashes the skinned position of each of your vertices, in world space, for the next step. */
+  setClothSkin(cloth: ClothId, positions: ArrayLike<number>): void {
+    this.call("set_cloth_skin", cloth, positions);
   }
 
   // Ragdolls.

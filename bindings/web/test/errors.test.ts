@@ -74,6 +74,21 @@ const car = { chassis, frontWheel: [0.8, -0.32, 1.3], rearWheel: [0.8, -0.32, -1
 const vehicle = world.addVehicle(car);
 const pond = { bounds: { min: [0.5, 0, -1], max: [1.5, 2, 1] }, current: up, density: 1000, drag: 1, groups };
 const water = world.addWater(pond);
+const rope = world.addRope({ ties: [{ point: [6, 3, 0] }, { point: [7, 3, 0] }], slack: 0.1, linkLength: 0.5 });
+const bounds = { min: [-1, -1, -1], max: [9, 9, 9] };
+const cloth = world.addCloth({ mesh, position: [0, 5, 0], leastTriangles: 1, leashes: [0, 1, 1] });
+const ties = [{ point: [0, 1, 0], body }, { bounds }];
+const fabric = {
+  preset: "silk",
+  arealMass: 1,
+  stiffness: 900,
+  shear: 9,
+  bending: 0.01,
+  strength: 900,
+  margin: 0.01,
+  friction: 1,
+  porosity: 0.1,
+};
 const tyre = { friction: 1, sliding: 0.8, peakSlip: [0.1, 0.1], rollingResistance: 0.01 };
 const wheel = {
   position: [0, -0.5, 0],
@@ -324,6 +339,22 @@ const methods = new Map<Simulation, Calls>([
       addWater: [[pond]],
       setWater: [[water, pond]],
       waterAt: [[up]],
+      ...each("wind ropes cloths"),
+      setWind: [[{ velocity: up, gustiness: 0.1 }]],
+      addRope: [
+        [{ path: [up, [0, 2, 0]], ties: [ties[0]], radius: 0.01, material, linkLength: 0.5, groups, userData: 1 }],
+        [{ ties: [ties[0], { point: [0, 2, 0] }], slack: 0.1 }],
+      ],
+      ...each("removeRope rope ropeSegments", rope),
+      tieRope: [[rope, ties[0]]],
+      addCloth: [
+        [{ mesh, ...place, fabric, ties, leastTriangles: 4, selfCollision: true, exposure: 1, groups, userData: 1 }],
+        [{ mesh, leashes: [0, 1, 1], leastTriangles: 1 }],
+      ],
+      ...each("clothMesh clothVertices", cloth),
+      tieCloth: ties.map((tie) => [cloth, tie]),
+      untieCloth: [[cloth, bounds]],
+      setClothSkin: [[cloth, mesh.positions]],
       materialsOfContact: [[{ bodies: [floor, body], triangle: 0 }]],
       shiftOrigin: [[up]],
       debugLines: [[{ shapes: true, triangles: true, bounds: true, contacts: true, joints: true }]],

@@ -1,15 +1,21 @@
-import { Color, type ColorRepresentation, Group, type Mesh, type Object3D } from "three";
+import { Color, type ColorRepresentation, Group, type Material, type Mesh, type Object3D } from "three";
 import {
   type AnyBodyId,
   type BodyDef,
   type BodyId,
+  type ClothDef,
+  type ClothId,
   Embedding,
   FixedClock,
+  isCloth,
   isSoftBody,
   KkeError,
+  type Mesh as Triangles,
   type PieceId,
   type PropDef,
   type PropId,
+  type RopeDef,
+  type RopeId,
   Shape,
   type SoftBodyDef,
   type SoftBodyId,
@@ -17,6 +23,7 @@ import {
   type WorldEvent,
 } from "../index.js";
 import { BodyLayer } from "./body-layer.js";
+import { FabricLayer } from "./fabric-layer.js";
 import { Jiggle, type JiggleOptions } from "./jiggle.js";
 import type { Layer } from "./layer.js";
 import { bakeObject, BreakableModel, type ModelOptions } from "./model.js";
@@ -52,6 +59,15 @@ const PLACING: Record<keyof PropOptions, true> = {
 
 const tint = new Color();
 
+function readWithOneMaterial(mesh: Mesh, noun: string): { triangles: Triangles; material: Material } {
+  const { mesh: triangles, runs } = readObject(mesh);
+  const { material } = runs[0];
+  if (runs.some((run) => run.material !== material)) {
+    throw new KkeError("value", `"${mesh.name}" has several materials, but ${noun} is drawn with one`);
+  }
+  return { triangles, material };
+}
+
 /**
  * A world, and the three.js objects that show it.
  *
@@ -67,6 +83,7 @@ export class Physics {
   readonly #pieces: PieceLayer;
   readonly #bodies: BodyLayer;
   readonly #soft: SoftLayer;
+  readonly #fabrics: FabricLayer;
   readonly #layers: readonly Layer[];
   readonly #jiggles = new Set<Jiggle>();
   readonly #snapshots = new Map<string | number, (() => void)[]>();
@@ -77,7 +94,8 @@ export class Physics {
     this.#pieces = new PieceLayer(world, this.root);
     this.#bodies = new BodyLayer(world, this.root);
     this.#soft = new SoftLayer(world, this.root);
-    this.#layers = [this.#pieces, this.#bodies, this.#soft];
+    this.#fabrics = new FabricLayer(world, this.root);
+    this.#layers = [this.#pieces, this.#bodies, this.#soft, this.#fabrics];
     scene.add(this.root);
   }
 
@@ -142,11 +160,7 @@ export class Physics {
    * material, and should lie around the asset's tets. A body that has torn is drawn by the faces of those.
    */
   addSoftBody(mesh: Mesh, def: SoftBodyDef): SoftBodyId {
-    const { mesh: triangles, runs } = readObject(mesh);
-    const { material } = runs[0];
-    if (runs.some((run) => run.material !== material)) {
-      throw new KkeError("value", `"${mesh.name}" has several materials, but a deformable is drawn with one`);
-    }
+    const { triangles, material } = readWithOneMaterial(mesh, "a deformable");
     const surface = { material, castShadow: mesh.castShadow, receiveShadow: mesh.receiveShadow, hasTangents: false };
     const [[, geometry]] = splitBySurface(triangles, () => surface);
     const { position, normal } = geometry.attributes;
@@ -155,6 +169,25 @@ export class Physics {
     this.#soft.add(body, { surface, skin: { geometry, embedding } });
     mesh.visible = false;
     return body;
+  }
+
+  /**
+   * Makes a mesh a cloth where it stands. The mesh is hidden, and a copy that folds and tears is drawn in its place. It has
+   * one material, which should show both sides.
+   */
+  addCloth(mesh: Mesh, def: Omit<ClothDef, "mesh"> = {}): ClothId {
+    const { triangles, material } = readWithOneMaterial(mesh, "a cloth");
+    const cloth = this.world.addCloth({ ...worldPose(mesh), ...def, mesh: triangles });
+    this.#fabrics.add(cloth, { material, isRope: false });
+    mesh.visible = false;
+    return cloth;
+  }
+
+  /** Adds a rope, which is drawn as a tube. `world.removeRope` takes it away again. */
+  addRope(material: Material, def: RopeDef): RopeId {
+    const rope = this.world.addRope(def);
+    this.#fabrics.add(rope, { material, isRope: true });
+    return rope;
   }
 
   /** Gives a skinned character secondary motion. Run its animation before {@link update} in each frame. */
@@ -173,10 +206,11 @@ export class Physics {
     this.#pieces.draw(1);
   }
 
-  /** Removes a rigid body or a deformable, and takes its object out of the scene. */
+  /** Removes a rigid body, a deformable or a cloth, and takes its object out of the scene. */
   removeBody(body: AnyBodyId): void {
     this.world.removeBody(body);
-    if (isSoftBody(body) || this.#soft.objectOf(body)) this.#soft.refresh();
+    if (isCloth(body)) this.#fabrics.refresh();
+    else if (isSoftBody(body) || this.#soft.objectOf(body)) this.#soft.refresh();
     else this.#bodies.remove(body);
   }
 
@@ -265,9 +299,11 @@ export class Physics {
 
   // Looks.
 
-  /** The object that shows a plain body or a deformable. */
-  objectOf(body: AnyBodyId): Object3D | undefined {
-    return this.#soft.objectOf(body) ?? this.#bodies.objectOf(body as BodyId);
+  /** The object that shows a plain body, a deformable, a cloth or a rope. */
+  objectOf(body: AnyBodyId | RopeId): Object3D | undefined {
+    return (
+      this.#fabrics.objectOf(body) ?? this.#soft.objectOf(body as AnyBodyId) ?? this.#bodies.objectOf(body as BodyId)
+    );
   }
 
   /** Multiplies the colours of a piece, and of the parts that it breaks into. White undoes it. */

@@ -9,7 +9,7 @@ import {
   type WorldEvent,
 } from "../index.js";
 import type { Layer } from "./layer.js";
-import { splitBySurface, type Surface } from "./surface.js";
+import { blend, splitBySurface, type Surface } from "./surface.js";
 
 /** What a deformable is drawn as. It never changes, so snapshots share it. */
 export interface SoftLook {
@@ -146,9 +146,4 @@ export class SoftLayer implements Layer {
       read: () => ({ positions: atCorners(this.#world.softPositions(body)), normals: new Float32Array() }),
     };
   }
-}
-
-function blend(attribute: BufferAttribute, from: Float32Array, to: Float32Array, alpha: number): void {
-  for (let at = 0; at < to.length; at++) attribute.array[at] = from[at] + alpha * (to[at] - from[at]);
-  attribute.needsUpdate = true;
 }

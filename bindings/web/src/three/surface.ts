@@ -52,3 +52,9 @@ function extract(mesh: Mesh, corners: readonly number[], surface: Surface): Buff
   if (surface.hasTangents) pick("tangent", 4, mesh.tangents);
   return geometry;
 }
+
+/** Fills an attribute with what is `alpha` of the way between two lists. */
+export function blend(attribute: BufferAttribute, from: Float32Array, to: Float32Array, alpha: number): void {
+  for (let at = 0; at < to.length; at++) attribute.array[at] = from[at] + alpha * (to[at] - from[at]);
+  attribute.needsUpdate = true;
+}

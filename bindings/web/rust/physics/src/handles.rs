@@ -4,9 +4,9 @@
 
 use crate::boundary::{Code, Error, Flat, Read, Result, Value, Write};
 use kke::bridge::{MarkerId, PieceId, PropId, WaterId};
-use kke::core::{AnyBody, BallId, BodyId, JellyId, RagdollId, SoftBodyId};
+use kke::core::{AnyBody, BallId, BodyId, ClothId, JellyId, RagdollId, SoftBodyId};
 use kke::fem::AttachmentId;
-use kke::rigid::{JointId, VehicleId};
+use kke::rigid::{JointId, RopeId, VehicleId};
 
 // These agree with src/values.ts. They leave 26 bits for the generation.
 const INDEX_BITS: u32 = 23;
@@ -69,6 +69,8 @@ handles! {
     MarkerId = 10, "a marker";
     VehicleId = 11, "a vehicle";
     WaterId = 12, "a volume of water";
+    RopeId = 13, "a rope";
+    ClothId = 14, "a cloth";
 }
 
 impl Handle for AnyBody {
@@ -78,12 +80,14 @@ impl Handle for AnyBody {
             Self::Soft(body) => body.to_number(),
             Self::Jelly(jelly) => jelly.to_number(),
             Self::Ball(ball) => ball.to_number(),
+            Self::Cloth(cloth) => cloth.to_number(),
             _ => 0.0,
         }
     }
 
     fn from_number(number: f64) -> Option<Self> {
-        BodyId::from_number(number).map(Self::Rigid).or(SoftBodyId::from_number(number).map(Self::Soft))
+        let solid = BodyId::from_number(number).map(Self::Rigid).or(SoftBodyId::from_number(number).map(Self::Soft));
+        solid.or(ClothId::from_number(number).map(Self::Cloth))
     }
 }
 

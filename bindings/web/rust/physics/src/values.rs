@@ -74,6 +74,7 @@ pub fn material_over(base: Material, value: Value) -> Result<Material> {
         ("steel", Material::STEEL),
         ("rubber", Material::RUBBER),
         ("jelly", Material::JELLY),
+        ("rope", Material::ROPE),
     ];
     let (fields, mut material) = Fields::with_preset(value, base, &presets)?;
     let Some(mut fields) = fields else { return Ok(material) };

@@ -56,6 +56,8 @@ impl World {
     fn remove(&mut self, body: AnyBody) -> Result<()> {
         if let Some(soft) = body.soft() {
             self.remove_soft_body(soft)?;
+        } else if let Some(cloth) = body.cloth() {
+            self.remove_cloth(cloth)?;
         } else if let Some(rigid) = body.rigid() {
             self.remove_body(rigid)?;
             self.characters.remove(&rigid);

@@ -20,6 +20,7 @@ impl Write for Event {
                 Broke, ..broke => prop, piece, point, kind, size, energy, pieces, user_data, cause, instigator, direction
             ),
             Self::PropLost(prop) => tagged!(PropLost, prop),
+            Self::ClothTorn(cloth) => tagged!(ClothTorn, cloth),
             Self::SoftBecameRubble { soft, body, .. } => tagged!(SoftBecameRubble, soft, body),
             Self::RubbleBecameSoft { soft, body, .. } => tagged!(RubbleBecameSoft, soft, body),
             Self::SoftRubbleRemoved(body) => tagged!(SoftRubbleRemoved, body),
@@ -52,6 +53,7 @@ impl Write for RigidEvent {
             Self::Woke(body) => tagged!(Woke, body),
             Self::Activated(body) => tagged!(Activated, body),
             Self::JointBroke { joint, bodies, .. } => tagged!(JointBroke, joint, bodies),
+            Self::RopeParted { rope, point, .. } => tagged!(RopeParted, rope, point),
             Self::WheelCameOff { vehicle, wheel, body, .. } => tagged!(WheelCameOff, vehicle, wheel, body),
             _ => tagged!(Unknown),
         }

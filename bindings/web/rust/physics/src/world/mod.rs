@@ -5,6 +5,7 @@ mod characters;
 mod damage;
 mod deformables;
 mod events;
+mod fabrics;
 mod joints;
 mod pieces;
 mod props;
@@ -137,6 +138,7 @@ calls!(
             .or_else(|| Handle::from_number(number).map(|marker| world.marker(marker).is_ok()))
             .or_else(|| Handle::from_number(number).map(|vehicle| world.vehicle(vehicle).is_ok()))
             .or_else(|| Handle::from_number(number).map(|water| world.water(water).is_ok()))
+            .or_else(|| Handle::from_number(number).map(|rope| world.rope(rope).is_ok()))
             .ok_or_else(|| Error::expected(Code::Type, "a handle", handle).within("handle"))?
     }
 
