@@ -78,7 +78,7 @@ pub(crate) fn plugin(app: &mut App) {
         app,
         [RigidBody, Collider, Sensor, Mass, CenterOfMass, Density, PhysicsMaterial, Friction, Restitution],
         [CollisionGroups, CollisionEventsEnabled, LinearDamping, AngularDamping, RollingResistance, GravityScale],
-        [LockedAxes, SurfaceVelocity, OneWay, Sleeping, SleepingDisabled, TriangleMaterials],
+        [LockedAxes, SurfaceVelocity, OneWay, Sleeping, SleepingDisabled, TriangleMaterials, Cloth, Rope],
         [Breakable, Invulnerable, Deformable, Character, Ragdoll, Joint, JointBroken, MarkerOn, Vehicle, Wheel, Water]
     );
     app.add_observer(note_removal::<ChildOf>);

@@ -54,7 +54,7 @@ impl Physics {
         pieces.into_iter().map(|piece| Ok(self.world.cut(piece, &blade.0)?.len())).sum()
     }
 
-    /// Cuts every piece that the blade reaches, and returns how many that was.
+    /// Cuts every piece, rope and cloth that the blade reaches, and returns how many that was.
     pub fn cut_all(&mut self, blade: &Blade) -> Result<usize, PhysicsError> {
         Ok(self.world.cut_all(&blade.0)?)
     }

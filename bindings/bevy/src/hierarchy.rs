@@ -1,7 +1,7 @@
 //! Where an entity is in the world, and what it is to physics.
 
 use crate::convert::{Pose, ToBevy, ToKke};
-use crate::{Breakable, Character, Collider, Deformable, PhysicsError, Ragdoll, RigidBody};
+use crate::{Breakable, Character, Cloth, Collider, Deformable, PhysicsError, Ragdoll, RigidBody, Rope};
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::math::bounding::Aabb3d;
@@ -97,14 +97,24 @@ pub(crate) enum Role {
     Character,
     Breakable,
     Deformable,
+    /// A cloth or a rope.
+    Fabric,
     Body(RigidBody),
     Collider,
 }
 
 /// The components that give an entity a [`Role`].
-pub(crate) type RoleComponents = (Ragdoll, Character, Breakable, Deformable, RigidBody, Collider);
-pub(crate) type HasRole =
-    Or<(With<Ragdoll>, With<Character>, With<Breakable>, With<Deformable>, With<RigidBody>, With<Collider>)>;
+pub(crate) type RoleComponents = (Ragdoll, Character, Breakable, Deformable, Cloth, Rope, RigidBody, Collider);
+pub(crate) type HasRole = Or<(
+    With<Ragdoll>,
+    With<Character>,
+    With<Breakable>,
+    With<Deformable>,
+    With<Cloth>,
+    With<Rope>,
+    With<RigidBody>,
+    With<Collider>,
+)>;
 
 #[derive(SystemParam)]
 pub(crate) struct Hierarchy<'w, 's> {
@@ -114,7 +124,14 @@ pub(crate) struct Hierarchy<'w, 's> {
     roles: Query<
         'w,
         's,
-        (Has<Ragdoll>, Has<Character>, Has<Breakable>, Has<Deformable>, Option<&'static RigidBody>),
+        (
+            Has<Ragdoll>,
+            Has<Character>,
+            Has<Breakable>,
+            Has<Deformable>,
+            (Has<Cloth>, Has<Rope>),
+            Option<&'static RigidBody>,
+        ),
         HasRole,
     >,
 }
@@ -125,7 +142,8 @@ impl Hierarchy<'_, '_> {
             (true, ..) => Role::Ragdoll,
             (_, true, ..) => Role::Character,
             (_, _, true, ..) => Role::Breakable,
-            (.., true, _) => Role::Deformable,
+            (.., true, _, _) => Role::Deformable,
+            (.., (true, _) | (_, true), _) => Role::Fabric,
             (.., Some(&body)) => Role::Body(body),
             (.., None) => Role::Collider,
         })

@@ -15,6 +15,7 @@
 //! | join two bodies | [`Joint`] |
 //! | walk, fall or swing | [`Character`], [`Ragdoll`], [`Jiggle`] |
 //! | add rubber or jelly | [`Deformable`] |
+//! | hang a flag or a rope | [`Cloth`], [`Rope`], [`Wind`] |
 //! | drive, or float | [`Vehicle`], [`Water`] |
 //! | order your systems | [`PhysicsSchedule`], [`PhysicsSystems`] |
 //! | pause or roll back | [`Physics::pause`], [`Snapshot`] |
@@ -33,6 +34,7 @@ mod debug;
 mod deformable;
 mod drawing;
 mod error;
+mod fabric;
 mod forces;
 mod hierarchy;
 mod interpolation;
@@ -69,6 +71,7 @@ pub mod prelude {
     pub use crate::deformable::{Deformable, Tets, Tore};
     pub use crate::drawing::CopyToPieces;
     pub use crate::error::{PhysicsError, Refused};
+    pub use crate::fabric::{Cloth, Rope, Tie, Wind};
     pub use crate::forces::{ExternalForce, ExternalImpulse};
     pub use crate::interpolation::NoInterpolation;
     pub use crate::joint::{Anchors, Joint, JointBroke, JointBroken};
@@ -85,6 +88,7 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use kke::{
         bridge::Cause,
+        fem::Fabric,
         fracture::{BakeOptions, Kind},
         jiggle::JiggleSettings,
         rigid::{JointKind, Motor},

@@ -9,6 +9,7 @@ use crate::breakable::PropLink;
 use crate::character::CharacterLink;
 use crate::contacts::Side;
 use crate::deformable::{DeformableLink, Fragment};
+use crate::fabric::FabricLink;
 use crate::joint::JointLink;
 use crate::marker::MarkerLink;
 use crate::motion::{Placement, Subject};
@@ -56,6 +57,7 @@ pub(crate) struct Links {
     pub markers: EntityIndexMap<MarkerLink>,
     pub deformables: EntityHashMap<DeformableLink>,
     pub fragments: BTreeMap<AnyBody, Fragment>,
+    pub fabrics: EntityIndexMap<FabricLink>,
     pub characters: EntityIndexMap<CharacterLink>,
     pub ragdolls: EntityIndexMap<RagdollLink>,
     pub joints: EntityHashMap<JointLink>,
@@ -109,6 +111,7 @@ impl Links {
         roots
             .chain(self.props.keys())
             .chain(self.deformables.keys())
+            .chain(self.fabrics.keys())
             .chain(self.joints.keys())
             .chain(self.waters.keys())
             .copied()

@@ -2,8 +2,8 @@
 
 use crate::prelude::*;
 use crate::{
-    body, breakable, changes, character, collider, contacts, deformable, drawing, error, forces, interpolation, joint,
-    marker, model, motion, physics, rollback, skeleton, vehicle, water,
+    body, breakable, changes, character, collider, contacts, deformable, drawing, error, fabric, forces, interpolation,
+    joint, marker, model, motion, physics, rollback, skeleton, vehicle, water,
 };
 use bevy::app::AnimationSystems;
 use bevy::asset::AssetEventSystems;
@@ -52,6 +52,7 @@ impl Plugin for KkePlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Physics>()
             .init_resource::<Gravity>()
+            .init_resource::<Wind>()
             .init_resource::<error::RecentErrors>()
             .init_resource::<interpolation::Easings>()
             .add_message::<Refused>();
@@ -99,10 +100,10 @@ fn add_step(app: &mut App) {
     // The level comes first, since a prop that is sunk in it is lifted out.
     let enter = (body::push, character::push, breakable::push, deformable::push, skeleton::push_ragdolls);
     let place = (motion::push_poses, motion::push_velocities, water::push);
-    let connect = (breakable::join, joint::push, marker::push, vehicle::push, changes::finish);
+    let connect = (breakable::join, joint::push, marker::push, vehicle::push, fabric::push, changes::finish);
     let step = (forces::apply, skeleton::drive_ragdolls, character::walk, vehicle::drive, motion::carry, physics::step);
     let follow = (breakable::follow_pieces, deformable::follow_fragments, vehicle::follow_wheels, motion::find_moved);
-    let write = (body::pull, marker::follow, character::pull, deformable::bend, motion::pull);
+    let write = (body::pull, marker::follow, character::pull, deformable::bend, fabric::bend, motion::pull);
     let announce = (contacts::announce_contacts, joint::announce_breaks, breakable::announce_breaks);
 
     let (push, pull) = (PhysicsSystems::Push, PhysicsSystems::Pull);

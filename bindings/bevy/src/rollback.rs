@@ -5,7 +5,7 @@ use crate::convert::ToBevy;
 use crate::drawing::{Concealed, Skin, set_concealed};
 use crate::interpolation::{self, Easings};
 use crate::links::Links;
-use crate::{AngularVelocity, LinearVelocity, Physics, body, breakable, character, deformable, joint, motion};
+use crate::{AngularVelocity, LinearVelocity, Physics, body, breakable, character, deformable, fabric, joint, motion};
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
@@ -46,7 +46,9 @@ impl Snapshot {
 struct CatchUp;
 
 pub(crate) fn plugin(app: &mut App) {
-    let pieces = (despawn_later_pieces, breakable::redraw_pieces, deformable::redraw_fragments, conceal_models).chain();
+    let pieces =
+        (despawn_later_pieces, breakable::redraw_pieces, deformable::redraw_fragments, fabric::bend, conceal_models)
+            .chain();
     let states = (joint::remark_breaks, character::pull, list_bodies, body::pull, put_back, motion::pull).chain();
     let stop_easing = |mut easings: ResMut<Easings>| easings.clear();
     app.add_systems(CatchUp, (interpolation::rewind, pieces, states, stop_easing).chain())
@@ -61,8 +63,9 @@ fn despawn_later_pieces(physics: Res<Physics>, pieces: Query<Entity, With<Skin>>
 
 fn conceal_models(physics: Res<Physics>, concealed: Query<Entity, With<Concealed>>, mut commands: Commands) {
     let of_props = physics.links.props.values().flat_map(|link| link.concealed());
-    let wanted =
-        EntityHashSet::from_iter(of_props.chain(physics.links.deformables.values().flat_map(|it| it.concealed())));
+    let of_deformables = physics.links.deformables.values().flat_map(|link| link.concealed());
+    let of_fabrics = physics.links.fabrics.values().flat_map(|link| link.concealed());
+    let wanted = EntityHashSet::from_iter(of_props.chain(of_deformables).chain(of_fabrics));
     concealed.iter().filter(|mesh| !wanted.contains(mesh)).for_each(|mesh| set_concealed(mesh, false, &mut commands));
     wanted.iter().filter(|&&mesh| !concealed.contains(mesh)).for_each(|&mesh| set_concealed(mesh, true, &mut commands));
 }

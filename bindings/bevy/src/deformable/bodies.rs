@@ -15,11 +15,11 @@ use kke::core::{AnyBody, Groups};
 use kke::fem::{SoftBody, SoftBodyDef, SoftEvent};
 use std::sync::Arc;
 
-/// A deformable cracked or lost pieces. It is a message and an entity event.
+/// A deformable cracked or lost pieces, a cloth tore, or a rope parted. It is a message and an entity event.
 #[derive(Message, EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Tore {
-    /// The entity that has the [`Deformable`](crate::Deformable).
+    /// The entity that has the [`Deformable`](crate::Deformable), the [`Cloth`](crate::Cloth) or the [`Rope`](crate::Rope).
     pub entity: Entity,
 }
 

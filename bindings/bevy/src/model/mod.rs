@@ -162,7 +162,7 @@ impl ModelUsers<'_, '_> {
     fn mark(&mut self, entity: Entity) {
         let nearest = self.hierarchy.lineage(entity).find_map(|entity| Some((entity, self.hierarchy.role(entity)?)));
         let has_model = |&(entity, role): &(Entity, Role)| {
-            matches!(role, Role::Breakable | Role::Deformable | Role::Ragdoll)
+            matches!(role, Role::Breakable | Role::Deformable | Role::Fabric | Role::Ragdoll)
                 || self.colliders.get(entity).is_ok_and(Collider::is_of_meshes)
         };
         self.noted.extend(nearest.filter(has_model).map(|(entity, _)| entity));

@@ -7,6 +7,7 @@ mod colliders;
 mod contacts;
 mod deformables;
 mod edits;
+mod fabrics;
 mod figures;
 mod game;
 mod gameplay;
