@@ -112,6 +112,8 @@ enum KkePreset
   KKE_PRESET_RUBBER = 5,
   // Firm gelatine.
   KKE_PRESET_JELLY = 6,
+  // Laid rope of a natural fibre.
+  KKE_PRESET_ROPE = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -177,6 +179,7 @@ enum KkeBodyKind
   KKE_BODY_KIND_RIGID = 0,
   // A deformable.
   KKE_BODY_KIND_SOFT = 1,
+  KKE_BODY_KIND_CLOTH = 2,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -218,6 +221,26 @@ enum KkeJointKind
 typedef enum KkeJointKind KkeJointKind;
 #else
 typedef uint32_t KkeJointKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The fabrics that kke knows.
+enum KkeFabricPreset
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  KKE_FABRIC_PRESET_COTTON = 0,
+  KKE_FABRIC_PRESET_SILK = 1,
+  KKE_FABRIC_PRESET_CANVAS = 2,
+  KKE_FABRIC_PRESET_LEATHER = 3,
+  KKE_FABRIC_PRESET_NET = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum KkeFabricPreset KkeFabricPreset;
+#else
+typedef uint32_t KkeFabricPreset;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -270,6 +293,8 @@ enum KkeEventKind
   KKE_EVENT_KIND_SOFT_RUBBLE_REMOVED = 7,
   // A `prop` fell out of the world. It can be restored.
   KKE_EVENT_KIND_PROP_LOST = 8,
+  // A cloth, `body`, tore or was cut. Upload its mesh again.
+  KKE_EVENT_KIND_CLOTH_TORN = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -335,6 +360,8 @@ enum KkeRigidEventKind
   KKE_RIGID_EVENT_KIND_JOINT_BROKE = 8,
   // The first body was a `wheel`, and has left its `vehicle`.
   KKE_RIGID_EVENT_KIND_WHEEL_CAME_OFF = 9,
+  // A `rope` has snapped or been cut, at the point of `contact`.
+  KKE_RIGID_EVENT_KIND_ROPE_PARTED = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -933,7 +960,7 @@ typedef struct {
   uint64_t user_data;
 } KkeBodyDef;
 
-// A rigid body or a deformable. Each kind counts its indices on its own.
+// A rigid body, a deformable or a cloth. Each kind counts its indices on its own.
 typedef struct {
   KkeWorldId world;
   KkeBodyKind kind;
@@ -1491,6 +1518,131 @@ typedef struct {
   uint32_t reserved[4];
 } KkeWaterDepth;
 
+// The wind on ropes and cloth.
+typedef struct {
+  // The size of this struct as the caller knows it. Leave it as the defaults set it.
+  uint32_t size;
+  // Its mean, in m/s.
+  KkeVec3 velocity;
+  // How far gusts stray from that, as a share of it from 0 to 1. Default: 0.3.
+  float gustiness;
+} KkeWind;
+
+// Holds part of a rope or a cloth where it is now.
+typedef struct {
+  // In world space. It holds a cloth's vertices in them or else the nearest, or a rope where it is nearest their middle.
+  KkeAabb bounds;
+  // A rigid body, which may be a prop's. Null for the world.
+  KkeBodyId body;
+} KkeTie;
+
+// What a new rope needs.
+typedef struct {
+  // The size of this struct as the caller knows it. Leave it as the defaults set it.
+  uint32_t size;
+  // The line along which it starts, in world space. Default: none, for one from its first tie to its last.
+  const KkeVec3 *path;
+  size_t path_count;
+  // Without a path, how much longer it is than the gap, in metres.
+  float slack;
+  // Or else a model of a rope in world space, which gives its path and its radius. Default: none.
+  KkeMeshId mesh;
+  const KkeTie *ties;
+  size_t ties_count;
+  // In metres. Default: 0.01.
+  float radius;
+  // Its density, strength, stiffness and friction count. Default: the preset for rope.
+  KkeMaterial material;
+  // The most that a link measures, in metres. Default: 0.2.
+  float link_length;
+  // What it collides with. Default: everything.
+  KkeGroups groups;
+  // Any number of yours, which each link gets.
+  uint64_t user_data;
+} KkeRopeDef;
+
+// A chain of rigid links. Once it has parted, its strands are still one rope.
+typedef struct {
+  KkeWorldId world;
+  // A small number for indexing tables of your own. It is used again after a removal.
+  uint32_t index;
+  // Tells apart the things that have had this index.
+  uint32_t generation;
+} KkeRopeId;
+
+// One link of a rope. Where it does not start at the end of the one before, the rope has parted.
+typedef struct {
+  // In world space.
+  KkeVec3 start;
+  KkeVec3 end;
+  KkeBodyId body;
+} KkeRopeLink;
+
+// A rope as the last step left it.
+typedef struct {
+  // In metres.
+  float length;
+  float radius;
+  // The most that any part of it bore, in N.
+  float tension;
+  // The tension at which it snaps.
+  float strength;
+  // Room for the fields of later releases.
+  uint32_t reserved[4];
+} KkeRopeState;
+
+// What a cloth is made of. Forces are for each metre of width. Start from `kke_fabric_from_preset`.
+typedef struct {
+  // In kg/m^2.
+  float areal_mass;
+  // Against stretching, in N/m.
+  float stiffness;
+  // Against shearing and gathering, in N/m.
+  float shear;
+  // Against bending, in N m.
+  float bending;
+  // The tension at which it tears, in N/m.
+  float strength;
+  // How far it keeps from what it touches, in metres.
+  float margin;
+  float friction;
+  // The share of it that is holes.
+  float porosity;
+} KkeFabric;
+
+// What a new cloth needs.
+typedef struct {
+  // The size of this struct as the caller knows it. Leave it as the defaults set it.
+  uint32_t size;
+  // Its shape at rest. Vertices at one place move as one.
+  KkeMeshId mesh;
+  KkeTransform transform;
+  // Default: cotton.
+  KkeFabric fabric;
+  const KkeTie *ties;
+  size_t ties_count;
+  // For a cape: how far each vertex may stray from its skinned position, in metres. Default: none.
+  const float *leashes;
+  size_t leashes_count;
+  // A coarser mesh is refined to this many. Default: 200.
+  uint32_t least_triangles;
+  // Whether it collides with itself, and with other cloths that do. Default: no.
+  bool self_collision;
+  // How much of the wind reaches it, from 0 to 1. Default: 1.
+  float exposure;
+  // What it collides with. Default: everything.
+  KkeGroups groups;
+  // Any number of yours.
+  uint64_t user_data;
+} KkeClothDef;
+
+// A vertex of a mesh that deforms.
+typedef struct {
+  KkeVec3 position;
+  // Of length 1, or zero if the mesh has no normals.
+  KkeVec3 normal;
+} KkeVertex;
+
 // Which bodies a query sees.
 typedef struct {
   // The size of this struct as the caller knows it. Leave it as the defaults set it.
@@ -1608,13 +1760,6 @@ typedef struct {
   uint32_t piece;
 } KkePiecePose;
 
-// A vertex of a mesh that deforms.
-typedef struct {
-  KkeVec3 position;
-  // Of length 1, or zero if the mesh has no normals.
-  KkeVec3 normal;
-} KkeVertex;
-
 // A particle: four vec4s, ready to upload. Draw it as its piece's mesh, or as any chip of its size.
 typedef struct {
   // Its centre of mass, in world space.
@@ -1718,6 +1863,7 @@ typedef struct {
   KkeContact contact;
   KkeVehicleId vehicle;
   uint32_t wheel;
+  KkeRopeId rope;
   // Room for the fields of later releases.
   uint32_t reserved[4];
 } KkeRigidEvent;
@@ -3433,6 +3579,71 @@ KkeStatus kke_water_remove(KkeWaterId water);
 KkeStatus kke_world_water_at(KkeWorldId world, KkeVec3 point, KkeWaterDepth *result);
 
 // =====================================================================================================================
+// Ropes, and the ties and the wind that they share with cloth.
+// =====================================================================================================================
+//
+// Fills in the defaults, once `size` is set. It is for languages that cannot call inline functions.
+KkeStatus kke_wind_init(KkeWind *result);
+
+// The wind in force.
+KkeStatus kke_world_get_wind(KkeWorldId world, KkeWind *result);
+
+// Changes the wind, and wakes ropes and cloth.
+KkeStatus kke_world_set_wind(KkeWorldId world, const KkeWind *wind);
+
+// Fills in the defaults, once `size` is set. It is for languages that cannot call inline functions.
+KkeStatus kke_rope_def_init(KkeRopeDef *result);
+
+// Adds a rope, with its ties.
+KkeStatus kke_world_add_rope(KkeWorldId world, const KkeRopeDef *def, KkeRopeId *result);
+
+// Every rope.
+KkeStatus kke_world_get_ropes(KkeWorldId world, KkeRopeId *ropes, size_t capacity, size_t *count);
+
+// Removes a rope with all its strands.
+KkeStatus kke_rope_remove(KkeRopeId rope);
+
+// Ties a rope where it is now. Remove the joint to untie it.
+KkeStatus kke_rope_add_tie(KkeRopeId rope, KkeTie tie, KkeJointId *result);
+
+// A rope's links, in order.
+KkeStatus kke_rope_get_links(KkeRopeId rope, KkeRopeLink *links, size_t capacity, size_t *count);
+
+// A rope's size and load.
+KkeStatus kke_rope_get_state(KkeRopeId rope, KkeRopeState *result);
+
+// =====================================================================================================================
+// Cloth. A cloth is a body that has bounds, groups and user data, sleeps, and takes an impulse at a point.
+// =====================================================================================================================
+//
+// The values of a known fabric.
+KkeStatus kke_fabric_from_preset(KkeFabricPreset preset, KkeFabric *result);
+
+// Fills in the defaults, once `size` is set. It is for languages that cannot call inline functions.
+KkeStatus kke_cloth_def_init(KkeClothDef *result);
+
+// Adds a cloth, with its ties.
+KkeStatus kke_world_add_cloth(KkeWorldId world, const KkeClothDef *def, KkeBodyId *result);
+
+// Every cloth.
+KkeStatus kke_world_get_cloths(KkeWorldId world, KkeBodyId *cloths, size_t capacity, size_t *count);
+
+// What to draw for a cloth, as a new id to destroy. Your vertices come first. It has another after each cut or tear.
+KkeStatus kke_body_acquire_cloth_mesh(KkeBodyId body, KkeMeshId *result);
+
+// Where that mesh's vertices are, in world space.
+KkeStatus kke_body_get_cloth_vertices(KkeBodyId body, KkeVertex *drawn, size_t capacity, size_t *count);
+
+// Holds more of a cloth, where it is now.
+KkeStatus kke_body_tie_cloth(KkeBodyId body, KkeTie tie);
+
+// Lets go of a cloth's vertices that are held within bounds, and gives how many those were.
+KkeStatus kke_body_untie_cloth(KkeBodyId body, KkeAabb bounds, uint32_t *result);
+
+// Gives a cloth that has leashes the skinned position of each of your vertices, in world space, for the next step.
+KkeStatus kke_body_pose_cloth(KkeBodyId body, const KkeVec3 *skinned, size_t skinned_count);
+
+// =====================================================================================================================
 // Queries. They see every change at once, and any number of threads may query a world between its steps. A null
 // filter sees all but sensors. A shape that is asked about may not be a half-space, a mesh or a height field.
 // =====================================================================================================================
@@ -4611,6 +4822,30 @@ static inline KkeWaterDef kke_default_water_def(void) {
   memset(&def, 0, sizeof def);
   def.size = sizeof def;
   kke_water_def_init(&def);
+  return def;
+}
+
+static inline KkeWind kke_default_wind(void) {
+  KkeWind def;
+  memset(&def, 0, sizeof def);
+  def.size = sizeof def;
+  kke_wind_init(&def);
+  return def;
+}
+
+static inline KkeRopeDef kke_default_rope_def(void) {
+  KkeRopeDef def;
+  memset(&def, 0, sizeof def);
+  def.size = sizeof def;
+  kke_rope_def_init(&def);
+  return def;
+}
+
+static inline KkeClothDef kke_default_cloth_def(void) {
+  KkeClothDef def;
+  memset(&def, 0, sizeof def);
+  def.size = sizeof def;
+  kke_cloth_def_init(&def);
   return def;
 }
 

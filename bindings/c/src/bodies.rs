@@ -3,7 +3,7 @@
 use crate::boundary::objects::check_world;
 use crate::prelude::*;
 use crate::shapes::ShapeId;
-use kke::core::{self, AnyBody, SoftBodyId};
+use kke::core::{self, AnyBody, ClothId, SoftBodyId};
 
 /// Which engine has a body.
 #[choice]
@@ -11,9 +11,10 @@ enum BodyKind {
     Rigid,
     /// A deformable.
     Soft,
+    Cloth,
 }
 
-/// A rigid body or a deformable. Each kind counts its indices on its own.
+/// A rigid body, a deformable or a cloth. Each kind counts its indices on its own.
 #[handle]
 struct BodyId {
     world: WorldId,
@@ -25,6 +26,7 @@ impl BodyId {
         let (kind, bits) = match body.into() {
             AnyBody::Rigid(body) => (BodyKind::Rigid, body.to_bits()),
             AnyBody::Soft(body) => (BodyKind::Soft, body.to_bits()),
+            AnyBody::Cloth(body) => (BodyKind::Cloth, body.to_bits()),
             other => unreachable!("{other:?} is not in a world"),
         };
         Self { world, kind, index: bits as u32, generation: (bits >> 32) as u32 }
@@ -35,15 +37,22 @@ impl BodyId {
         match self.kind {
             BodyKind::Rigid => core::BodyId::from_bits(bits).into(),
             BodyKind::Soft => SoftBodyId::from_bits(bits).into(),
+            BodyKind::Cloth => ClothId::from_bits(bits).into(),
         }
     }
 
     pub fn rigid(self) -> Result<core::BodyId> {
-        self.any().rigid().ok_or_else(|| Error::invalid("the body is a deformable, and this needs a rigid one"))
+        self.any()
+            .rigid()
+            .ok_or_else(|| Error::invalid("the body is a deformable or a cloth, and this needs a rigid one"))
     }
 
     pub fn soft(self) -> Result<SoftBodyId> {
-        self.any().soft().ok_or_else(|| Error::invalid("the body is rigid, and this needs a deformable"))
+        self.any().soft().ok_or_else(|| Error::invalid("the body is rigid or a cloth, and this needs a deformable"))
+    }
+
+    pub fn cloth(self) -> Result<ClothId> {
+        self.any().cloth().ok_or_else(|| Error::invalid("the body is rigid or a deformable, and this needs a cloth"))
     }
 
     /// Refuses a body that is not, or no longer, in `world`, whose contents are `physics`.
@@ -163,6 +172,7 @@ fn kke_body_remove(body: BodyId) -> Result {
     match body.kind {
         BodyKind::Rigid => _ = (world.remove_body(body.rigid()?)?, world.characters.remove(&body.rigid()?)),
         BodyKind::Soft => _ = world.remove_soft_body(body.soft()?)?,
+        BodyKind::Cloth => world.remove_cloth(body.cloth()?)?,
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use crate::joints::JointId;
 use crate::pieces::PieceId;
 use crate::prelude::*;
 use crate::props::PropId;
+use crate::ropes::RopeId;
 use crate::soft_bodies::AttachmentId;
 use crate::vehicles::VehicleId;
 use kke::{bridge, core, fem, rigid};
@@ -31,6 +32,8 @@ enum EventKind {
     SoftRubbleRemoved,
     /// A `prop` fell out of the world. It can be restored.
     PropLost,
+    /// A cloth, `body`, tore or was cut. Upload its mesh again.
+    ClothTorn,
 }
 
 /// What kind of load broke a piece.
@@ -114,6 +117,7 @@ impl Event {
             }
             bridge::Event::SoftRubbleRemoved(body) => of_body(EventKind::SoftRubbleRemoved, body.into()),
             bridge::Event::PropLost(prop) => Self { prop: PropId::new(world, prop), ..of_kind(EventKind::PropLost) },
+            bridge::Event::ClothTorn(cloth) => of_body(EventKind::ClothTorn, cloth.into()),
             _ => unreachable!("C has no name for {event:?}"),
         }
     }
@@ -209,6 +213,8 @@ enum RigidEventKind {
     JointBroke,
     /// The first body was a `wheel`, and has left its `vehicle`.
     WheelCameOff,
+    /// A `rope` has snapped or been cut, at the point of `contact`.
+    RopeParted,
 }
 
 /// Something that happened to rigid bodies.
@@ -221,6 +227,7 @@ struct RigidEvent {
     contact: Contact,
     vehicle: VehicleId,
     wheel: u32,
+    rope: RopeId,
     reserved: [u32; 4],
 }
 
@@ -242,6 +249,10 @@ impl RigidEvent {
             rigid::RigidEvent::Activated(body) => one(RigidEventKind::Activated, body),
             rigid::RigidEvent::WheelCameOff { vehicle, wheel, body, .. } => {
                 Self { vehicle: VehicleId::new(world, vehicle), wheel, ..one(RigidEventKind::WheelCameOff, body) }
+            }
+            rigid::RigidEvent::RopeParted { rope, point, .. } => {
+                let (kind, contact) = (RigidEventKind::RopeParted, Contact { point, ..Default::default() });
+                Self { kind, rope: RopeId::new(world, rope), contact, ..Default::default() }
             }
             rigid::RigidEvent::JointBroke { joint, bodies, .. } => {
                 Self { joint: JointId::new(world, joint), ..two(RigidEventKind::JointBroke, bodies) }

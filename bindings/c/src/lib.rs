@@ -23,6 +23,8 @@ mod skeletons;
 mod ragdolls;
 mod vehicles;
 mod water;
+mod ropes;
+mod cloth;
 mod queries;
 mod drawing;
 mod events;

@@ -44,6 +44,8 @@ enum Preset {
     Rubber,
     /// Firm gelatine.
     Jelly,
+    /// Laid rope of a natural fibre.
+    Rope,
 }
 
 /// The values of a known material.
@@ -57,6 +59,7 @@ fn kke_material_from_preset(preset: Preset) -> Result<Material> {
         Preset::Steel => core::Material::STEEL,
         Preset::Rubber => core::Material::RUBBER,
         Preset::Jelly => core::Material::JELLY,
+        Preset::Rope => core::Material::ROPE,
     };
     Ok(material.cast())
 }

@@ -5,7 +5,7 @@
 void test_boundary(void), test_worlds(void), test_shapes(void), test_bodies(void), test_joints(void),
     test_figures(void), test_queries(void), test_baking(void), test_props(void), test_fragments(void),
     test_deformables(void), test_jiggle(void), test_jelly(void), test_vehicles(void), test_water(void),
-    test_gameplay(void), test_manual(void);
+    test_ropes(void), test_cloth(void), test_gameplay(void), test_manual(void);
 
 int main(int count, char **arguments) {
     trial_start(count > 1 && !strcmp(arguments[1], "--extremes"));
@@ -21,6 +21,8 @@ int main(int count, char **arguments) {
     test_gameplay();
     test_vehicles();
     test_water();
+    test_ropes();
+    test_cloth();
     test_fragments();
     test_deformables();
     test_jiggle();

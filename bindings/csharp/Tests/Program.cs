@@ -4,7 +4,7 @@ using System;
 using System.Linq;
 using System.Reflection;
 
-var tests = new[] { typeof(LayerTests), typeof(ManualTests) }
+var tests = new[] { typeof(LayerTests), typeof(ManualTests), typeof(GameTests) }
     .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToArray();
 foreach (MethodInfo test in tests)
 {

@@ -79,6 +79,8 @@ namespace Kke
         Rubber,
         /// <summary>Firm gelatine.</summary>
         Jelly,
+        /// <summary>Laid rope of a natural fibre.</summary>
+        Rope,
     }
 
     /// <summary>What a prop is made of: a material and a pattern of cracks that belong together.</summary>
@@ -116,6 +118,7 @@ namespace Kke
         Rigid,
         /// <summary>A deformable.</summary>
         Soft,
+        Cloth,
     }
 
     /// <summary>What moves a rigid body.</summary>
@@ -156,6 +159,16 @@ namespace Kke
         Filter,
     }
 
+    /// <summary>The fabrics that kke knows.</summary>
+    public enum FabricPreset : uint
+    {
+        Cotton,
+        Silk,
+        Canvas,
+        Leather,
+        Net,
+    }
+
     /// <summary>What happened to a prop or a piece.</summary>
     public enum EventKind : uint
     {
@@ -177,6 +190,8 @@ namespace Kke
         SoftRubbleRemoved,
         /// <summary>A <c>Prop</c> fell out of the world. It can be restored.</summary>
         PropLost,
+        /// <summary>A cloth, <c>Body</c>, tore or was cut. Upload its mesh again.</summary>
+        ClothTorn,
     }
 
     /// <summary>What kind of load broke a piece.</summary>
@@ -222,6 +237,8 @@ namespace Kke
         JointBroke,
         /// <summary>The first body was a <c>Wheel</c>, and has left its <c>Vehicle</c>.</summary>
         WheelCameOff,
+        /// <summary>A <c>Rope</c> has snapped or been cut, at the point of <c>Contact</c>.</summary>
+        RopeParted,
     }
 
     /// <summary>What happened to a deformable.</summary>
@@ -1153,6 +1170,116 @@ namespace Kke
             WaterDepth result;
             KkeException.Check(NativeMethods.kke_world_water_at(this, point, &result));
             return result;
+        }
+
+        /// <summary>The wind in force.</summary>
+        public Wind Wind
+        {
+            get
+            {
+                var result = Kke.Wind.Default;
+                KkeException.Check(NativeMethods.kke_world_get_wind(this, &result));
+                return result;
+            }
+            set
+            {
+                var valueRaw = value;
+                KkeException.Check(NativeMethods.kke_world_set_wind(this, &valueRaw));
+            }
+        }
+
+        /// <summary>Adds a rope, with its ties.</summary>
+        public Rope AddRope(in RopeDef def)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var defRaw = def.ToRaw(ref scratch);
+                Rope result;
+                KkeException.Check(NativeMethods.kke_world_add_rope(this, &defRaw, &result));
+                return result;
+            }
+            finally
+            {
+                scratch.Free();
+            }
+        }
+
+        /// <summary>Every rope.</summary>
+        public Rope[] GetRopes()
+        {
+            var ropes = Array.Empty<Rope>();
+            int count;
+            while (Buffers.Grow(ref ropes, count = GetRopesInto(ropes))) { }
+            return Buffers.Trim(ropes, count);
+        }
+
+        /// <summary>Every rope.</summary>
+        public Span<Rope> GetRopes(ref Rope[] ropes)
+        {
+            int count;
+            while (Buffers.Grow(ref ropes, count = GetRopesInto(ropes))) { }
+            return ropes.AsSpan(0, count);
+        }
+
+        /// <summary>Every rope.</summary>
+        public Span<Rope> GetRopes(Span<Rope> ropes) => Buffers.Filled(ropes, GetRopesInto(ropes));
+
+        private int GetRopesInto(Span<Rope> ropes)
+        {
+            nuint count = 0;
+            fixed (Rope* ropesRaw = ropes)
+            {
+                KkeException.CheckList(NativeMethods.kke_world_get_ropes(this, ropesRaw, (nuint)ropes.Length, &count));
+            }
+            return checked((int)count);
+        }
+
+        /// <summary>Adds a cloth, with its ties.</summary>
+        public Body AddCloth(in ClothDef def)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var defRaw = def.ToRaw(ref scratch);
+                Body result;
+                KkeException.Check(NativeMethods.kke_world_add_cloth(this, &defRaw, &result));
+                return result;
+            }
+            finally
+            {
+                scratch.Free();
+            }
+        }
+
+        /// <summary>Every cloth.</summary>
+        public Body[] GetCloths()
+        {
+            var cloths = Array.Empty<Body>();
+            int count;
+            while (Buffers.Grow(ref cloths, count = GetClothsInto(cloths))) { }
+            return Buffers.Trim(cloths, count);
+        }
+
+        /// <summary>Every cloth.</summary>
+        public Span<Body> GetCloths(ref Body[] cloths)
+        {
+            int count;
+            while (Buffers.Grow(ref cloths, count = GetClothsInto(cloths))) { }
+            return cloths.AsSpan(0, count);
+        }
+
+        /// <summary>Every cloth.</summary>
+        public Span<Body> GetCloths(Span<Body> cloths) => Buffers.Filled(cloths, GetClothsInto(cloths));
+
+        private int GetClothsInto(Span<Body> cloths)
+        {
+            nuint count = 0;
+            fixed (Body* clothsRaw = cloths)
+            {
+                KkeException.CheckList(NativeMethods.kke_world_get_cloths(this, clothsRaw, (nuint)cloths.Length, &count));
+            }
+            return checked((int)count);
         }
 
         /// <summary>The nearest rigid body, piece or deformable along a ray.</summary>
@@ -3239,7 +3366,7 @@ namespace Kke
         private fixed uint _reserved[5];
     }
 
-    /// <summary>A rigid body or a deformable. Each kind counts its indices on its own.</summary>
+    /// <summary>A rigid body, a deformable or a cloth. Each kind counts its indices on its own.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly unsafe partial struct Body : IEquatable<Body>
     {
@@ -3590,6 +3717,58 @@ namespace Kke
                 KkeException.CheckList(NativeMethods.kke_body_get_joints(this, jointsRaw, (nuint)joints.Length, &count));
             }
             return checked((int)count);
+        }
+
+        /// <summary>What to draw for a cloth, as a new id to destroy. Your vertices come first. It has another after each cut or tear.</summary>
+        public Mesh AcquireClothMesh()
+        {
+            Mesh result;
+            KkeException.Check(NativeMethods.kke_body_acquire_cloth_mesh(this, &result));
+            return result;
+        }
+
+        /// <summary>Where that mesh's vertices are, in world space.</summary>
+        public Vertex[] GetClothVertices()
+        {
+            var drawn = Array.Empty<Vertex>();
+            int count;
+            while (Buffers.Grow(ref drawn, count = GetClothVerticesInto(drawn))) { }
+            return Buffers.Trim(drawn, count);
+        }
+
+        /// <summary>Where that mesh's vertices are, in world space.</summary>
+        public Span<Vertex> GetClothVertices(ref Vertex[] drawn)
+        {
+            int count;
+            while (Buffers.Grow(ref drawn, count = GetClothVerticesInto(drawn))) { }
+            return drawn.AsSpan(0, count);
+        }
+
+        /// <summary>Where that mesh's vertices are, in world space.</summary>
+        public Span<Vertex> GetClothVertices(Span<Vertex> drawn) => Buffers.Filled(drawn, GetClothVerticesInto(drawn));
+
+        private int GetClothVerticesInto(Span<Vertex> drawn)
+        {
+            nuint count = 0;
+            fixed (Vertex* drawnRaw = drawn)
+            {
+                KkeException.CheckList(NativeMethods.kke_body_get_cloth_vertices(this, drawnRaw, (nuint)drawn.Length, &count));
+            }
+            return checked((int)count);
+        }
+
+        /// <summary>Holds more of a cloth, where it is now.</summary>
+        public void TieCloth(Tie tie)
+        {
+            KkeException.Check(NativeMethods.kke_body_tie_cloth(this, tie));
+        }
+
+        /// <summary>Lets go of a cloth's vertices that are held within bounds, and gives how many those were.</summary>
+        public uint UntieCloth(Aabb bounds)
+        {
+            uint result;
+            KkeException.Check(NativeMethods.kke_body_untie_cloth(this, bounds, &result));
+            return result;
         }
 
         /// <summary>Where a rigid body touches others, whether it is awake or asleep.</summary>
@@ -6111,6 +6290,440 @@ namespace Kke
         private fixed uint _reserved[4];
     }
 
+    /// <summary>The wind on ropes and cloth.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Wind
+    {
+        internal uint StructSize;
+
+        /// <summary>Its mean, in m/s.</summary>
+        public Vec3 Velocity;
+
+        /// <summary>How far gusts stray from that, as a share of it from 0 to 1. Default: 0.3.</summary>
+        public float Gustiness;
+
+        /// <summary>The defaults. Start from these or from a constructor that takes arguments.</summary>
+        public static Wind Default
+        {
+            get
+            {
+                var raw = new Wind { StructSize = (uint)sizeof(Wind) };
+                KkeException.Check(NativeMethods.kke_wind_init(&raw));
+                return raw;
+            }
+        }
+    }
+
+    /// <summary>Holds part of a rope or a cloth where it is now.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Tie
+    {
+        /// <summary>In world space. It holds a cloth's vertices in them or else the nearest, or a rope where it is nearest their middle.</summary>
+        public Aabb Bounds;
+
+        /// <summary>A rigid body, which may be a prop's. Null for the world.</summary>
+        public Body Body;
+
+        public Tie(Aabb bounds, Body body)
+        {
+            this = default;
+            Bounds = bounds;
+            Body = body;
+        }
+    }
+
+    /// <summary>A chain of rigid links. Once it has parted, its strands are still one rope.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly unsafe partial struct Rope : IEquatable<Rope>
+    {
+        public readonly World World;
+
+        /// <summary>A small number for indexing tables of your own. It is used again after a removal.</summary>
+        public readonly uint Index;
+
+        /// <summary>Tells apart the things that have had this index.</summary>
+        public readonly uint Generation;
+
+        public Rope(World world, uint index, uint generation)
+        {
+            this = default;
+            World = world;
+            Index = index;
+            Generation = generation;
+        }
+
+        /// <summary>Whether it is the default, which names nothing.</summary>
+        public bool IsNull => World == default;
+
+        public bool Equals(Rope other) => World == other.World && Index == other.Index && Generation == other.Generation;
+
+        public override bool Equals(object? other) => other is Rope same && Equals(same);
+
+        public override int GetHashCode() => HashCode.Combine(World, Index, Generation);
+
+        public override string ToString() => $"Rope({World}, {Index}, {Generation})";
+
+        public static bool operator ==(Rope left, Rope right) => left.Equals(right);
+
+        public static bool operator !=(Rope left, Rope right) => !left.Equals(right);
+
+        /// <summary>The same thing in a clone of its world, or in one that was loaded.</summary>
+        public Rope In(World world) => new Rope(world, Index, Generation);
+
+        /// <summary>Removes a rope with all its strands.</summary>
+        public void Remove()
+        {
+            KkeException.Check(NativeMethods.kke_rope_remove(this));
+        }
+
+        /// <summary>Ties a rope where it is now. Remove the joint to untie it.</summary>
+        public Joint AddTie(Tie tie)
+        {
+            Joint result;
+            KkeException.Check(NativeMethods.kke_rope_add_tie(this, tie, &result));
+            return result;
+        }
+
+        /// <summary>A rope's links, in order.</summary>
+        public RopeLink[] GetLinks()
+        {
+            var links = Array.Empty<RopeLink>();
+            int count;
+            while (Buffers.Grow(ref links, count = GetLinksInto(links))) { }
+            return Buffers.Trim(links, count);
+        }
+
+        /// <summary>A rope's links, in order.</summary>
+        public Span<RopeLink> GetLinks(ref RopeLink[] links)
+        {
+            int count;
+            while (Buffers.Grow(ref links, count = GetLinksInto(links))) { }
+            return links.AsSpan(0, count);
+        }
+
+        /// <summary>A rope's links, in order.</summary>
+        public Span<RopeLink> GetLinks(Span<RopeLink> links) => Buffers.Filled(links, GetLinksInto(links));
+
+        private int GetLinksInto(Span<RopeLink> links)
+        {
+            nuint count = 0;
+            fixed (RopeLink* linksRaw = links)
+            {
+                KkeException.CheckList(NativeMethods.kke_rope_get_links(this, linksRaw, (nuint)links.Length, &count));
+            }
+            return checked((int)count);
+        }
+
+        /// <summary>A rope's size and load.</summary>
+        public RopeState State
+        {
+            get
+            {
+                RopeState result;
+                KkeException.Check(NativeMethods.kke_rope_get_state(this, &result));
+                return result;
+            }
+        }
+    }
+
+    /// <summary>What a new rope needs.</summary>
+    public unsafe partial struct RopeDef
+    {
+        internal uint StructSize;
+
+        /// <summary>The line along which it starts, in world space. Default: none, for one from its first tie to its last.</summary>
+        public ReadOnlyMemory<Vec3> Path;
+
+        /// <summary>Without a path, how much longer it is than the gap, in metres.</summary>
+        public float Slack;
+
+        /// <summary>Or else a model of a rope in world space, which gives its path and its radius. Default: none.</summary>
+        public Mesh Mesh;
+
+        public ReadOnlyMemory<Tie> Ties;
+
+        /// <summary>In metres. Default: 0.01.</summary>
+        public float Radius;
+
+        /// <summary>Its density, strength, stiffness and friction count. Default: the preset for rope.</summary>
+        public Material Material;
+
+        /// <summary>The most that a link measures, in metres. Default: 0.2.</summary>
+        public float LinkLength;
+
+        /// <summary>What it collides with. Default: everything.</summary>
+        public Groups Groups;
+
+        /// <summary>Any number of yours, which each link gets.</summary>
+        public ulong UserData;
+
+        /// <summary>The defaults. Start from these or from a constructor that takes arguments.</summary>
+        public static RopeDef Default
+        {
+            get
+            {
+                var raw = new RawRopeDef { StructSize = (uint)sizeof(RawRopeDef) };
+                KkeException.Check(NativeMethods.kke_rope_def_init(&raw));
+                return new RopeDef
+                {
+                    StructSize = raw.StructSize,
+                    Slack = raw.Slack,
+                    Mesh = raw.Mesh,
+                    Radius = raw.Radius,
+                    Material = raw.Material,
+                    LinkLength = raw.LinkLength,
+                    Groups = raw.Groups,
+                    UserData = raw.UserData,
+                };
+            }
+        }
+
+        internal readonly RawRopeDef ToRaw(ref Scratch scratch)
+        {
+            return new RawRopeDef
+            {
+                StructSize = StructSize,
+                Slack = Slack,
+                Mesh = Mesh,
+                Radius = Radius,
+                Material = Material,
+                LinkLength = LinkLength,
+                Groups = Groups,
+                UserData = UserData,
+                Path = scratch.Copy(Path.Span),
+                PathCount = (nuint)Path.Length,
+                Ties = scratch.Copy(Ties.Span),
+                TiesCount = (nuint)Ties.Length,
+            };
+        }
+
+        internal static RawRopeDef* ToRaw(ReadOnlySpan<RopeDef> items, ref Scratch scratch)
+        {
+            RawRopeDef* raw = scratch.Take<RawRopeDef>(items.Length);
+            for (int index = 0; index < items.Length; index++)
+            {
+                raw[index] = items[index].ToRaw(ref scratch);
+            }
+            return raw;
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawRopeDef
+    {
+        public uint StructSize;
+        public Vec3* Path;
+        public nuint PathCount;
+        public float Slack;
+        public Mesh Mesh;
+        public Tie* Ties;
+        public nuint TiesCount;
+        public float Radius;
+        public Material Material;
+        public float LinkLength;
+        public Groups Groups;
+        public ulong UserData;
+    }
+
+    /// <summary>One link of a rope. Where it does not start at the end of the one before, the rope has parted.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RopeLink
+    {
+        /// <summary>In world space.</summary>
+        public Vec3 Start;
+
+        public Vec3 End;
+
+        public Body Body;
+
+        public RopeLink(Vec3 start, Vec3 end, Body body)
+        {
+            this = default;
+            Start = start;
+            End = end;
+            Body = body;
+        }
+    }
+
+    /// <summary>A rope as the last step left it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RopeState
+    {
+        /// <summary>In metres.</summary>
+        public float Length;
+
+        public float Radius;
+
+        /// <summary>The most that any part of it bore, in N.</summary>
+        public float Tension;
+
+        /// <summary>The tension at which it snaps.</summary>
+        public float Strength;
+
+        private fixed uint _reserved[4];
+    }
+
+    /// <summary>What a cloth is made of. Forces are for each metre of width. Start from <c>Fabric.FromPreset</c>.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Fabric
+    {
+        /// <summary>In kg/m^2.</summary>
+        public float ArealMass;
+
+        /// <summary>Against stretching, in N/m.</summary>
+        public float Stiffness;
+
+        /// <summary>Against shearing and gathering, in N/m.</summary>
+        public float Shear;
+
+        /// <summary>Against bending, in N m.</summary>
+        public float Bending;
+
+        /// <summary>The tension at which it tears, in N/m.</summary>
+        public float Strength;
+
+        /// <summary>How far it keeps from what it touches, in metres.</summary>
+        public float Margin;
+
+        public float Friction;
+
+        /// <summary>The share of it that is holes.</summary>
+        public float Porosity;
+
+        public Fabric(float arealMass, float stiffness, float shear, float bending, float strength, float margin, float friction, float porosity)
+        {
+            this = default;
+            ArealMass = arealMass;
+            Stiffness = stiffness;
+            Shear = shear;
+            Bending = bending;
+            Strength = strength;
+            Margin = margin;
+            Friction = friction;
+            Porosity = porosity;
+        }
+
+        /// <summary>The values of a known fabric.</summary>
+        public static Fabric FromPreset(FabricPreset preset)
+        {
+            Fabric result;
+            KkeException.Check(NativeMethods.kke_fabric_from_preset(preset, &result));
+            return result;
+        }
+    }
+
+    /// <summary>What a new cloth needs.</summary>
+    public unsafe partial struct ClothDef
+    {
+        internal uint StructSize;
+
+        /// <summary>Its shape at rest. Vertices at one place move as one.</summary>
+        public Mesh Mesh;
+
+        public Transform Transform;
+
+        /// <summary>Default: cotton.</summary>
+        public Fabric Fabric;
+
+        public ReadOnlyMemory<Tie> Ties;
+
+        /// <summary>For a cape: how far each vertex may stray from its skinned position, in metres. Default: none.</summary>
+        public ReadOnlyMemory<float> Leashes;
+
+        /// <summary>A coarser mesh is refined to this many. Default: 200.</summary>
+        public uint LeastTriangles;
+
+        internal byte StoredSelfCollision;
+
+        /// <summary>Whether it collides with itself, and with other cloths that do. Default: no.</summary>
+        public bool SelfCollision { readonly get => StoredSelfCollision != 0; set => StoredSelfCollision = value ? (byte)1 : (byte)0; }
+
+        /// <summary>How much of the wind reaches it, from 0 to 1. Default: 1.</summary>
+        public float Exposure;
+
+        /// <summary>What it collides with. Default: everything.</summary>
+        public Groups Groups;
+
+        /// <summary>Any number of yours.</summary>
+        public ulong UserData;
+
+        public ClothDef(Mesh mesh)
+        {
+            this = Default;
+            Mesh = mesh;
+        }
+
+        /// <summary>The defaults. Start from these or from a constructor that takes arguments.</summary>
+        public static ClothDef Default
+        {
+            get
+            {
+                var raw = new RawClothDef { StructSize = (uint)sizeof(RawClothDef) };
+                KkeException.Check(NativeMethods.kke_cloth_def_init(&raw));
+                return new ClothDef
+                {
+                    StructSize = raw.StructSize,
+                    Mesh = raw.Mesh,
+                    Transform = raw.Transform,
+                    Fabric = raw.Fabric,
+                    LeastTriangles = raw.LeastTriangles,
+                    StoredSelfCollision = raw.StoredSelfCollision,
+                    Exposure = raw.Exposure,
+                    Groups = raw.Groups,
+                    UserData = raw.UserData,
+                };
+            }
+        }
+
+        internal readonly RawClothDef ToRaw(ref Scratch scratch)
+        {
+            return new RawClothDef
+            {
+                StructSize = StructSize,
+                Mesh = Mesh,
+                Transform = Transform,
+                Fabric = Fabric,
+                LeastTriangles = LeastTriangles,
+                StoredSelfCollision = StoredSelfCollision,
+                Exposure = Exposure,
+                Groups = Groups,
+                UserData = UserData,
+                Ties = scratch.Copy(Ties.Span),
+                TiesCount = (nuint)Ties.Length,
+                Leashes = scratch.Copy(Leashes.Span),
+                LeashesCount = (nuint)Leashes.Length,
+            };
+        }
+
+        internal static RawClothDef* ToRaw(ReadOnlySpan<ClothDef> items, ref Scratch scratch)
+        {
+            RawClothDef* raw = scratch.Take<RawClothDef>(items.Length);
+            for (int index = 0; index < items.Length; index++)
+            {
+                raw[index] = items[index].ToRaw(ref scratch);
+            }
+            return raw;
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawClothDef
+    {
+        public uint StructSize;
+        public Mesh Mesh;
+        public Transform Transform;
+        public Fabric Fabric;
+        public Tie* Ties;
+        public nuint TiesCount;
+        public float* Leashes;
+        public nuint LeashesCount;
+        public uint LeastTriangles;
+        public byte StoredSelfCollision;
+        public float Exposure;
+        public Groups Groups;
+        public ulong UserData;
+    }
+
     /// <summary>Which bodies a query sees.</summary>
     public unsafe partial struct Filter
     {
@@ -6361,6 +6974,15 @@ namespace Kke
         public Transform Transform;
 
         private fixed uint _reserved[3];
+
+        /// <summary>Gives a cloth that has leashes the skinned position of each of your vertices, in world space, for the next step.</summary>
+        public static void Cloth(Body body, ReadOnlySpan<Vec3> skinned)
+        {
+            fixed (Vec3* skinnedRaw = skinned)
+            {
+                KkeException.Check(NativeMethods.kke_body_pose_cloth(body, skinnedRaw, (nuint)skinned.Length));
+            }
+        }
     }
 
     /// <summary>Where to draw a piece: two vec4s, ready to upload.</summary>
@@ -6597,6 +7219,8 @@ namespace Kke
         public Vehicle Vehicle;
 
         public uint Wheel;
+
+        public Rope Rope;
 
         private fixed uint _reserved[4];
     }

@@ -593,6 +593,63 @@ namespace Kke
         [DllImport(__DllName, EntryPoint = "kke_world_water_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_world_water_at(World world, Vec3 point, WaterDepth* result);
 
+        [DllImport(__DllName, EntryPoint = "kke_wind_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_wind_init(Wind* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_get_wind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_get_wind(World world, Wind* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_set_wind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_set_wind(World world, Wind* wind);
+
+        [DllImport(__DllName, EntryPoint = "kke_rope_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_rope_def_init(RawRopeDef* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_add_rope", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_add_rope(World world, RawRopeDef* def, Rope* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_get_ropes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_get_ropes(World world, Rope* ropes, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_rope_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_rope_remove(Rope rope);
+
+        [DllImport(__DllName, EntryPoint = "kke_rope_add_tie", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_rope_add_tie(Rope rope, Tie tie, Joint* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_rope_get_links", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_rope_get_links(Rope rope, RopeLink* links, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_rope_get_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_rope_get_state(Rope rope, RopeState* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_fabric_from_preset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_fabric_from_preset(FabricPreset preset, Fabric* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_cloth_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_cloth_def_init(RawClothDef* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_add_cloth", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_add_cloth(World world, RawClothDef* def, Body* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_world_get_cloths", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_world_get_cloths(World world, Body* cloths, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_body_acquire_cloth_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_body_acquire_cloth_mesh(Body body, Mesh* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_body_get_cloth_vertices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_body_get_cloth_vertices(Body body, Vertex* drawn, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "kke_body_tie_cloth", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_body_tie_cloth(Body body, Tie tie);
+
+        [DllImport(__DllName, EntryPoint = "kke_body_untie_cloth", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_body_untie_cloth(Body body, Aabb bounds, uint* result);
+
+        [DllImport(__DllName, EntryPoint = "kke_body_pose_cloth", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_body_pose_cloth(Body body, Vec3* skinned, nuint skinned_count);
+
         [DllImport(__DllName, EntryPoint = "kke_filter_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_filter_init(RawFilter* result);
 
