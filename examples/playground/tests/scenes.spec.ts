@@ -68,7 +68,7 @@ test("Room: the player walks, jumps, stops at a wall, looks round and pushes the
   expect(await site.count()).toBe(whole);
 });
 
-test("Drive: the car goes through the fence and the bridge, whose planks float", async ({ site }) => {
+test("Drive: the car goes through the fence and onto the bridge, which is cut and floats", async ({ site }) => {
   const { keyboard } = site.page;
   const car = () =>
     site.page.evaluate(() => {
@@ -87,6 +87,10 @@ test("Drive: the car goes through the fence and the bridge, whose planks float",
   expect(distance(await car(), await site.eye())).toBeLessThan(11);
   await site.shot("fence");
   await keyboard.up("w");
+  for (let tries = 0; tries < 60 && (await car())[2] < 7; tries++) await site.step(4);
+  expect((await car())[1]).toBeGreaterThan(1);
+  await site.shot("bridge");
+  await site.page.getByRole("button", { name: "Cut the ropes" }).click();
   await site.step(240);
   const afloat = await site.page.evaluate(() => {
     const { world } = playground.stage;
@@ -97,9 +101,8 @@ test("Drive: the car goes through the fence and the bridge, whose planks float",
       ({ min, max }) => Math.abs(min[0]) < 2.5 && min[2] > 6 && max[2] < 11 && min[1] < 1 && max[1] > 1,
     ).length;
   });
-  expect(await site.count()).toBeGreaterThan(pastFence);
-  expect(afloat).toBeGreaterThan(0);
-  await site.shot("bridge");
+  expect(afloat).toBeGreaterThan(4);
+  await site.shot("afloat");
 });
 
 test("Jelly: the pudding stretches after the pointer, and springs back", async ({ site }) => {

@@ -72,3 +72,11 @@ export function waterSurface(): Mesh {
 /** A board that lies along Z, with its top at y = 0. */
 export const board = (length: number, width: number, thickness: number): Group =>
   model("wooden plank", plank([width, thickness, length], materials.pine(), [0, -thickness / 2, 0]));
+
+/** It stands on a bank. */
+export const flagpole = (x: number, z: number): Group =>
+  model("pole", solid(new CylinderGeometry(0.05, 0.06, 3.2, 10), materials.walnut(), [x, CANAL.banks + 1.6, z]));
+
+/** It flies towards +X from the top of such a pole. */
+export const flag = (x: number, z: number): Mesh =>
+  solid(new PlaneGeometry(1.3, 0.85, 15, 10), materials.bunting(), [x + 0.65, CANAL.banks + 2.7, z]);

@@ -1,6 +1,6 @@
 // Each material is made when it is first used, and then shared by every scene. kke reads the names.
 
-import { type MeshStandardMaterialParameters, MeshStandardMaterial } from "three";
+import { DoubleSide, type MeshStandardMaterialParameters, MeshStandardMaterial } from "three";
 import * as patterns from "./textures.ts";
 
 type Lazy = () => MeshStandardMaterial;
@@ -47,6 +47,8 @@ export const floorboards = lazy("floor", { roughness: 0.55 }, patterns.floorboar
 export const plaster = lazy("plaster", {}, patterns.stone([230, 222, 204], [224, 215, 197]));
 export const carpet = lazy("carpet", { roughness: 1 }, patterns.carpet, 512);
 export const cloth = lazy("cloth", { roughness: 1 }, patterns.grit([70, 112, 122], [54, 92, 102]));
+export const bunting = lazy("flag", { side: DoubleSide }, patterns.chequer([240, 236, 226], [200, 44, 40]));
+export const hemp = lazy("rope", { roughness: 1 }, patterns.grit([196, 166, 112], [150, 120, 76]));
 export const rubber = lazy("rubber", { roughness: 0.5 }, patterns.chequer([250, 196, 60], [232, 108, 40]));
 export const foam = lazy("foam", { roughness: 0.7 }, patterns.chequer([96, 168, 232], [52, 112, 196]));
 export const redJelly = lazy("jelly", { color: 0xe01e4a, emissive: 0x400410, roughness: 0.12 });

@@ -1,4 +1,4 @@
-import { type AnyBodyId, type BodyId, isSoftBody, type RayHit, type Vec3 } from "kke";
+import { type AnyBodyId, type BodyId, isCloth, isSoftBody, type RayHit, type Vec3 } from "kke";
 import { Physics } from "kke/three";
 import { Group, type Mesh, type Object3D, type Ray, type Vector3Tuple } from "three";
 import { Balls } from "./balls.ts";
@@ -70,6 +70,7 @@ export class Stage {
 
   /** Whether a push can move a body. */
   isLoose(body: AnyBodyId): boolean {
+    if (isCloth(body)) return false;
     return this.world.contains(body) && (isSoftBody(body) || this.world.motion(body) === "dynamic");
   }
 

@@ -1,4 +1,4 @@
-import { type BodyId, isSoftBody, type SoftBodyId, type World } from "kke";
+import { type BodyId, isCloth, isSoftBody, type SoftBodyId, type World } from "kke";
 import { Matrix3, Quaternion, Vector3 } from "three";
 import { type Stage, STEP } from "../stage/stage.ts";
 import type { Tool } from "./tool.ts";
@@ -16,7 +16,7 @@ export const grab: Tool = {
 
   hold(stage, aim) {
     const hit = stage.raycast(aim);
-    if (!hit || !stage.isLoose(hit.body)) return undefined;
+    if (!hit || isCloth(hit.body) || !stage.isLoose(hit.body)) return undefined;
     const { body, distance } = hit;
     const point = new Vector3(...hit.point);
     const pull = isSoftBody(body) ? softGrip(stage.world, body, point) : rigidGrip(stage.world, body, point);

@@ -1,3 +1,4 @@
+import { isCloth } from "kke";
 import { Ray, Vector3 } from "three";
 import { hash } from "../content/textures.ts";
 import type { Stage } from "../stage/stage.ts";
@@ -17,6 +18,8 @@ const GUNS = [
 ];
 /** A bullet is followed through at most this many things. */
 const MOST_WALLS = 8;
+/** What it gives a cloth on its way through, in N·s. */
+const TWITCH = 0.05;
 
 export const shoot: Tool = {
   id: "shoot",
@@ -38,6 +41,10 @@ function fire(stage: Stage, path: Ray, bullet: Bullet, walls: number): void {
   if (!hit || walls === 0) return;
   const { world, effects } = stage;
   effects.hit(hit.point);
+  if (isCloth(hit.body)) {
+    world.applyImpulse(hit.body, path.direction.clone().multiplyScalar(TWITCH), hit.point);
+    return fire(stage, path.clone().recast(hit.distance + 0.01), bullet, walls - 1);
+  }
   if (!hit.piece) {
     const momentum = (2 * bullet.energy) / bullet.speed;
     if (stage.isLoose(hit.body))
