@@ -5,10 +5,12 @@
 
 mod harness;
 mod memory;
+mod publish;
 mod report;
 mod scaling;
 mod scenes;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -44,10 +46,17 @@ struct Cli {
     /// List the scenes
     #[arg(long)]
     list: bool,
+    /// Run nothing, and write docs/results.md and docs/speed.svg from this file of --json output
+    #[arg(long, value_name = "FILE", exclusive = true)]
+    publish: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    if let Some(file) = &cli.publish {
+        publish::write(file).unwrap_or_else(|cause| Cli::command().error(ErrorKind::Io, cause).exit());
+        return ExitCode::SUCCESS;
+    }
     let scenes =
         chosen_scenes(&cli.scenes).unwrap_or_else(|cause| Cli::command().error(ErrorKind::InvalidValue, cause).exit());
     if cli.list {

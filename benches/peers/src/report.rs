@@ -49,7 +49,7 @@ pub fn table(scene: &Scene, outcomes: &[Outcome]) -> String {
 }
 
 /// Three significant digits, and whole numbers whole.
-fn rounded(value: f64) -> String {
+pub fn rounded(value: f64) -> String {
     let decimals = if value.fract() == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).min(8.0) };
     format!("{value:.*}", decimals as usize)
 }

@@ -1,4 +1,4 @@
-//! What more threads give, and what that says about a machine with more cores.
+//! What more threads give.
 
 use crate::harness::{Measurement, Outcome, Settings};
 
@@ -26,12 +26,9 @@ fn merge(
     first.into_iter().zip(second).map(merged).collect()
 }
 
-/// The serial share is Karp and Flatt's, so it includes waiting and imbalance. The projections are Amdahl's.
+/// The serial share is Karp and Flatt's, so it includes waiting and imbalance.
 fn with_gain(alone_us: f64, together: Measurement, threads: f64) -> Measurement {
     let gain = alone_us / together.mean_us;
     let serial = ((threads / gain - 1.0) / (threads - 1.0)).clamp(0.0, 1.0);
-    let on = |cores: f64| 1.0 / (serial + (1.0 - serial) / cores);
-    let figures =
-        vec![("gain", gain), ("serial_percent", 100.0 * serial), ("gain_on_8", on(8.0)), ("gain_on_16", on(16.0))];
-    Measurement { figures, ..together }
+    Measurement { figures: vec![("gain", gain), ("serial_percent", 100.0 * serial)], ..together }
 }
