@@ -121,7 +121,7 @@ fn rigidity() -> f32 {
 #[test]
 fn a_jointed_plank_sags_as_beam_theory_says_and_its_joints_carry_the_load() {
     let mut sweep = Sweep::default();
-    let cases = [(Mount::Ropes, [500.0, 900.0]), (Mount::Hinges, [500.0, 600.0])];
+    let cases = [(Mount::Ropes, [500.0, 900.0]), (Mount::Hinges, [500.0, 600.0]), (Mount::Weld, [200.0, 300.0])];
     for (mount, newtons) in cases.into_iter().flat_map(|(mount, loads)| loads.map(|load| (mount, load))) {
         for rate in [30.0, 60.0, 120.0] {
             let (mut stage, prop, joints) = jointed_plank(mount);

@@ -46,17 +46,20 @@ impl PieceContact {
     }
 
     /// What a joint gave each piece that it holds, over a step of `dt` seconds.
-    pub fn of_joint(store: &Store, joint: &JointLoad, dt: f32) -> impl Iterator<Item = Self> {
-        let arm =
-            joint.torque.try_normalize().map_or(Vec3::ZERO, |axis| axis.any_orthonormal_vector() * (0.5 * COUPLE_ARM));
-        let couple = joint.torque.cross(arm) * (2.0 / (COUPLE_ARM * COUPLE_ARM));
-        let forces = [(Vec3::ZERO, joint.force), (arm, couple), (-arm, -couple)];
+    pub fn of_joint(store: &Store, host: &dyn RigidHost, joint: &JointLoad, dt: f32) -> impl Iterator<Item = Self> {
         let sides = [(0, -dt), (1, dt)]
             .into_iter()
             .filter_map(|(side, scale)| Some((store.piece_of(joint.bodies[side])?, side, scale)));
         sides.flat_map(move |(piece, side, scale)| {
             let (by, anchor) = (joint.bodies[1 - side], joint.anchors[side]);
             let is_by_piece = store.piece_of(by).is_some();
+            // The arm reaches into the piece. Across a thin one, both forces would land on the same material and cancel.
+            let center = store.pieces[piece].fragment.mass_properties().center;
+            let inwards = store.frame(host, piece).map_or(Vec3::ZERO, |frame| frame.point(center) - anchor);
+            let across = |axis: Vec3| inwards.reject_from_normalized(axis).normalize_or(axis.any_orthonormal_vector());
+            let arm = joint.torque.try_normalize().map_or(Vec3::ZERO, across) * COUPLE_ARM;
+            let couple = joint.torque.cross(arm) / (COUPLE_ARM * COUPLE_ARM);
+            let forces = [(Vec3::ZERO, joint.force), (arm, couple), (Vec3::ZERO, -couple)];
             forces.into_iter().filter_map(move |(offset, force)| {
                 let (by, point, impulse) = (by.into(), anchor + offset, force * scale);
                 let normal = impulse.try_normalize()?;

@@ -51,7 +51,7 @@ impl LoadSensor {
             for piece in joint.bodies.map(|body| store.piece_of(body)).into_iter().flatten() {
                 flex::note_joint(&mut store.pieces[piece], around.host, joint, &mut self.models);
             }
-            self.on_pieces.extend(PieceContact::of_joint(store, joint, dt));
+            self.on_pieces.extend(PieceContact::of_joint(store, around.host, joint, dt));
         }
         self.pick(store, around.host, contacts, dt);
         self.gather(store, contacts);
