@@ -99,6 +99,24 @@ fn a_jerk_takes_only_the_energy_that_the_rope_can() {
 }
 
 #[test]
+fn a_knot_may_be_on_a_wall_or_in_it_and_the_rest_lies_on_the_ground() {
+    for depth in [0.0, 0.05, 0.3] {
+        let mut stage = Scene::empty();
+        for side in [-1.0, 1.0] {
+            stage.fix([side * (3.0 - depth), 2.0, 0.0], [1.0; 3]);
+        }
+        stage.fix([0.0, -1.0, 0.0], [9.0, 1.0, 9.0]);
+        let taut = stage.add_rope(&RopeDef::between(Tie::at([-2.0, 2.0, 0.0]), Tie::at([2.0, 2.0, 0.0]), 0.0)).unwrap();
+        let peg = Vec3::new(0.0, -depth, 2.0);
+        let pegged = RopeDef::new([peg, peg.with_y(0.0), Vec3::new(3.0, 0.0, 2.0)]).with_ties([Tie::at(peg)]);
+        let pegged = stage.add_rope(&pegged).unwrap();
+        stage.run(2.0);
+        assert!(strands(&stage, taut) == 1 && stage.rope_tension(taut).unwrap() < 3e3, "{depth}");
+        assert!(segments(&stage, pegged)[4..].iter().all(|[at, _]| (0.0..0.1).contains(&at.y)), "{depth}");
+    }
+}
+
+#[test]
 fn a_rope_runs_over_a_beam() {
     for (heavy, moves) in [(25.0, false), (400.0, true)] {
         let mut stage = Scene::empty();
@@ -155,7 +173,7 @@ fn wind_and_blasts_move_a_rope() {
 /// Planks on two ropes, across a gap from x = -4 to 4.
 fn rope_bridge(stage: &mut Scene) -> [RopeId; 2] {
     for side in [-1.0, 1.0] {
-        stage.fix([side * 24.1, -1.0, 0.0], [20.0, 1.0, 5.0]);
+        stage.fix([side * 24.0, -1.0, 0.0], [20.0, 1.0, 5.0]);
     }
     let ropes = [-1.3, 1.3].map(|z| {
         let def = RopeDef::between(Tie::at([-4.0, -0.05, z]), Tie::at([4.0, -0.05, z]), 0.0);

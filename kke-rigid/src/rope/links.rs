@@ -1,12 +1,12 @@
 //! One rope: its links, its joints and its ties.
 
 use super::def::RopeDef;
-use crate::body::{Bodies, BodyArrays};
+use crate::body::{Bodies, Body, BodyArrays};
 use crate::edit::{bodies, joints};
 use crate::joint::{JointDef, JointId};
 use crate::scene::Scene;
 use kke_core::geometry::{nearest_on_segment, nearest_surface};
-use kke_core::{BodyDef, BodyId, Groups, Mat3, Result, Shape, Tie, Transform, Vec3, math};
+use kke_core::{Aabb, BodyDef, BodyId, Groups, Mat3, Result, Shape, Tie, Transform, Vec3, math};
 
 /// Fibres rubbing on each other take a link's spin at this rate, and the air takes its speed at that, in 1/s.
 const DAMPING: [f32; 2] = [4.0, 0.25];
@@ -106,19 +106,34 @@ impl Rope {
             }
         };
         let joint = joints::add(scene, state, &JointDef::ball([holder, self.links[at]], point, Vec3::Y))?;
-        // A knot is often put inside what it is tied to, which must not then push the rope out.
-        let is_inside = |other: &usize| {
-            let (all, reach) = (scene.bodies(state), 1.5 * self.radius);
-            let (Ok(body), Some(ends)) = (all.get(holder), self.ends(&all, *other)) else { return false };
-            let is_near = |end: Vec3| nearest_surface(&body.shape, body.transform().local_point(end), reach).is_some();
-            tie.body.is_some() && ends.into_iter().any(is_near)
-        };
-        let inside = (at + 1..self.links.len()).take_while(is_inside).chain((0..at).rev().take_while(is_inside));
-        for other in Vec::from_iter(inside).into_iter().filter(|&other| self.links[other] != holder) {
-            let filter = JointDef::filter([holder, self.links[other]]);
-            joints::add(scene, state, &JointDef { frames: [Transform::at(point); 2], ..filter })?;
+        // A knot is often put inside a load or on the face of a wall, which must not then push the rope out.
+        let mut around = vec![holder];
+        scene.broad.for_each_near(&Aabb::around(point, Vec3::splat(self.radius)), |slot| {
+            let body = scene.bodies(state).at(slot);
+            let is_wall = body.id != holder && !body.is_dynamic() && tie.body.is_none();
+            around.extend((is_wall && height(&body, point, self.radius).is_some()).then_some(body.id));
+        });
+        for body in around.into_iter().filter(|&body| Some(body) != self.ground) {
+            let links = self.links_within(&scene.bodies(state), body, at, point)?;
+            for link in links.into_iter().filter(|&link| [body, link] != [holder, self.links[at]]) {
+                let filter = JointDef { frames: [Transform::at(point); 2], ..JointDef::filter([body, link]) };
+                joints::add(scene, state, &filter)?;
+            }
         }
         Ok(joint)
+    }
+
+    /// The links that run on from a knot in link number `at` while they are inside a body.
+    fn links_within(&self, bodies: &Bodies<'_>, id: BodyId, at: usize, knot: Vec3) -> Result<Vec<BodyId>> {
+        let body = bodies.get(id)?;
+        // Those that only lie along the ground must still rest on it.
+        let clearance = if body.is_dynamic() { 1.5 } else { -0.5 } * self.radius;
+        let is_inside = |end: Vec3| {
+            end.distance(knot) < self.radius || height(&body, end, 2.0 * self.radius).is_some_and(|it| it < clearance)
+        };
+        let goes_on = |link: &usize| self.ends(bodies, *link).is_some_and(|ends| ends.into_iter().any(is_inside));
+        let others = (at + 1..self.links.len()).take_while(goes_on).chain((0..at).rev().take_while(goes_on));
+        Ok(others.chain([at]).map(|link| self.links[link]).filter(|&link| link != id).collect())
     }
 
     /// Where a link starts and ends; `None` if the game has removed it.
@@ -144,6 +159,11 @@ impl Rope {
         let joints = slots.flat_map(|slot| scene.joints.of(slot)).map(|(_, id)| id);
         joints.map(|id| (id, scene.joints.arena[id].force.length())).max_by(|a, b| a.1.total_cmp(&b.1))
     }
+}
+
+/// How far a point is outside a body, if that is within `reach`.
+fn height(body: &Body<'_>, point: Vec3, reach: f32) -> Option<f32> {
+    nearest_surface(&body.shape, body.transform().local_point(point), reach).map(|nearest| nearest.distance)
 }
 
 fn link_def(def: &RopeDef, [start, end]: [Vec3; 2]) -> BodyDef {
