@@ -60,7 +60,7 @@ pub(crate) fn recut_by(how: &Cut, chunk: &Chunk, bonds: &[Bond]) -> Option<Recut
     if !how.is_finite() {
         return None;
     }
-    let (solid, substance, mut cutter) = (solid_of(chunk), &chunk.substance, Cutter::default());
+    let (solid, substance, mut cutter) = (solid_of(chunk)?, &chunk.substance, Cutter::default());
     let (diagram, mut rng) = how.diagram(chunk, &solid);
     let volume = solid.volume();
     let cell_size = libm::cbrt(volume / diagram.len() as f64).max(0.2 * solid.bounds().longest());
@@ -112,7 +112,8 @@ pub(crate) fn recut_by(how: &Cut, chunk: &Chunk, bonds: &[Bond]) -> Option<Recut
     })
 }
 
-pub(super) fn solid_of(chunk: &Chunk) -> Solid {
+/// None if its surface is open, which only a damaged file can make it. Such a chunk is never cut.
+pub(super) fn solid_of(chunk: &Chunk) -> Option<Solid> {
     let count = chunk.point_of_vertex.iter().max().map_or(0, |&last| last as usize + 1);
     let mut solid = Solid { points: vec![DVec3::ZERO; count], ..Solid::default() };
     solid.faces.reserve(chunk.mesh.triangles().len());
@@ -125,7 +126,7 @@ pub(super) fn solid_of(chunk: &Chunk) -> Solid {
         let shell = chunk.shell_starts.partition_point(|&start| start <= index) as u32;
         solid.push_triangle([point(a), point(b), point(c)], FaceOrigin::Skin(index), shell);
     }
-    solid
+    solid.is_closed().then_some(solid)
 }
 
 /// The hulls of a part of a chunk, without what its rough faces add beyond the chunk's flat cracks; and those of the
@@ -206,5 +207,24 @@ impl BondShares<'_> {
             }
         };
         shares.into_iter().map(inherit).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{BakeOptions, Kind, bake};
+
+    #[test]
+    fn a_chunk_with_an_open_surface_is_not_cut() {
+        let pane =
+            bake(&kke_core::TriMesh::cuboid([0.5, 0.5, 0.003]).unwrap(), &BakeOptions::new(Kind::Glass)).unwrap();
+        let (whole, hit) = (&*pane.chunks()[0], Hit::new([0.2, 0.1, 0.0], [0.0, 0.0, -1.0]));
+        assert!(recut(whole, &hit, &[]).is_some());
+        for vertex in 0..whole.point_of_vertex.len() {
+            let mut torn = whole.clone();
+            torn.point_of_vertex[vertex] ^= 1;
+            assert!(recut(&torn, &hit, &[]).is_none(), "{vertex}");
+        }
     }
 }

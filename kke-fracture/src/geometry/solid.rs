@@ -5,6 +5,8 @@
 //! the rounding, so a piece is closed by construction.
 
 use super::{Bounds, DVec3, Moments, NONE, area_vector};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 /// Where a face came from, which decides how it is drawn.
@@ -119,6 +121,16 @@ impl Solid {
             end: face.end + edges,
             ..*face
         }));
+    }
+
+    /// Whether each edge has its opposite in the same shell: the hashes of such a pair cancel.
+    pub fn is_closed(&self) -> bool {
+        let hash = |shell: u32, from: u32, to: u32| FxBuildHasher.hash_one((shell, from, to)).wrapping_pow(3);
+        let edges = self.faces.iter().flat_map(|face| self.edges_of(face).iter().map(|edge| (face.shell, edge)));
+        let net = |sum: u64, (shell, edge): (u32, &Edge)| {
+            sum.wrapping_add(hash(shell, edge.from, edge.to)).wrapping_sub(hash(shell, edge.to, edge.from))
+        };
+        edges.fold(0, net) == 0
     }
 
     pub fn bounds(&self) -> Bounds {

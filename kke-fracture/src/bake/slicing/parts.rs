@@ -77,7 +77,8 @@ fn into_cells(chunk: &Chunk, incision: &Incision, sheet: impl FnOnce() -> Option
     if inner.is_empty() {
         return Sliced::Whole { is_inside: true };
     }
-    let (mut solid, mut cutter) = (solid_of(chunk), Cutter::default());
+    let Some(mut solid) = solid_of(chunk) else { return Sliced::Whole { is_inside: false } };
+    let mut cutter = Cutter::default();
     let core = Vec::from_iter(inner.iter().map(|wall| wall.plane.moved_out(-tolerance(chunk))));
     let is_missed = |hull: &Arc<Hull>| within_cracks(Convex::of(hull.clone()), &core).is_none();
     if core.len() > 1

@@ -328,7 +328,7 @@ mod tests {
             let is_open = |spring: usize| {
                 let Spring { from, face, .. } = factored.springs[spring];
                 is_cracked
-                    && ((100..200).contains(&from) && spring % 7 > 0
+                    && ((100..200).contains(&from) && !spring.is_multiple_of(7)
                         || face.normal == Vec3::X && from % 8 == 4 && from < 200)
             };
             let [found, expected] = [&iterated, &factored].map(|network| {
