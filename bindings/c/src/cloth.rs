@@ -124,6 +124,6 @@ fn kke_body_untie_cloth(body: BodyId, bounds: Aabb) -> Result<u32> {
 
 /// Gives a cloth that has leashes the skinned position of each of your vertices, in world space, for the next step.
 #[export]
-fn kke_body_pose_cloth(body: BodyId, skinned: &[Vec3]) -> Result {
+fn kke_body_skin_cloth(body: BodyId, skinned: &[Vec3]) -> Result {
     Ok(body.world.write()?.set_cloth_skin(body.cloth()?, skinned)?)
 }

@@ -25,7 +25,7 @@ void test_ropes(void) {
     KkeRopeLink links[16];
     KkeRopeState state;
     KkeJointId knot;
-    uint32_t count;
+    size_t count;
     ties[1].body = cube;
     def.ties = ties;
     def.ties_count = COUNT(ties);
@@ -52,7 +52,8 @@ void test_ropes(void) {
 void test_cloth(void) {
     Scene scene = scene_with_ground();
     KkeVec3 corners[] = {{0, 3, 0}, {1, 3, 0}, {1, 2, 0}, {0, 2, 0}};
-    uint32_t indices[] = {0, 2, 1, 0, 3, 2}, count;
+    uint32_t indices[] = {0, 2, 1, 0, 3, 2}, untied;
+    size_t count;
     float leashes[] = {0, 0, 1, 1};
     KkeMeshDef quad = kke_default_mesh_def();
     KkeClothDef def = kke_default_cloth_def();
@@ -83,15 +84,15 @@ void test_cloth(void) {
     cut_at(scene.world, 2.4f);
     kke_body_acquire_cloth_mesh(flag, &drawn);
     kke_mesh_get_info(drawn, &info);
-    kke_body_untie_cloth(flag, tie.bounds, &count);
-    EXPECT(info.vertex_count > 25 && count == 1);
+    kke_body_untie_cloth(flag, tie.bounds, &untied);
+    EXPECT(info.vertex_count > 25 && untied == 1);
 
     def.ties_count = 0;
     def.leashes = leashes;
     def.leashes_count = COUNT(leashes);
     kke_world_add_cloth(scene.world, &def, &cape);
     corners[0].z = corners[1].z = 0.2f;
-    kke_body_pose_cloth(cape, corners, COUNT(corners));
+    kke_body_skin_cloth(cape, corners, COUNT(corners));
     run(scene.world, 1);
     kke_body_get_cloth_vertices(cape, vertices, COUNT(vertices), &count);
     EXPECT_NEAR(vertices[0].position.z, 0.2f, 1e-3f);

@@ -13,7 +13,9 @@ internal static class GameTests
         Body chassis = world.AddBody(new BodyDef(hull) { Mass = 1400, Transform = At(0, 0.65f, 0) });
         Vehicle car = world.AddVehicle(
             new VehicleDef(chassis) { FrontLeft = (0.78f, -0.32f, 1.35f), RearLeft = (0.78f, -0.32f, -1.35f), Radius = 0.33f });
-        car.SetControls(Controls.Default with { Throttle = 1 });
+        var controls = Controls.Default;
+        controls.Throttle = 1;
+        car.SetControls(controls);
         world.AddWater(new WaterDef(new Aabb { Min = (5, 0, -5), Max = (15, 1, 5) }));
         Body plank = world.AddBody(new BodyDef(board) { Mass = 20, Transform = At(10, 1, 0) });
         Run(world, 120);
@@ -26,18 +28,23 @@ internal static class GameTests
         using var ball = Shape.CreateSphere(0.2f);
         using var slab = Mesh.CreateCuboid((0.5f, 0.5f, 0.01f));
         Body load = world.AddBody(new BodyDef(ball) { Mass = 80, Transform = At(3, -2.2f, 0) });
-        Rope rope = world.AddRope(RopeDef.Default with { Ties = new[] { TieAt(3, 1), TieAt(3, -2) with { Body = load } } });
+        var def = RopeDef.Default;
+        def.Ties = new[] { TieAt(3, 1), TieAt(3, -2, load) };
+        Rope rope = world.AddRope(def);
         Body cloth = world.AddCloth(new ClothDef(slab) { Ties = new[] { TieAt(-0.5f, 0.5f), TieAt(0.5f, 0.5f) } });
         Run(world, 20);
         Expect.That(Math.Abs(rope.State.Tension - 792) < 10 && cloth.Bounds.Min.Y > -0.6f);
-        Expect.That(world.CutAll(Blade.Default with { Point = (0, 0.07f, 0), Normal = (0, 1, 0) }) == 2);
+        var blade = Blade.Default;
+        (blade.Point, blade.Normal) = (new Vec3(0, 0.07f, 0), new Vec3(0, 1, 0));
+        Expect.That(world.CutAll(blade) == 2);
         Run(world, 60);
         Expect.That(load.Transform.Position.Y < -6 && cloth.Bounds.Min.Y < -1);
     }
 
-    private static Transform At(float x, float y, float z) => Transform.Identity with { Position = (x, y, z) };
+    private static Transform At(float x, float y, float z) => new Transform((x, y, z), Transform.Identity.Rotation);
 
-    private static Tie TieAt(float x, float y) => new Tie { Bounds = new Aabb { Min = (x, y, 0), Max = (x, y, 0) } };
+    private static Tie TieAt(float x, float y, Body body = default) =>
+        new Tie { Body = body, Bounds = new Aabb { Min = (x, y, 0), Max = (x, y, 0) } };
 
     private static void Run(World world, int steps)
     {
