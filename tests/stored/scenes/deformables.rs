@@ -28,7 +28,7 @@ fn bent_bar(library: &Library) -> SoftBody {
     let mut bar = SoftBody::new(&library.soft_body("bar", [0.0, 2.0, -3.0]).with_user_data(4)).unwrap();
     for _ in 0..12 {
         let tip = bar.positions().max_by(|a, b| a.x.total_cmp(&b.x)).unwrap();
-        bar.apply_force_at([0.0, -4500.0, 0.0], tip).unwrap();
+        bar.apply_force_at([0.0, -6500.0, 0.0], tip).unwrap();
         bar.go_on();
     }
     bar.run(20);
