@@ -41,6 +41,8 @@ struct RigidSettings {
     sleep_time: f32,
     /// No body is faster, in m/s. Default: 1000.
     max_speed: f32,
+    /// How fast a body that rocks slowly to and fro loses its speed while sleep is on, in 1/s. Default: 6.
+    rocking_damping: f32,
 }
 
 /// How rigid bodies are simulated.

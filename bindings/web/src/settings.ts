@@ -22,6 +22,8 @@ export interface RigidSettings {
   sleepTime: number;
   /** Default: 1,000. */
   maxSpeed: number;
+  /** How fast a body that rocks slowly to and fro loses its speed while sleep is on. Default: 6. */
+  rockingDamping: number;
 }
 
 /** How deformables are simulated. */

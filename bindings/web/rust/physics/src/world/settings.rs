@@ -34,7 +34,7 @@ macro_rules! sections {
 sections! {
     rigid: RigidSettings {
         substeps, contact_hertz, max_push_speed, bounce_speed, hit_speed, activation_speed, sleep, sleep_speed,
-        sleep_time, max_speed
+        sleep_time, max_speed, rocking_damping
     }
     soft: SoftSettings { sleep, cracks_per_step }
     coupling: CouplingSettings { enabled, push_scale, awake_deformables, handovers_per_step }
