@@ -1,7 +1,6 @@
 //! One world: a rigid engine, with props and deformables on top of it.
 
 mod bridge;
-mod cloth;
 mod explosions;
 mod props;
 mod shelter;

@@ -10,13 +10,12 @@ mod polytope;
 mod ray;
 mod triangles;
 
-pub use crate::shape::Facet;
 pub use bvh::Bvh;
 pub use distance::{SurfacePoint, nearest_surface};
 pub use nearest::{nearest_between_segments, nearest_on_segment, nearest_on_triangle};
 pub use plane::Plane;
 pub use polytope::{Edge, PlaneBlock, Polytope, Prism};
 pub use ray::{ShapeHit, raycast, raycast_triangle};
-pub use triangles::{Nearestx8, Trianglex8};
+pub use triangles::{Facet, Nearestx8, Trianglex8};
 
 pub(crate) use polytope::plane_block;

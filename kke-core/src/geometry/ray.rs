@@ -1,11 +1,9 @@
 //! Rays against shapes.
 
+use super::triangles::SEAM;
 use crate::simd::{self, Simd};
 use crate::{Aabb, Plane, Shape, SimdLevel, Surface, dispatch};
 use glam::Vec3;
-
-/// Triangles overlap by this share, so that no ray slips between two.
-pub(super) const SEAM: f32 = 1e-5;
 
 /// Where a ray meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]

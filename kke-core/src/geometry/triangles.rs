@@ -1,9 +1,25 @@
 //! Eight triangles at a time, a lane to each. Sets of lanes are bit masks.
 
-use super::Facet;
 use crate::Aabb;
 use crate::simd::{self, Select, Simd, SimdBase, SimdFloat, SimdMask, Vec3x8, f32x8, mask32x8};
 use glam::Vec3;
+
+/// Triangles overlap by this share, so that no ray slips between two.
+pub(super) const SEAM: f32 = 1e-5;
+
+/// One triangle of a [`Surface`](crate::Surface).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Facet {
+    /// Anticlockwise about the normal.
+    pub corners: [Vec3; 3],
+    /// A unit vector.
+    pub normal: Vec3,
+}
+
+impl Facet {
+    /// A triangle has no area unless it is higher than this share of its length.
+    pub(crate) const THINNEST: f32 = 1e-6;
+}
 
 /// The corners of eight triangles. A spare lane has no area.
 #[derive(Clone, Copy)]
@@ -94,7 +110,7 @@ impl<S: Simd> Trianglex8<S> {
         let (across, lift) = (direction.cross(second), start.cross(first));
         let scale = (zero + 1.0) / first.dot(across);
         let (u, v, distance) = (start.dot(across) * scale, direction.dot(lift) * scale, second.dot(lift) * scale);
-        let (low, high) = (zero - super::ray::SEAM, zero + (1.0 + super::ray::SEAM));
+        let (low, high) = (zero - SEAM, zero + (1.0 + SEAM));
         let is_inside = u.simd_ge(low) & v.simd_ge(low) & (u + v).simd_le(high);
         (distance, (is_inside & distance.simd_ge(zero) & distance.simd_le(zero + reach)).to_bitmask())
     }

@@ -9,7 +9,7 @@ mod tests;
 
 pub use crate::geometry::Plane;
 pub use hull::Hull;
-pub use surface::{Facet, Surface};
+pub use surface::Surface;
 
 pub(crate) use surface::Source;
 

@@ -1,6 +1,6 @@
 //! Triangle meshes and height fields, for ground and levels.
 
-use crate::geometry::{Bvh, Trianglex8};
+use crate::geometry::{Bvh, Facet, Trianglex8};
 use crate::simd::{self, LANES, Lanes, Simd, Vec3x8};
 use crate::{Aabb, Error, Result, TriMesh, check, limits};
 use glam::{Vec2, Vec3};
@@ -50,20 +50,6 @@ impl Block {
         }
         (block, Aabb::of_points(triangles.iter().flat_map(|&triangle| corners(triangle))))
     }
-}
-
-/// One triangle of a [`Surface`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Facet {
-    /// Anticlockwise about the normal.
-    pub corners: [Vec3; 3],
-    /// A unit vector.
-    pub normal: Vec3,
-}
-
-impl Facet {
-    /// A triangle has no area unless it is higher than this share of its length.
-    pub(crate) const THINNEST: f32 = 1e-6;
 }
 
 impl Surface {

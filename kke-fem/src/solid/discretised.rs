@@ -7,7 +7,6 @@ use super::element::{Coefficients, ElementType, lame};
 use super::numbering::Layout;
 use super::rigid_modes::{RigidModes, inertia};
 use super::tet::Tet;
-use super::two_grid;
 use crate::factor::Pattern;
 use crate::node_vectors::NodeVectors;
 use kke_core::glam::DVec3;
@@ -117,7 +116,7 @@ impl Solid {
         };
         solid.mass.validate()?;
         filled.into_iter().enumerate().try_for_each(|(element, volume)| solid.add_element(element, volume))?;
-        solid.is_bulky = two_grid::suits(&solid);
+        solid.is_bulky = is_bulky(&solid);
         Ok(solid)
     }
 
@@ -200,4 +199,19 @@ fn inverse_limit_energy(material: &Material, element_type: ElementType) -> f32 {
         ElementType::Brick | ElementType::QuadraticTet => 16.0,
     };
     to_crack.max(to_yield) * concentration
+}
+
+/// Whether a solid is better solved on two grids than with its factor.
+fn is_bulky(solid: &Solid) -> bool {
+    /// A mesh is bulky if its factor has this many tiles, and this many for each panel.
+    const BULKY: (usize, usize) = (8000, 18);
+    /// Their iteration is slow for flatter elements than this, and for moduli that differ by more than this factor.
+    const FLATTEST: f32 = 10.0;
+    const CONTRAST: f32 = 10.0;
+    let moduli = || solid.def.materials.iter().map(|material| material.young);
+    let fills = || solid.def.fill.iter().copied().chain([1.0]);
+    let softest = moduli().fold(f32::MAX, f32::min) * fills().fold(1.0, f32::min);
+    solid.pattern.tiles() >= BULKY.0.max(BULKY.1 * solid.pattern.panels())
+        && solid.cell_size < FLATTEST * solid.least_height
+        && moduli().fold(0.0, f32::max) <= CONTRAST * softest
 }

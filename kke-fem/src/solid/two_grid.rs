@@ -13,11 +13,6 @@ use kke_core::simd::{LANES, Lanes, Simd, Vec3x8};
 use kke_core::{SimdLevel, Vec3, dispatch};
 use smallvec::SmallVec;
 
-/// A mesh is bulky if its factor has this many tiles, and this many for each panel.
-const BULKY: (usize, usize) = (8000, 18);
-/// The iteration is slow for flatter elements than this, and for moduli that differ by more than this factor.
-const FLATTEST: f32 = 10.0;
-const CONTRAST: f32 = 10.0;
 /// The grid's spacing, in mean diagonals of an element.
 const SPACING: f32 = 1.9;
 /// The panels' answers are divided by this, since neighbours make up for the same error. Tuned on a cube, as is the spacing.
@@ -45,16 +40,6 @@ pub(crate) struct GridMemory {
 type Weights = SmallVec<[(u32, f32); 8]>;
 /// The blocks in one row of a sparse matrix, by their columns.
 type Row = Vec<(u32, DMat3)>;
-
-/// Whether a solid is better solved with a [`TwoGrid`] than with its factor.
-pub(super) fn suits(solid: &Solid) -> bool {
-    let moduli = || solid.def.materials.iter().map(|material| material.young);
-    let fills = || solid.def.fill.iter().copied().chain([1.0]);
-    let softest = moduli().fold(f32::MAX, f32::min) * fills().fold(1.0, f32::min);
-    solid.pattern.tiles() >= BULKY.0.max(BULKY.1 * solid.pattern.panels())
-        && solid.cell_size < FLATTEST * solid.least_height
-        && moduli().fold(0.0, f32::max) <= CONTRAST * softest
-}
 
 impl TwoGrid {
     /// For `M + tau K`.

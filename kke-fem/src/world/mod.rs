@@ -1,6 +1,7 @@
 //! A world of deformable bodies, and of the outside shapes that they meet.
 
 mod broad_phase;
+mod compliance;
 mod edits;
 mod events;
 mod facade;

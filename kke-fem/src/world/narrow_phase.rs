@@ -15,7 +15,7 @@ use kke_core::{Arena, Material, Shape, Transform, Vec3, parallel};
 /// Contact points are kept until the pair has moved by this share of a cell. Box3D reuses its manifolds likewise.
 const REUSE: f32 = 0.03;
 /// How fast the gap of an attachment is closed.
-pub(super) const ATTACHMENT: Correction = Correction { share: 0.4, top_speed: 20.0 };
+const ATTACHMENT: Correction = Correction { share: 0.4, top_speed: 20.0 };
 
 pub(super) fn update_pairs(scene: &mut Scene, conditions: &Conditions) {
     refresh_boundaries(scene, conditions.grain);
@@ -158,6 +158,7 @@ impl<'a> SceneView<'a> {
             {
                 let play = play.map(Option::unwrap_or_default).into();
                 cache.weld.0.apply(&mut row, &self.bodies[id], point, contact.normal, play);
+                row.compliance *= ATTACHMENT.share;
             }
             if let Some(angular) = index.checked_sub(3).map(|at| angular[at as usize]) {
                 row.arms = row.arms.map(|arm| arm + angular.lever);

@@ -1,8 +1,8 @@
 //! The pairs of things that act on each other, with what is kept for each from step to step.
 
 use super::attachments::{Attachment, End};
+use super::compliance::Compliance;
 use super::ids::{AttachmentId, ObjectId};
-use super::weld::Compliance;
 use crate::collision::{ContactPoint, ShapeSearch};
 use crate::scratch::Scratch;
 use crate::solver::{Constraint, HasConstraint};

@@ -5,7 +5,7 @@
 use crate::bounds::Placement;
 use kke_core::geometry::Trianglex8;
 use kke_core::simd::{self, Select, Simd, SimdBase, SimdFloat, Vec3x8, f32x8};
-use kke_core::{Shape, Transform, Vec3};
+use kke_core::{Aabb, Shape, Transform, Vec3};
 
 pub(super) struct Probe<'a> {
     pub shape: &'a Shape,
@@ -123,4 +123,13 @@ impl<'a> Probe<'a> {
             visit(outwards, self.least_height(outwards) - outwards.dot(from));
         }
     }
+}
+
+/// A convex shape on its way across a surface.
+pub(super) struct Cast<'a> {
+    pub probe: Probe<'a>,
+    /// Around the shape and its skin, where it starts.
+    pub bounds: Aabb,
+    pub travel: Vec3,
+    pub skin: f32,
 }

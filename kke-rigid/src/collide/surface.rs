@@ -5,7 +5,7 @@
 
 use super::convex::TOUCHING;
 use super::gjk::SLIDING;
-use super::probe::Probe;
+use super::probe::{Cast, Probe};
 use super::types::{Impact, Nearest, ShapePart};
 use super::wheel;
 use kke_core::geometry::{Facet, Trianglex8};
@@ -16,15 +16,6 @@ use kke_core::{Aabb, SimdLevel, Surface, Vec3, dispatch};
 const NEAREST_AXIS: f32 = 0.01;
 /// A cast has arrived once it is this near, in metres.
 const ARRIVED: f32 = 2e-5;
-
-/// A convex shape on its way across a surface.
-pub(super) struct Cast<'a> {
-    pub probe: Probe<'a>,
-    /// Around the shape and its skin, where it starts.
-    pub bounds: Aabb,
-    pub travel: Vec3,
-    pub skin: f32,
-}
 
 /// The first hit so far.
 struct First {

@@ -1,7 +1,7 @@
 //! How much work a surface takes, counted in the triangles that are tested one by one.
 
+use super::probe::Cast;
 use super::probe::Probe;
-use super::surface::Cast;
 use super::types::ShapePair;
 use super::{cast_at_facet, nearest_on_facet, parts};
 use crate::bounds;

@@ -4,7 +4,7 @@
 //! dozens of rounds to close in on the curve.
 
 use super::gjk::SLIDING;
-use super::surface::Cast;
+use super::probe::Cast;
 use super::types::{Impact, ShapePart};
 use kke_core::geometry::Facet;
 use kke_core::{Shape, Vec3};
