@@ -4,7 +4,7 @@ use super::run::Comparison;
 use super::tables::ratio;
 
 /// In pixels.
-const WIDTH: f64 = 720.0;
+const WIDTH: f64 = 760.0;
 const ROW: f64 = 20.0;
 const TOP: f64 = 36.0;
 const DECADE: f64 = 150.0;

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 /// In these the peer does other work, or by another method with another result, so no ratio is drawn from them.
 const UNLIKE: [&str; 7] = ["bake", "jelly", "intact", "demolition", "rubble-save", "rubble-sleep", "rubble-memory"];
 /// These are rebuilt from the benchmarks of Box3D, Jolt and Rapier.
-const THEIRS: [&str; 10] = [
+const THEIRS: [&str; 9] = [
     "joint-grid",
     "many-pyramids",
     "rain",
@@ -17,7 +17,6 @@ const THEIRS: [&str; 10] = [
     "sleeping-world",
     "ray-casts",
     "shape-casts",
-    "ball-chain",
 ];
 
 /// One engine in one scene.
