@@ -88,7 +88,8 @@ fn into_cells(chunk: &Chunk, incision: &Incision, sheet: impl FnOnce() -> Option
         return Sliced::Whole { is_inside: false };
     }
     let sheet = sheet().map(f64::from);
-    if let Some(thickness) = sheet {
+    // A lining of a lining would come out through the skin.
+    if let Some(thickness) = sheet.filter(|wall| 2.0 * solid.volume() > 2.5 * wall * solid.area()) {
         line(&mut solid, thickness);
     }
 
