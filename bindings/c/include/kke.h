@@ -714,6 +714,8 @@ typedef struct {
   float sleep_time;
   // No body is faster, in m/s. Default: 1000.
   float max_speed;
+  // How fast a body that rocks slowly to and fro loses its speed while sleep is on, in 1/s. Default: 6.
+  float rocking_damping;
 } KkeRigidSettings;
 
 // How deformables are simulated.
@@ -3641,7 +3643,7 @@ KkeStatus kke_body_tie_cloth(KkeBodyId body, KkeTie tie);
 KkeStatus kke_body_untie_cloth(KkeBodyId body, KkeAabb bounds, uint32_t *result);
 
 // Gives a cloth that has leashes the skinned position of each of your vertices, in world space, for the next step.
-KkeStatus kke_body_pose_cloth(KkeBodyId body, const KkeVec3 *skinned, size_t skinned_count);
+KkeStatus kke_body_skin_cloth(KkeBodyId body, const KkeVec3 *skinned, size_t skinned_count);
 
 // =====================================================================================================================
 // Queries. They see every change at once, and any number of threads may query a world between its steps. A null

@@ -17,7 +17,7 @@ internal static class GameTests
         controls.Throttle = 1;
         car.SetControls(controls);
         world.AddWater(new WaterDef(new Aabb { Min = (5, 0, -5), Max = (15, 1, 5) }));
-        Body plank = world.AddBody(new BodyDef(board) { Mass = 20, Transform = At(10, 1, 0) });
+        Body plank = world.AddBody(new BodyDef(board) { Mass = 40, Transform = At(10, 1, 0) });
         Run(world, 120);
         Expect.That(car.State.Speed > 5 && Math.Abs(plank.Transform.Position.Y - 1) < 0.01f);
     }

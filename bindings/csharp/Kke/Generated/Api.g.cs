@@ -2452,6 +2452,9 @@ namespace Kke
         /// <summary>No body is faster, in m/s. Default: 1000.</summary>
         public float MaxSpeed;
 
+        /// <summary>How fast a body that rocks slowly to and fro loses its speed while sleep is on, in 1/s. Default: 6.</summary>
+        public float RockingDamping;
+
         /// <summary>The defaults. Start from these or from a constructor that takes arguments.</summary>
         public static RigidSettings Default
         {
@@ -3769,6 +3772,15 @@ namespace Kke
             uint result;
             KkeException.Check(NativeMethods.kke_body_untie_cloth(this, bounds, &result));
             return result;
+        }
+
+        /// <summary>Gives a cloth that has leashes the skinned position of each of your vertices, in world space, for the next step.</summary>
+        public void SkinCloth(ReadOnlySpan<Vec3> skinned)
+        {
+            fixed (Vec3* skinnedRaw = skinned)
+            {
+                KkeException.Check(NativeMethods.kke_body_skin_cloth(this, skinnedRaw, (nuint)skinned.Length));
+            }
         }
 
         /// <summary>Where a rigid body touches others, whether it is awake or asleep.</summary>
@@ -6974,15 +6986,6 @@ namespace Kke
         public Transform Transform;
 
         private fixed uint _reserved[3];
-
-        /// <summary>Gives a cloth that has leashes the skinned position of each of your vertices, in world space, for the next step.</summary>
-        public static void Cloth(Body body, ReadOnlySpan<Vec3> skinned)
-        {
-            fixed (Vec3* skinnedRaw = skinned)
-            {
-                KkeException.Check(NativeMethods.kke_body_pose_cloth(body, skinnedRaw, (nuint)skinned.Length));
-            }
-        }
     }
 
     /// <summary>Where to draw a piece: two vec4s, ready to upload.</summary>

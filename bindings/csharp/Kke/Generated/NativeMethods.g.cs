@@ -647,8 +647,8 @@ namespace Kke
         [DllImport(__DllName, EntryPoint = "kke_body_untie_cloth", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_body_untie_cloth(Body body, Aabb bounds, uint* result);
 
-        [DllImport(__DllName, EntryPoint = "kke_body_pose_cloth", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status kke_body_pose_cloth(Body body, Vec3* skinned, nuint skinned_count);
+        [DllImport(__DllName, EntryPoint = "kke_body_skin_cloth", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status kke_body_skin_cloth(Body body, Vec3* skinned, nuint skinned_count);
 
         [DllImport(__DllName, EntryPoint = "kke_filter_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status kke_filter_init(RawFilter* result);
