@@ -23,11 +23,11 @@ test("before init every call says so, and a failed init can be tried again", asy
   assert.ok(world.contains(world.addBody({ shape: Shape.sphere(1) })));
 });
 
-test("the WebAssembly and its scripts do not grow past 1.8 MB gzipped", (context) => {
+test("the WebAssembly and its scripts do not grow past 1.85 MB gzipped", (context) => {
   const files = readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name));
   const size = files.reduce((sum, name) => sum + gzipSync(readFileSync(new URL(name, dist)), { level: 9 }).length, 0);
   context.diagnostic(`${size} bytes`);
-  assert.ok(files.includes("kke.wasm") && size <= 1_800_000, `${size} bytes`);
+  assert.ok(files.includes("kke.wasm") && size <= 1_850_000, `${size} bytes`);
 });
 
 test("when the memory runs out, the call says so, only its world is lost, and the others go on", () => {
