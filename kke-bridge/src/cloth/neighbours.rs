@@ -1,6 +1,7 @@
 //! The bodies around a cloth, and their stand-ins.
 
 use super::hung::{Hung, Work, load_on};
+use crate::props::loads::Surroundings;
 use kke_core::{
     Aabb, AnyBody, BodyId, JointModel, Motion, PhysicsWorld, Result, RigidHost, Shape, SoftBodyId, StateHash, Touch,
     TriMesh, Vec3,
@@ -15,20 +16,13 @@ const SUPPORT_GAP: f32 = 0.005;
 /// stand-in knows nothing of those, and gives way by this times the step's square.
 const MOST_BORNE: f32 = 30.0;
 
-/// Both engines, to read.
-#[derive(Clone, Copy)]
-pub(super) struct Engines<'a> {
-    pub host: &'a dyn RigidHost,
-    pub soft: &'a SoftWorld,
-}
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Neighbours {
     touches: Vec<Touch>,
     joints: Vec<JointModel>,
 }
 
-impl Engines<'_> {
+impl Surroundings<'_> {
     /// Lists the bodies that a cloth could meet in a step, and those that it is tied to, in order.
     pub fn find_neighbours(self, cloth: &Cloth, dt: f32, found: &mut Vec<AnyBody>) {
         let own = NEAR + cloth.fabric().margin + if cloth.is_at_rest() { 0.0 } else { cloth.top_speed() * dt + NEAR };

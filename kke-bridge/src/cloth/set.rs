@@ -2,9 +2,10 @@
 
 use super::delivery;
 use super::hung::{Hung, Work};
-use super::neighbours::{Engines, Neighbours};
+use super::neighbours::Neighbours;
 use crate::Event;
 use crate::coupling::SoftPush;
+use crate::props::loads::Surroundings;
 use crate::props::store::Store;
 use crate::water::Waters;
 use kke_core::{Aabb, AnyBody, Arena, BodyId, ClothId, Ray, RayHit, Result, RigidHost, Tie, Vec3, Wind, check};
@@ -143,7 +144,7 @@ impl Cloths {
     }
 
     fn find_awake(&mut self, Stage { host, soft, store }: &Stage, was_edited: bool, dt: f32) {
-        let (Buffers { awake, awake_bodies, .. }, engines) = (&mut self.buffers, Engines { host: &**host, soft });
+        let (Buffers { awake, awake_bodies, .. }, engines) = (&mut self.buffers, Surroundings { host: &**host, soft });
         awake_bodies.clear();
         host.awake_bodies(awake_bodies);
         let is_quiet =
@@ -210,7 +211,7 @@ impl Cloths {
     pub fn settle(&mut self, Stage { host, soft, .. }: Stage, dt: f32) {
         for (_, hung) in self.all.iter_mut().filter(|(_, hung)| hung.cloth.is_at_rest() && !hung.is_asleep()) {
             if delivery::settle(host, soft, hung) {
-                let engines = Engines { host, soft };
+                let engines = Surroundings { host, soft };
                 engines.find_neighbours(&hung.cloth, dt, &mut hung.work.neighbours);
                 hung.asleep_among = Some(engines.fingerprint(&hung.work.neighbours));
             }
