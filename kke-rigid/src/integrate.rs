@@ -2,6 +2,7 @@
 
 use crate::body::{Body, BodyMut};
 use crate::broad::{self, BroadPhase};
+use crate::ejection::JOLT;
 use crate::pairs::StepMotion;
 use crate::rest::Movement;
 use crate::settings::RigidSettings;
@@ -18,6 +19,8 @@ pub(crate) struct Moved {
     pub left_its_path: bool,
     /// Its turn, if its tips went so far that they may have swept through something.
     pub fast_turn: Option<Vec3>,
+    /// Its velocity changed sharply, with no joint or force to do that.
+    pub was_jolted: bool,
     /// It has been put back to where it met something, and is not where `motion` and `bounds` say.
     pub was_put_back: bool,
     pub is_ready_to_sleep: bool,
@@ -75,6 +78,10 @@ pub(crate) fn advance(
     } else {
         velocity == Velocity::ZERO
     };
+    let turned = velocity.angular.distance_squared(body.velocity_before.angular);
+    let jolt = velocity.linear.distance_squared(body.velocity_before.linear)
+        + turned * (body.extent.sweep_radius * body.extent.sweep_radius);
+    moved.was_jolted = jolt > JOLT * JOLT && body.joint_count == 0 && [body.force, body.torque] == [Vec3::ZERO; 2];
     (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
     let stops = std::mem::take(&mut body.stops_after_step);
     moved.was_too_fast = body.set_velocity(if stops { Velocity::ZERO } else { velocity }, settings.max_speed);

@@ -30,6 +30,7 @@ mod contact_points;
 mod continuous;
 mod debug;
 mod edit;
+mod ejection;
 mod events;
 mod inertia;
 mod integrate;

@@ -6,6 +6,7 @@ use crate::body::{Bodies, BodiesMut, BodyArrays, BodyMut, Slot};
 use crate::broad::BroadPhase;
 use crate::collide::CollisionContext;
 use crate::edit::{joints, reinsert};
+use crate::ejection::Ejections;
 use crate::events::RigidEvent;
 use crate::integrate::{self, Moved};
 use crate::joint::JointId;
@@ -35,6 +36,7 @@ pub(crate) struct Stepper {
     division: Division,
     narrow: NarrowPhase,
     context: CollisionContext,
+    ejections: Ejections,
     to_wake: Vec<Slot>,
     /// For each awake body.
     moved: Vec<Moved>,
@@ -70,6 +72,7 @@ impl Stepper {
             self.find_contacts(scene, state, dt);
             self.solve(scene, state, dt);
             self.integrate(scene, state, dt);
+            self.catch_ejections(scene, state, dt);
             self.catch_spinning_tips(scene, state);
             self.update_bounds(scene, state, dt);
             scale_masses(scene, state, dt);
@@ -141,6 +144,17 @@ impl Stepper {
         };
         let advance_all = || BodiesMut::new(bodies, state).for_each_in(&awake.slots, moved, &advance);
         parallel::join(awake.slots.len() >= BODIES_FOR_THREADS, store, advance_all);
+    }
+
+    fn catch_ejections(&mut self, scene: &mut Scene, state: &mut BodyArrays<'_>, dt: f32) {
+        let (Scene { settings, bodies, awake, pairs, .. }, Self { ejections, moved, .. }) = (scene, self);
+        let jolted = awake.slots.iter().zip(&*moved).filter_map(|(&slot, moved)| moved.was_jolted.then_some(slot));
+        ejections.find(jolted, &Bodies::new(bodies, state), pairs, settings, dt);
+        ejections.undo(&mut BodiesMut::new(bodies, state), |slot| {
+            if let Ok(at) = awake.slots.binary_search(&slot) {
+                (moved[at].was_put_back, moved[at].fast_turn) = (true, None);
+            }
+        });
     }
 
     fn catch_spinning_tips(&mut self, scene: &mut Scene, state: &mut BodyArrays<'_>) {

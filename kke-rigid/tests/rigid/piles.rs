@@ -127,6 +127,45 @@ fn slivers_that_spin_under_a_boulder_are_not_shot_out() {
 }
 
 #[test]
+fn shards_are_not_shot_out_from_under_falling_slabs() {
+    let mut fastest = 0f32;
+    for seed in 0..40 {
+        let (mut world, mut rng) = (with_ground(), Rng::new(seed));
+        let shard = |at: usize| {
+            let place = Vec3::new(0.0, 0.01 + 0.01 * at as f32, 0.0) + rng.in_cube().with_y(0.0) * 0.5;
+            add(&mut world, BodyDef::new(rock(&mut rng, Vec3::new(0.15, 0.003, 0.06))).with_transform(place))
+        };
+        let shards: Vec<_> = (0..20).map(shard).collect();
+        run(&mut world, 30);
+        for height in [1.0, 2.0] {
+            let place = Transform::new(Vec3::Y * height, Quat::from_scaled_axis(rng.in_cube() * 0.5));
+            add(
+                &mut world,
+                BodyDef::new(rock(&mut rng, Vec3::new(0.8, 0.2, 0.6))).with_mass(800.0).with_transform(place),
+            );
+        }
+        for _ in 0..100 {
+            run(&mut world, 1);
+            fastest = shards.iter().map(|&shard| velocity(&world, shard).length()).fold(fastest, f32::max);
+        }
+    }
+    // The slabs land at 4 to 5 m/s.
+    assert!(fastest < 30.0, "{fastest} m/s");
+}
+
+#[test]
+fn a_hard_hit_passes_along_a_row_of_balls_with_all_its_momentum() {
+    for restitution in [0.0, 0.3, 0.5, 0.9] {
+        let mut world = weightless();
+        let balls = [-1.0, 0.0, 0.2, 0.4]
+            .map(|x| add(&mut world, ball(0.1, Vec3::X * x).with_material(surface(0.0, restitution))));
+        world.set_velocity(balls[0], Vec3::X * 80.0).unwrap();
+        run(&mut world, 10);
+        assert_near(balls.iter().map(|&ball| velocity(&world, ball).x).sum(), 80.0, 0.1);
+    }
+}
+
+#[test]
 fn a_slow_glide_and_a_slow_spin_are_not_damped() {
     let mut world = RigidWorld::new(RigidSettings::new().with_gravity(Vec3::ZERO)).unwrap();
     let motions = [Velocity::new(Vec3::X * 0.08, Vec3::ZERO), Velocity::new(Vec3::ZERO, Vec3::Y * 0.3)];
