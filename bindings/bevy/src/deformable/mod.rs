@@ -3,6 +3,7 @@
 mod bodies;
 mod skin;
 mod solid;
+mod surface;
 
 pub use bodies::Tore;
 pub(crate) use bodies::{DeformableLink, Fragment, bend, follow_fragments, push, redraw_fragments};

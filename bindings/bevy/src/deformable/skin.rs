@@ -1,101 +1,15 @@
 //! The mesh that is drawn for a deformable, and for each fragment of one.
 
-use bevy::platform::collections::{HashMap, HashSet};
-use kke::core::{Result, TriMesh, Vec2, Vec3, glam::Vec4};
+use super::surface::{Polygon, Surface, Vertex};
+use bevy::platform::collections::HashSet;
+use kke::core::{Aabb, Result, Shape, TriMesh, Vec3, geometry};
 use kke::fem::{Embedding, SoftAsset};
 use std::sync::Arc;
 
 /// No edge is divided below this share of the model's longest side.
 const FINEST: f32 = 1.0 / 48.0;
-
-#[derive(Clone, Copy)]
-struct Vertex {
-    position: Vec3,
-    normal: Vec3,
-    uv: Vec2,
-    tangent: Vec4,
-    color: Vec4,
-}
-
-impl Vertex {
-    fn of(mesh: &TriMesh, index: usize) -> Self {
-        Self {
-            position: mesh.positions()[index],
-            normal: mesh.normals().get(index).copied().unwrap_or(Vec3::Y),
-            uv: mesh.uvs().get(index).copied().unwrap_or_default(),
-            tangent: mesh.tangents().get(index).map_or(Vec4::X, |&tangent| tangent.into()),
-            color: mesh.colors().get(index).map_or(Vec4::ONE, |&color| color.into()),
-        }
-    }
-
-    fn midpoint(self, other: Self) -> Self {
-        Self {
-            position: self.position.midpoint(other.position),
-            normal: (self.normal + other.normal).normalize_or(self.normal),
-            uv: self.uv.midpoint(other.uv),
-            tangent: self.tangent.midpoint(other.tangent).with_w(self.tangent.w),
-            color: self.color.midpoint(other.color),
-        }
-    }
-}
-
-/// Triangles, each with its material slot, over a list of vertices of which they may use only some.
-#[derive(Clone, Default)]
-struct Surface {
-    vertices: Vec<Vertex>,
-    triangles: Vec<([u32; 3], u32)>,
-}
-
-impl Surface {
-    /// Halves every edge until none is longer than `limit`. A box has vertices only at its corners, and could not bend.
-    ///
-    /// An edge is halved by its length alone, so the triangles on its two sides agree and no gap opens.
-    fn refined(mesh: &TriMesh, limit: f32) -> Self {
-        let vertices = (0..mesh.positions().len()).map(|index| Vertex::of(mesh, index)).collect();
-        let (mut surface, mut midpoints) = (Self { vertices, triangles: Vec::new() }, HashMap::new());
-        let mut open = Vec::from_iter(mesh.triangles().iter().enumerate().map(|(index, &it)| (it, mesh.slot(index))));
-        while let Some(([a, b, c], slot)) = open.pop() {
-            let vertices = &mut surface.vertices;
-            let length =
-                |&[from, to, _]: &[u32; 3]| vertices[from as usize].position.distance(vertices[to as usize].position);
-            let longest =
-                [[b, c, a], [c, a, b]].into_iter().fold([a, b, c], |x, y| if length(&y) > length(&x) { y } else { x });
-            if length(&longest) <= limit {
-                surface.triangles.push((longest, slot));
-                continue;
-            }
-            let [from, to, apex] = longest;
-            let middle = *midpoints.entry([from.min(to), from.max(to)]).or_insert_with(|| {
-                vertices.push(vertices[from as usize].midpoint(vertices[to as usize]));
-                vertices.len() as u32 - 1
-            });
-            open.extend([([from, middle, apex], slot), ([middle, to, apex], slot)]);
-        }
-        surface
-    }
-
-    fn centroid(&self, corners: [u32; 3]) -> Vec3 {
-        corners.iter().map(|&corner| self.vertices[corner as usize].position).sum::<Vec3>() / 3.0
-    }
-
-    /// With only the vertices that are used.
-    fn to_mesh(&self) -> Result<TriMesh> {
-        let (mut used, mut numbers) = (Vec::new(), HashMap::new());
-        let mut number = |vertex: u32| {
-            *numbers.entry(vertex).or_insert_with(|| {
-                used.push(self.vertices[vertex as usize]);
-                used.len() as u32 - 1
-            })
-        };
-        let triangles = Vec::from_iter(self.triangles.iter().map(|(corners, _)| corners.map(&mut number)));
-        TriMesh::new(used.iter().map(|vertex| vertex.position), triangles)?
-            .with_normals(used.iter().map(|vertex| vertex.normal))?
-            .with_uvs(used.iter().map(|vertex| vertex.uv))?
-            .with_tangents(used.iter().map(|vertex| vertex.tangent))?
-            .with_colors(used.iter().map(|vertex| vertex.color))?
-            .with_slots(self.triangles.iter().map(|&(_, slot)| slot))
-    }
-}
+/// This share of that side counts as no distance. A crack's two lips lie so far apart, so that each follows its own tet.
+const TOLERANCE: f32 = 1e-4;
 
 /// A mesh that is tied to the tets of one asset.
 pub(super) struct SoftSkin {
@@ -119,44 +33,94 @@ impl SoftSkin {
 pub(crate) struct SoftModel {
     pub(super) whole: Arc<SoftSkin>,
     surface: Surface,
-    /// The tet that each triangle of the surface stays with.
-    homes: Vec<u32>,
+    /// The same, for rays.
+    shape: Shape,
+    /// The bounds of each triangle of the surface, and the tet that it stays with unless a crack crosses it.
+    homes: Vec<(Aabb, u32)>,
     outer_faces: HashSet<[[u32; 3]; 3]>,
+    /// In metres.
+    tolerance: f32,
 }
 
 impl SoftModel {
     pub(super) fn new(asset: &Arc<SoftAsset>, mesh: &TriMesh) -> Result<Self> {
-        let tets = asset.mesh();
+        let (tets, size) = (asset.mesh(), mesh.bounds().size().max_element());
         let cell = bevy::math::ops::cbrt(6.0 * tets.volumes().sum::<f32>() / tets.tets().len() as f32);
-        let surface = Surface::refined(mesh, (0.75 * cell).max(FINEST * mesh.bounds().size().max_element()));
-        let centroids = Vec::from_iter(surface.triangles.iter().map(|&(corners, _)| surface.centroid(corners)));
+        let surface = Surface::refined(mesh, (0.75 * cell).max(FINEST * size));
+        let corners = surface.triangles.iter().map(|&(it, _)| surface.corners(it).map(|vertex| vertex.position));
+        let centroids = Vec::from_iter(corners.clone().map(|[a, b, c]| (a + b + c) / 3.0));
+        let homes = Embedding::new(asset, &centroids, &[])?;
         Ok(Self {
             whole: SoftSkin::new(asset, &surface)?,
-            homes: Embedding::new(asset, &centroids, &[])?.tets().to_vec(),
+            shape: Shape::mesh(mesh)?,
+            homes: corners.map(Aabb::of_points).zip(homes.tets().iter().copied()).collect(),
             outer_faces: faces(asset).map(face_key).collect(),
+            tolerance: TOLERANCE * size,
             surface,
         })
     }
 
-    /// The model's triangles that lie in a fragment, and the faces of its cracks, which look like the nearest of those.
+    /// The model's surface up to the cracks of a fragment, and those cracks up to that surface.
     pub(super) fn skin_of(&self, fragment: &Arc<SoftAsset>) -> Result<Arc<SoftSkin>> {
-        let mut surface = self.surface.clone();
-        let mut homes = self.homes.iter();
-        surface
-            .triangles
-            .retain(|_| homes.next().is_some_and(|home| fragment.source_tets().binary_search(home).is_ok()));
-        let outside = if surface.triangles.is_empty() { &self.surface.triangles } else { &surface.triangles }.clone();
-        for [a, b, c] in faces(fragment).filter(|&face| !self.outer_faces.contains(&face_key(face))) {
-            let distance = |corners: [u32; 3]| self.surface.vertices[corners[0] as usize].position.distance_squared(a);
-            let Some(&(nearest, slot)) = outside.iter().min_by(|x, y| distance(x.0).total_cmp(&distance(y.0))) else {
-                break;
-            };
-            let (like, normal) = (surface.vertices[nearest[0] as usize], (b - a).cross(c - a).normalize_or(Vec3::Y));
-            let (tangent, first) = (normal.any_orthonormal_vector().extend(1.0), surface.vertices.len() as u32);
-            surface.vertices.extend([a, b, c].map(|position| Vertex { position, normal, tangent, ..like }));
-            surface.triangles.push(([first, first + 1, first + 2], slot));
+        let cracks = Vec::from_iter(faces(fragment).filter(|&face| !self.outer_faces.contains(&face_key(face))));
+        let mut skin = self.outside_of(fragment, &cracks)?;
+        cracks.iter().for_each(|&crack| self.add_crack(crack, &mut skin, true));
+        if skin.triangles.is_empty() {
+            // It is a corner of a cell that the model does not fill.
+            faces(fragment).for_each(|face| self.add_crack(face, &mut skin, false));
         }
-        SoftSkin::new(fragment, &surface)
+        SoftSkin::new(fragment, &skin)
+    }
+
+    fn outside_of(&self, fragment: &SoftAsset, cracks: &[[Vec3; 3]]) -> Result<Surface> {
+        let is_own = |tet: &u32| fragment.source_tets().binary_search(tet).is_ok();
+        let reaches = Vec::from_iter(cracks.iter().map(|&crack| Aabb::of_points(crack).grown(self.tolerance)));
+        let (mut skin, mut cut) = (Surface { vertices: self.surface.vertices.clone(), triangles: Vec::new() }, Vec::new());
+        for (&(triangle, slot), (bounds, home)) in self.surface.triangles.iter().zip(&self.homes) {
+            if reaches.iter().any(|reach| reach.overlaps(bounds)) {
+                let whole = Polygon(self.surface.corners(triangle).into());
+                cut.extend(whole.divided(cracks, self.tolerance).into_iter().map(|piece| (piece, slot)));
+            } else if is_own(home) {
+                skin.triangles.push((triangle, slot));
+            }
+        }
+        let centroids = Vec::from_iter(cut.iter().map(|(piece, _)| piece.centroid()));
+        let homes = Embedding::new(&self.whole.asset, &centroids, &[])?;
+        for (((mut piece, slot), centroid), home) in cut.into_iter().zip(centroids).zip(homes.tets()) {
+            if is_own(home) {
+                piece.0.iter_mut().for_each(|it| it.position = it.position.move_towards(centroid, self.tolerance));
+                skin.add(&piece, slot);
+            }
+        }
+        Ok(skin)
+    }
+
+    /// A crack looks like the model's nearest triangle. A cell may stick out of a round model, and that part is trimmed off.
+    fn add_crack(&self, [a, b, c]: [Vec3; 3], skin: &mut Surface, is_trimmed: bool) {
+        let triangles = self.surface.triangles.iter().zip(&self.homes);
+        let distance = |bounds: &Aabb| bounds.center().distance_squared(a);
+        let Some((&(nearest, slot), _)) = triangles.clone().min_by(|x, y| distance(&x.1.0).total_cmp(&distance(&y.1.0)))
+        else {
+            return;
+        };
+        let (like, normal) = (self.surface.corners(nearest)[0], (b - a).cross(c - a).normalize_or(Vec3::Y));
+        let (tangent, lip) = (normal.any_orthonormal_vector().extend(1.0), normal * -self.tolerance);
+        let face = Polygon([a, b, c].map(|at| Vertex { position: at + lip, normal, tangent, ..like }).into());
+        let reach = Aabb::of_points([a, b, c]).grown(self.tolerance);
+        let near = triangles.filter(|(_, (bounds, _))| is_trimmed && bounds.overlaps(&reach));
+        let blades = Vec::from_iter(near.map(|(&(it, _), _)| self.surface.corners(it).map(|vertex| vertex.position)));
+        let pieces = face.divided(&blades, self.tolerance);
+        for piece in pieces.iter().filter(|piece| !is_trimmed || self.contains(piece.centroid())) {
+            skin.add(piece, slot);
+        }
+    }
+
+    /// From inside, the first face in any direction is seen from behind. Several are tried, since a model may have holes.
+    fn contains(&self, point: Vec3) -> bool {
+        let is_from_behind = |direction: &Vec3| {
+            geometry::raycast(&self.shape, point, *direction, f32::MAX).is_some_and(|hit| hit.normal.dot(*direction) > 0.0)
+        };
+        Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter(is_from_behind).count() >= 3
     }
 }
 

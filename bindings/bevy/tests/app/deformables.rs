@@ -91,3 +91,16 @@ fn every_fragment_of_a_torn_solid_is_drawn_closed() {
     game.steps(3);
     assert_eq!((game.body_count(), game.physics().world().soft_bodies().count(), game.meshes().len()), (1, 0, 0));
 }
+
+#[test]
+fn the_fragments_of_a_round_solid_add_up_to_its_model() {
+    let mut game = Game::new();
+    let (mesh, chalk) = (game.mesh(Sphere::new(0.3)), PhysicsMaterial::STONE.with_young(1e8).with_strength(4e5));
+    let falling = (at(0.0, 0.5, 0.0), LinearVelocity(Vec3::NEG_Y * 8.0));
+    let ball = game.spawn((mesh, Deformable::new(PhysicsMaterial(chalk)).with_tets(Tets::Cells(100)), falling));
+    game.load();
+    game.run(1.0);
+    assert!(game.pieces(ball).len() > 1);
+    let volume = game.volume(&game.surfaces(ball));
+    assert!((volume / Sphere::new(0.3).volume() - 1.0).abs() < 0.015, "{volume}");
+}
