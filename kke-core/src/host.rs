@@ -2,7 +2,7 @@
 
 use crate::{
     Aabb, BodyDef, BodyId, CharacterModel, CharacterMotion, Groups, JointModel, MassProperties, Material, Motion,
-    PhysicsWorld, Result, Shape, SoftFace, Transform, Velocity, Wind,
+    PhysicsWorld, Result, Shape, SoftFace, SoftFooting, Transform, Velocity, WheelModel, Wind,
 };
 use glam::Vec3;
 
@@ -289,6 +289,14 @@ pub trait RigidHost: PhysicsWorld {
     /// Tells one of those what deformables did to it in this step, and which of their faces are now in its reach.
     #[doc(hidden)]
     fn inform_character(&mut self, _body: BodyId, _motion: CharacterMotion, _faces: &[SoftFace]) {}
+
+    /// Appends the wheels of kke-rigid's vehicles.
+    #[doc(hidden)]
+    fn wheels(&self, _found: &mut Vec<WheelModel>) {}
+
+    /// Tells one of those that it has a deformable under it in the coming step.
+    #[doc(hidden)]
+    fn inform_wheel(&mut self, _key: (u64, u32), _footing: SoftFooting) {}
 
     /// Moves everything by `-offset` metres, waking nothing, so that `offset` becomes the origin.
     fn shift_origin(&mut self, offset: Vec3) -> Result<()>;

@@ -32,6 +32,7 @@ mod tet_mesh;
 mod tie;
 mod transform;
 mod tri_mesh;
+mod wheel_model;
 mod wind;
 mod world;
 
@@ -95,5 +96,6 @@ pub use {
     skeleton::BoneName,
     state_hash::StateHash,
     stats::PhaseTimer,
+    wheel_model::{SoftFooting, WheelModel},
     wind::AIR_DENSITY,
 };

@@ -445,7 +445,10 @@ impl RigidWorld {
 
     /// The nearest surface along a ray, of the bodies that both the ray and the filter accept.
     pub fn raycast_with(&self, ray: &Ray, filter: &Filter<'_>) -> Option<RayHit> {
-        self.queries().raycast(ray, filter)
+        let body = self.queries().raycast(ray, filter);
+        let wheel =
+            self.fleet.cast_ray(&self.queries(), ray, filter, body.map_or(ray.max_distance, |hit| hit.distance));
+        wheel.map(|hit| RayHit::new(ray, hit.body.into(), hit.distance, hit.normal)).or(body)
     }
 
     /// Casts many rays, in parallel, and replaces `hits` by one answer for each.
@@ -457,7 +460,8 @@ impl RigidWorld {
 
     /// As [`raycast_with`](Self::raycast_with), and also tells which triangle or part was hit.
     pub fn cast_ray(&self, ray: &Ray, filter: &Filter<'_>) -> Option<BodyPoint> {
-        self.queries().cast_ray(ray, filter)
+        let body = self.queries().cast_ray(ray, filter);
+        self.fleet.cast_ray(&self.queries(), ray, filter, body.map_or(ray.max_distance, |hit| hit.distance)).or(body)
     }
 
     /// Appends every surface that a ray crosses, on its way in and on its way out, nearest first.
@@ -601,6 +605,16 @@ impl RigidWorld {
 
     fn drive(&mut self, dt: f32) {
         let mut fleet = std::mem::take(&mut self.fleet);
+        for (_, vehicle) in fleet.vehicles.iter() {
+            vehicle.find_obstacles(&self.queries(), dt, &mut fleet.obstacles);
+            for (wheel, body) in fleet.obstacles.drain(..) {
+                let Some(knock) = vehicle.knock(wheel, body, &self.queries(), dt) else { continue };
+                for (body, impulse) in knock.bodies.into_iter().zip([knock.impulse, -knock.impulse]) {
+                    // An impulse that has overflowed is left out.
+                    self.apply_impulse_at(body, impulse, knock.point).ok();
+                }
+            }
+        }
         fleet.solve(&self.queries(), self.settings(), self.pipeline.stepper.steps, dt);
         fleet.push(&mut self.pipeline.scene);
         self.fleet = fleet;

@@ -10,7 +10,7 @@ use crate::world::RigidWorld;
 use kke_core::{
     Aabb, AnyBody, Blast, BodyDef, BodyId, BodyState, CharacterModel, CharacterMotion, Contact, Groups, JointModel,
     Limit, MassProperties, Material, Motion, PhysicsWorld, RagdollDef, RagdollId, RagdollPhysics, Ray, RayHit, Result,
-    RigidHost, Shape, SoftFace, Stats, Touch, Transform, Vec3, Velocity, Wind, check,
+    RigidHost, Shape, SoftFace, SoftFooting, Stats, Touch, Transform, Vec3, Velocity, WheelModel, Wind, check,
 };
 
 impl PhysicsWorld for RigidWorld {
@@ -192,6 +192,14 @@ impl RigidHost for RigidWorld {
             stand_in.motion = motion;
             faces.clone_into(&mut stand_in.faces);
         }
+    }
+
+    fn wheels(&self, found: &mut Vec<WheelModel>) {
+        self.fleet.models(&self.all_bodies(), self.settings().gravity, found);
+    }
+
+    fn inform_wheel(&mut self, key: (u64, u32), footing: SoftFooting) {
+        self.fleet.inform(key, footing);
     }
 
     fn shift_origin(&mut self, offset: Vec3) -> Result<()> {

@@ -1,7 +1,8 @@
 //! Vehicles among props.
 
 use crate::models::{self, block};
-use crate::stage::{GRAVITY, Stage, Sweep};
+use crate::stage::{GRAVITY, Stage, Sweep, assert_near};
+use kke::core::SoftBodyId;
 use kke::prelude::*;
 use kke::rigid::{RigidWorld, VehicleId};
 
@@ -53,6 +54,57 @@ fn a_bridge_gives_under_a_car_where_beam_theory_says() {
             gave == (share > 1.0) && (gave || x > 3.5),
             format!("{share} of its strength: gave {gave}, at {x} m"),
         );
+    }
+}
+
+/// A mat of 3 m across, with its middle at the origin and its length along X.
+fn lay_mat(stage: &mut Stage<RigidWorld>, young: f32, depth: f32) -> SoftBodyId {
+    let mesh = TetMesh::cuboid([2.5, 0.5 * depth, 1.5], [10, 1, 6]).unwrap();
+    let asset = SoftAsset::new(SolidDef::new(mesh, Material::RUBBER.with_young(young))).unwrap();
+    stage.add_soft_body(&SoftBodyDef::new(&asset).with_transform(Vec3::Y * 0.5 * depth)).unwrap()
+}
+
+#[test]
+fn a_car_parks_on_a_mat_dents_it_by_its_softness_and_drops_when_it_goes() {
+    let sunk = [2e5, 2e6, 1e9].map(|young| {
+        let mut stage = Stage::<RigidWorld>::new();
+        let mat = lay_mat(&mut stage, young, 0.3);
+        let chassis = stage.add_box(1400.0, [2.1, 0.4, 0.85], [0.0, 1.1, 0.0]);
+        let car = add_wheels(&mut stage, chassis, -0.4);
+        assert!(stage.run_until(10.0, |stage| stage.is_asleep(chassis).unwrap()), "{young} Pa");
+        let contacts = stage.vehicle(car).unwrap().wheels().iter().map(|wheel| wheel.contact.unwrap());
+        assert!(contacts.clone().all(|contact| contact.body == mat.into()));
+        assert_near(contacts.map(|contact| contact.force.y).sum(), 1400.0 * GRAVITY, 0.04);
+        let sunk = 0.95 - stage.position(chassis).y;
+        stage.remove_soft_body(mat).unwrap();
+        stage.run(2.0);
+        assert_near(stage.position(chassis).y, 0.65, 0.01);
+        sunk
+    });
+    assert!(sunk[0] > 0.01 && sunk[0] < 0.08 && sunk[1] < 0.5 * sunk[0] && sunk[2].abs() < 0.005, "{sunk:?}");
+}
+
+#[test]
+fn a_car_drives_over_a_mat_and_goes_on_the_same_after_a_save() {
+    for speed in [2.0, 8.0] {
+        let mut stage = Stage::<RigidWorld>::new();
+        let mat = lay_mat(&mut stage, 1e6, 0.1);
+        let chassis = stage.add_box(1400.0, [2.1, 0.4, 0.85], [-3.0 - 1.5 * speed, 0.65, 0.0]);
+        let car = add_wheels(&mut stage, chassis, -0.4);
+        let mut steps = 0..600;
+        while stage.position(chassis).x < 0.5 && steps.next().is_some() {
+            cruise(&mut stage, car, speed, 0.02);
+        }
+        assert_near(stage.position(chassis).y, 0.75, 0.05);
+        let mut loaded: World = World::load(&stage.save().unwrap()).unwrap();
+        for _ in 0..30 {
+            stage.tick();
+            loaded.step(stage.dt).unwrap();
+        }
+        assert_eq!(loaded.state_hash(), stage.state_hash());
+        cruise(&mut stage, car, speed, 8.0 / speed);
+        assert_near(stage.position(chassis).y, 0.65, 0.03);
+        assert!(stage.position(chassis).x > 7.0 && stage.transform(mat).unwrap().position.length() < 0.2);
     }
 }
 

@@ -1,6 +1,6 @@
 /** What describes vehicles. Places and directions are in the chassis's frame, unless they say otherwise. */
 
-import type { BodyId, Transform, Vec3, Vec3Like } from "./values.js";
+import type { AnyBodyId, BodyId, Transform, Vec3, Vec3Like } from "./values.js";
 
 export interface Tyre {
   /** The peak force over the load. Default: 1. */
@@ -106,7 +106,7 @@ export interface Wheel extends Transform {
   /** In rad/s. */
   spin: number;
   /** In world space, and `undefined` in the air. Above a `slip` of 1 it skids. */
-  contact: { body: BodyId; point: Vec3; normal: Vec3; force: Vec3; slip: number } | undefined;
+  contact: { body: AnyBodyId; point: Vec3; normal: Vec3; force: Vec3; slip: number } | undefined;
   isAttached: boolean;
 }
 

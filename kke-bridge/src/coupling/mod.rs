@@ -13,6 +13,7 @@ mod pushes;
 mod rests;
 mod settings;
 mod step;
+mod wheels;
 mod zone;
 
 pub use measure::{MeasuredImpulse, VertexStep, measure_contact_impulses};

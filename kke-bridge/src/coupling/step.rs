@@ -6,6 +6,7 @@ use super::mirrors::Mirrors;
 use super::pushes::Pushes;
 use super::rests::Rests;
 use super::settings::{CouplingSettings, CouplingStats};
+use super::wheels::Wheels;
 use super::zone::Zone;
 use kke_core::{BodyId, RigidHost};
 use kke_fem::SoftWorld;
@@ -18,6 +19,7 @@ pub(crate) struct Coupling {
     /// The bodies that are never mirrored. Sorted.
     pub ignored: Vec<BodyId>,
     pub characters: Characters,
+    pub wheels: Wheels,
     pub zone: Zone,
     pub rests: Rests,
     pub mirrors: Mirrors,
@@ -33,10 +35,11 @@ impl Coupling {
         }
         let may_meet = may_meet(&self.settings, &self.ignored);
         self.characters.update(host, soft, may_meet, dt);
+        self.wheels.update(host, soft, may_meet, dt);
         let may_mirror = |body| may_meet(body) && !self.characters.contains(body);
         self.zone.clear();
         if self.settings.enabled && soft.bodies().next().is_some() {
-            self.zone.find(host, soft, self.characters.paths(dt), &may_mirror, dt);
+            self.zone.find(host, soft, self.characters.paths(dt).chain(self.wheels.paths(soft, dt)), &may_mirror, dt);
         }
         if !self.zone.deformables.is_empty() {
             self.rests.forget_woken(soft);
@@ -48,6 +51,7 @@ impl Coupling {
     /// Passes the impulses on, after the deformables have stepped and before the host does.
     pub fn push_back(&mut self, host: &mut dyn RigidHost, soft: &mut SoftWorld, dt: f32) {
         self.pushes.hand_to_host(host, soft, &mut self.mirrors, self.settings.push_scale, dt);
+        self.wheels.inform(host, soft, dt);
     }
 
     /// Shows the characters the deformables as the step leaves them, with the props that have begun to flex.

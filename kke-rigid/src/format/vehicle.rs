@@ -8,7 +8,7 @@ use kke_core::{Result, check, record, stored_handles};
 
 stored_handles!(VehicleId);
 
-record!(Fleet { 1: vehicles; pushes, failed_wheels, moving, problems });
+record!(Fleet { 1: vehicles; pushes, failed_wheels, moving, problems, obstacles });
 record!(Vehicle { 1: def, 2: controls, 3: wheels, 4: steering, 5: gear, 6: shifting, 7: rpm, 8: speed } where check_vehicle);
 record!(VehicleDef {
     1: chassis, 2: wheels, 3: forward, 4: up, 5: engine, 6: differential_lock, 7: anti_roll, 8: roll_center,
@@ -41,7 +41,8 @@ record!(Wheel {
     6: is_attached,
     7: sprung_mass,
     8: mount_gap,
-    9: impulses
+    9: impulses;
+    soft_footing
 });
 record!(WheelContact { 1: body, 2: point, 3: normal, 4: force, 5: slip });
 record!(WheelImpulses { 1: spring, 2: along, 3: across, 4: brake });

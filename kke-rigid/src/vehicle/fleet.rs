@@ -1,7 +1,7 @@
 //! A world's vehicles, and their part of the step.
 
 use super::solver::{self, Ground, Problem};
-use super::state::{Vehicle, VehicleId, Wheel};
+use super::state::{Vehicle, VehicleId, Wheel, WheelContact};
 use super::{driver, suspension};
 use crate::body::{Body, Slot};
 use crate::edit::forces;
@@ -18,6 +18,8 @@ const LIGHT: f32 = 0.25;
 const LIGHT_LOAD: f32 = 30.0 * 9.81;
 /// Above this speed, in m/s, such a thing is flying, and the wheel looks past it. It looks past at most this many.
 const FLYING: (f32, usize) = (2.0, 4);
+/// A deformable bears a wheel only if it lifts that this far off the rigid ground, in metres.
+const THINNEST: f32 = 1e-3;
 /// A sleeping vehicle feels for its ground once in this many steps, and wakes if that has moved by this many metres.
 const WATCH: (u64, f32) = (8, 0.01);
 
@@ -30,6 +32,8 @@ pub(crate) struct Fleet {
     /// Those that this step moves, with whether each is driven, and a problem for each.
     pub moving: Vec<(VehicleId, bool)>,
     pub problems: Vec<Problem>,
+    /// The wheels of one vehicle, each with a body that may meet it.
+    pub obstacles: Vec<(usize, BodyId)>,
 }
 
 /// A force and a torque for the coming step.
@@ -62,6 +66,7 @@ impl Fleet {
                 set_up(vehicle, &chassis, queries, &mut self.problems[self.moving.len()], settings.gravity, dt);
                 self.moving.push((id, is_driven));
             }
+            vehicle.wheels.iter_mut().for_each(|wheel| wheel.soft_footing = None);
         }
         solver::solve(&mut self.problems[..self.moving.len()]);
         for ((id, is_driven), problem) in self.moving.drain(..).zip(&self.problems) {
@@ -114,12 +119,10 @@ impl Fleet {
                 continue;
             };
             for (wheel, own) in vehicle.wheels.iter().zip(&vehicle.def.wheels) {
-                let contact = wheel
-                    .contact
-                    .filter(|contact| queries.bodies.get(contact.body).is_ok_and(|ground| ground.reports_contacts));
-                found.extend(contact.map(|contact| {
+                let standing = rigid_contact(wheel, queries).filter(|(_, ground)| ground.reports_contacts);
+                found.extend(standing.map(|(contact, ground)| {
                     let anchors = [contact.point, chassis.transform().point(own.position)];
-                    JointLoad::new([contact.body, chassis.id], anchors, contact.force, Vec3::ZERO)
+                    JointLoad::new([ground.id, chassis.id], anchors, contact.force, Vec3::ZERO)
                 }));
             }
         }
@@ -139,20 +142,33 @@ fn is_loose(ground: &Body, wheel: &Wheel) -> bool {
     is_light(ground, wheel) && ground.joint_count == 0
 }
 
-fn axle(vehicle: &Vehicle, chassis: &Body, wheel: usize) -> Vec3 {
-    let (sin, cos) = libm::sincosf(vehicle.wheels[wheel].steering);
-    math::rotate(chassis.rotation, vehicle.def.left() * cos + vehicle.def.forward * sin)
+fn rigid_contact<'a>(wheel: &Wheel, queries: &Queries<'a>) -> Option<(WheelContact, Body<'a>)> {
+    let contact = wheel.contact?;
+    Some((contact, queries.bodies.get(contact.body.rigid()?).ok()?))
 }
 
+/// The higher of the rigid body and the deformable under a wheel.
 fn ground(vehicle: &Vehicle, chassis: &Body, wheel: usize, queries: &Queries) -> Option<Ground> {
-    let (state, axle) =
-        (Some(&vehicle.wheels[wheel]).filter(|wheel| wheel.is_attached)?, axle(vehicle, chassis, wheel));
+    let (state, axle) = (Some(&vehicle.wheels[wheel]).filter(|wheel| wheel.is_attached)?, vehicle.axle(chassis, wheel));
+    let rigid = rigid_ground(vehicle, chassis, wheel, axle, queries);
+    let soft = state.soft_footing.and_then(|on| {
+        let footing = suspension::soft_footing(chassis, &vehicle.def, &vehicle.def.wheels[wheel], &on)?;
+        let is_loose = on.mass < LIGHT * state.sprung_mass;
+        let velocity = if is_loose { on.velocity.project_onto_normalized(on.normal) } else { on.velocity };
+        Some(Ground { footing, velocity, inverse_mass: 0.0, is_loose, axle })
+    });
+    soft.filter(|soft| rigid.is_none_or(|rigid| soft.footing.compression > rigid.footing.compression + THINNEST))
+        .or(rigid)
+}
+
+fn rigid_ground(vehicle: &Vehicle, chassis: &Body, wheel: usize, axle: Vec3, queries: &Queries) -> Option<Ground> {
+    let state = &vehicle.wheels[wheel];
     let mut ignored = [chassis.id; 1 + FLYING.1];
     let mut count = 1;
     let (footing, body) = loop {
         let own = &vehicle.def.wheels[wheel];
         let footing = suspension::footing(queries, chassis, &vehicle.def, own, axle, &ignored[..count])?;
-        let body = queries.bodies.get(footing.body).ok()?;
+        let body = queries.bodies.get(footing.body.rigid()?).ok()?;
         if count == ignored.len() || !is_loose(&body, state) || body.velocity.linear.length() < FLYING.0 {
             break (footing, body);
         }
@@ -173,8 +189,9 @@ fn ground(vehicle: &Vehicle, chassis: &Body, wheel: usize, queries: &Queries) ->
 }
 
 fn set_up(vehicle: &mut Vehicle, chassis: &Body, queries: &Queries, problem: &mut Problem, gravity: Vec3, dt: f32) {
-    let under = vehicle.wheels.iter().filter_map(|wheel| wheel.contact).find_map(|contact| {
-        let ground = queries.bodies.get(contact.body).ok().filter(|ground| !is_light(ground, &vehicle.wheels[0]))?;
+    let under = vehicle.wheels.iter().find_map(|wheel| {
+        let (contact, ground) =
+            rigid_contact(wheel, queries).filter(|(_, ground)| !is_light(ground, &vehicle.wheels[0]))?;
         Some(ground.velocity_at(contact.point) + ground.surface_velocity())
     });
     let (frame, road) = (chassis.transform(), under.unwrap_or_default());
@@ -200,12 +217,11 @@ fn has_lost_its_footing(
     feels: bool,
 ) -> bool {
     vehicle.wheels.iter().enumerate().any(|(index, wheel)| {
-        let is_moving = wheel.contact.is_some_and(|contact| {
-            !queries
-                .bodies
-                .get(contact.body)
-                .is_ok_and(|ground| ground.velocity_at(contact.point).length() < settings.sleep_speed)
-        });
+        let velocity = match rigid_contact(wheel, queries) {
+            Some((contact, ground)) => Some(ground.velocity_at(contact.point)),
+            None => wheel.soft_footing.map(|on| on.velocity),
+        };
+        let is_moving = wheel.contact.is_some() && velocity.is_none_or(|it| it.length() >= settings.sleep_speed);
         let travel = vehicle.def.wheels[index].travel;
         let now = || {
             ground(vehicle, chassis, index, queries).map_or(-travel, |ground| ground.footing.compression.min(travel))
@@ -217,12 +233,8 @@ fn has_lost_its_footing(
 /// A vehicle that is coming to rest leaves its ground asleep. They would otherwise keep waking each other.
 fn on_the_ground(vehicle: &Vehicle, chassis: &Body, queries: &Queries) -> impl Iterator<Item = Push> {
     vehicle.wheels.iter().filter_map(move |wheel| {
-        let contact = wheel.contact?;
-        let body = queries
-            .bodies
-            .get(contact.body)
-            .ok()
-            .filter(|body| body.is_dynamic() && (body.is_awake || chassis.rest_time == 0.0))?;
+        let (contact, body) = rigid_contact(wheel, queries)
+            .filter(|(_, body)| body.is_dynamic() && (body.is_awake || chassis.rest_time == 0.0))?;
         let arm = (contact.point.as_dvec3() - body.center).as_vec3();
         let wrench = if is_loose(&body, wheel) {
             [contact.normal * -contact.force.dot(contact.normal).min(LIGHT_LOAD * body.mass.mass), Vec3::ZERO]

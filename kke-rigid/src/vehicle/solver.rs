@@ -5,7 +5,8 @@
 
 use super::def::WheelDef;
 use super::driver::{ASSISTED_GRIP, Drive};
-use super::state::{Vehicle, WheelContact, WheelImpulses};
+use super::rider::Rider;
+use super::state::{Vehicle, Wheel, WheelContact, WheelImpulses};
 use super::suspension::Footing;
 use crate::body::Body;
 use kke_core::glam::Vec2;
@@ -40,6 +41,25 @@ pub(super) struct Ground {
     pub axle: Vec3,
 }
 
+/// A wheel's suspension, in N at a compression of zero, N/m and N·s/m.
+pub(super) struct Spring {
+    pub preload: f32,
+    pub stiffness: f32,
+    pub damping: f32,
+}
+
+impl Spring {
+    pub fn of(own: &WheelDef, wheel: &Wheel, gravity: f32) -> Self {
+        let (mass, rate) = (wheel.sprung_mass, TAU * own.frequency);
+        Self { preload: mass * gravity, stiffness: mass * rate * rate, damping: 2.0 * own.damping * mass * rate }
+    }
+
+    /// The gravity that springs are set for, in m/s².
+    pub fn gravity(of_world: Vec3, chassis: &Body) -> f32 {
+        (of_world.length() * chassis.gravity_scale.abs()).max(LEAST_GRAVITY)
+    }
+}
+
 /// The constraints of one vehicle in one step. Its buffers are used again.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Problem {
@@ -49,6 +69,7 @@ pub(crate) struct Problem {
     patches: Vec<Patch>,
     chassis: Chassis,
     drivetrain: Drivetrain,
+    rider: Option<Rider>,
     /// Of the air, in N.
     drag: Vec3,
 }
@@ -158,8 +179,10 @@ impl Problem {
         let linear = wind + (gravity * body.gravity_scale + (body.force + drag) * inverse_mass) * dt;
         let velocity = Velocity::new(linear, body.velocity.angular + inverse_inertia * body.torque * dt);
         let mut chassis = Chassis { velocity, inverse_mass, inverse_inertia };
+        self.rider =
+            Rider::hold(&vehicle.def, body, gravity, &mut chassis.velocity.angular, &mut chassis.inverse_inertia);
 
-        let weight = (gravity.length() * body.gravity_scale.abs()).max(LEAST_GRAVITY);
+        let weight = Spring::gravity(gravity, body);
         hubs.clear();
         hubs.extend((0..grounds.len()).map(|wheel| hub(vehicle, wheel, grounds[wheel], drive, weight, dt)));
         let standing = grounds.iter().enumerate().filter_map(|(wheel, ground)| Some((wheel, ground.as_ref()?)));
@@ -183,9 +206,10 @@ impl Problem {
     pub(super) fn finish(&self, vehicle: &mut Vehicle, dt: f32) -> [Vec3; 2] {
         advance_wheels(vehicle, &self.hubs, &self.patches, &self.grounds, dt);
         let rows = || self.patches.iter().flat_map(|patch| patch.tangents.iter().chain([&patch.normal]));
+        let twist: Vec3 = rows().map(|row| row.lever * row.impulse).sum();
         [
             self.drag + rows().map(|row| row.axis * row.impulse).sum::<Vec3>() / dt,
-            rows().map(|row| row.lever * row.impulse).sum::<Vec3>() / dt,
+            (twist + self.rider.map_or(Vec3::ZERO, |rider| rider.impulse(twist))) / dt,
         ]
     }
 }
@@ -262,8 +286,7 @@ fn patch(
 ) -> Patch {
     let (def, own, wheel) = (&vehicle.def, &vehicle.def.wheels[index], &vehicle.wheels[index]);
     let Footing { point, normal, compression, grip, .. } = ground.footing;
-    let rate = TAU * own.frequency;
-    let (stiffness, damping) = (wheel.sprung_mass * rate * rate, 2.0 * own.damping * wheel.sprung_mass * rate);
+    let Spring { preload, stiffness, damping } = Spring::of(own, wheel, gravity);
     let stroke = compression.min(own.travel) + def.anti_roll * (wheel.compression - axle_compression(vehicle, own));
     let overshoot = compression - own.travel;
 
@@ -286,10 +309,10 @@ fn patch(
         radius: own.radius,
         normal: Row::new(chassis, arm, normal, ground, last.spring * dt),
         spring: last.spring * dt,
-        preload: (wheel.sprung_mass * gravity + stiffness * stroke) * dt,
+        preload: (preload + stiffness * stroke) * dt,
         // The spring is taken at its length in the middle of the step.
         softness: 1.0 / ((damping + 0.5 * stiffness * dt) * dt),
-        most: if ground.is_loose { LOOSE_LOAD * wheel.sprung_mass * gravity * dt } else { f32::INFINITY },
+        most: if ground.is_loose { LOOSE_LOAD * preload * dt } else { f32::INFINITY },
         stop_speed: if overshoot < 0.0 { -overshoot / dt } else { -(RECOVERY[0] * overshoot / dt).min(RECOVERY[1]) },
         tangents: [
             Row::new(chassis, arm, along, ground, last.along * dt),

@@ -1,8 +1,9 @@
 //! A vehicle as it is now.
 
 use super::def::{VehicleDef, WheelDef};
+use crate::body::Body;
 use kke_core::glam::Vec2;
-use kke_core::{Aabb, BodyId, MassProperties, Result, Transform, Vec3, check, math};
+use kke_core::{Aabb, AnyBody, MassProperties, Result, SoftFooting, Transform, Vec3, check, math};
 
 kke_core::handle!(
     /// Names a vehicle.
@@ -85,14 +86,16 @@ pub struct Wheel {
     /// How far it was from the bounds of the chassis at first, in metres.
     pub(crate) mount_gap: f32,
     pub(crate) impulses: WheelImpulses,
+    /// For the coming step only.
+    pub(crate) soft_footing: Option<SoftFooting>,
 }
 
 /// Where a wheel meets the ground, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WheelContact {
-    /// What it stands on.
-    pub body: BodyId,
+    /// What it stands on: a rigid body or a deformable.
+    pub body: AnyBody,
     /// In metres.
     pub point: Vec3,
     /// A unit vector out of the ground.
@@ -125,10 +128,17 @@ impl Vehicle {
             sprung_mass,
             mount_gap: bounds.nearest(own.position).distance(own.position),
             impulses: WheelImpulses::default(),
+            soft_footing: None,
         };
         let (wheels, rpm) =
             (sprung_masses(&def, chassis).into_iter().zip(&def.wheels).map(wheel).collect(), def.engine.idle_rpm);
         Self { def, controls: Controls::new(), wheels, steering: 0.0, gear: 1, shifting: 0.0, rpm, speed: 0.0 }
+    }
+
+    /// A wheel's axle, to the left, as a unit vector in world space.
+    pub(super) fn axle(&self, chassis: &Body, wheel: usize) -> Vec3 {
+        let (sin, cos) = libm::sincosf(self.wheels[wheel].steering);
+        math::rotate(chassis.rotation, self.def.left() * cos + self.def.forward * sin)
     }
 
     /// What it is made of.

@@ -4,10 +4,10 @@ use super::def::{VehicleDef, WheelDef};
 use crate::body::Body;
 use crate::collide::ShapePart;
 use crate::query::{Filter, Queries};
-use kke_core::{Aabb, BodyId, Ray, Shape, Transform, Vec3, math};
+use kke_core::{Aabb, AnyBody, BodyId, Ray, Shape, SoftFooting, Transform, Vec3, math};
 
 /// A steeper surface than this cosine is a wall, which the chassis must meet.
-const LEAST_COSINE: f32 = 0.2;
+pub(super) const LEAST_COSINE: f32 = 0.2;
 /// The cast starts this many radii above the end of the travel, to find how far a wheel is past it.
 const OVERSHOOT: f32 = 0.5;
 /// Ground with this much friction lets a tyre grip in full.
@@ -16,7 +16,7 @@ const FULL_GRIP: f32 = 0.5;
 /// Where a wheel would stand, in world space.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Footing {
-    pub body: BodyId,
+    pub body: AnyBody,
     pub point: Vec3,
     pub normal: Vec3,
     /// Of the suspension, in metres. It may be past the travel.
@@ -66,5 +66,17 @@ pub(super) fn footing(
     let ground = queries.bodies.get(body).ok()?;
     let material =
         if let ShapePart::Triangle { index, .. } = part { ground.material_of(index) } else { &ground.material };
-    Some(Footing { body, point, normal, compression: top - drop, grip: (material.friction / FULL_GRIP).min(1.0) })
+    Some(Footing { body: body.into(), point, normal, compression: top - drop, grip: grip(material.friction) })
+}
+
+/// The same on a deformable, whose own engine has found it.
+pub(super) fn soft_footing(chassis: &Body, def: &VehicleDef, wheel: &WheelDef, on: &SoftFooting) -> Option<Footing> {
+    let (frame, SoftFooting { body, normal, compression, friction, .. }) = (chassis.transform(), *on);
+    let point = frame.point(wheel.position + def.up * compression) - normal * wheel.radius;
+    let footing = Footing { body: body.into(), point, normal, compression, grip: grip(friction) };
+    (normal.dot(frame.vector(def.up)) > LEAST_COSINE).then_some(footing)
+}
+
+fn grip(friction: f32) -> f32 {
+    (friction / FULL_GRIP).min(1.0)
 }

@@ -289,3 +289,67 @@ fn it_goes_on_bit_for_bit_after_a_save_and_refuses_bad_input() {
     run(&mut car.world, 1);
     assert!(car.world.vehicle(car.id).is_err());
 }
+
+#[test]
+fn a_ray_meets_a_wheel_under_the_chassis() {
+    let car = Car::new(|_| {});
+    let ray = |z: f32| Ray::new([5.0, 0.15, z], Vec3::NEG_X);
+    let hit = car.world.raycast(&ray(0.5 * WHEELBASE)).unwrap();
+    assert_eq!(hit.body, car.body.into());
+    assert_near(hit.point.x, 0.78 + 0.5 * car.state().def().wheels[0].width, 1e-3);
+    assert!(car.world.raycast(&ray(0.0)).is_none());
+    assert!(car.world.cast_ray(&ray(0.5 * WHEELBASE), &Filter::new().with_ignore(&[car.body])).is_none());
+}
+
+#[test]
+fn a_ball_stops_at_a_wheel_and_rolls_through_between_two() {
+    for speed in [2.0, 10.0, 40.0] {
+        let mut car = Car::new(|_| {});
+        settle(&mut car.world, 200);
+        let rolling = |z: f32| ball(0.1, [1.6, 0.1, z]).with_velocity(Vec3::NEG_X * speed);
+        let balls = [0.5 * WHEELBASE, 0.0].map(|z| add(&mut car.world, rolling(z)));
+        run(&mut car.world, 90);
+        let [stopped, passed] = balls.map(|ball| position(&car.world, ball).x);
+        assert!(stopped > 0.9 && passed < 0.0, "{speed} m/s: {stopped} and {passed}");
+    }
+}
+
+#[test]
+fn wheels_that_stick_out_stay_out_of_a_wall() {
+    let mut car = Car::new(|def| def.wheels.iter_mut().for_each(|wheel| wheel.position.x *= 1.6));
+    add(&mut car.world, slab([0.5, 2.0, 100.0], [2.5, 2.0, 0.0]));
+    car.world.set_controls(car.id, Controls::new().with_throttle(0.4).with_steering(-0.15)).unwrap();
+    let mut furthest = 0f32;
+    for _ in 0..300 {
+        run(&mut car.world, 1);
+        let frame = car.world.transform(car.body).unwrap();
+        furthest = car.state().wheel_transforms().map(|wheel| frame.point(wheel.position).x).fold(furthest, f32::max);
+    }
+    assert_near(furthest, 2.0 - 0.1, 0.05);
+}
+
+#[test]
+fn a_motorcycle_stands_up_and_leans_as_its_turn_needs() {
+    for (speed, steering) in [(0.0, 0.0), (6.0, -0.4), (12.0, 0.3), (20.0, -0.2)] {
+        let mut world = with_ground();
+        let tilted = Transform::new([0.0, 0.75, 0.0], Quat::from_rotation_z(0.2));
+        let body =
+            add(&mut world, BodyDef::new(Shape::cuboid([0.2, 0.3, 0.6])).with_mass(250.0).with_transform(tilted));
+        let wheel = |z: f32| WheelDef::new([0.0, -0.42, z], 0.31);
+        let mut def = VehicleDef::new(body, vec![wheel(0.72).with_steering(0.5), wheel(-0.72).with_drive(1.0)]);
+        def.engine.torque = 60.0;
+        let mut bike = Car { id: world.add_vehicle(&def).unwrap(), world, body };
+        for step in 0..600 {
+            let throttle = (speed - bike.state().speed()).clamp(0.0, 1.0);
+            bike.drive(
+                Controls::new().with_throttle(throttle).with_steering(if step > 300 { steering } else { 0.0 }),
+                DT,
+            );
+        }
+        let (left, velocity) =
+            (bike.world.transform(body).unwrap().vector(Vec3::X), bike.world.velocity(body).unwrap());
+        let needed = (velocity.linear.length() * velocity.angular.y / 9.81).atan();
+        assert_near(-left.y.asin(), needed, 0.03);
+        assert!(needed.abs() >= 0.4 * steering.abs() && bike.position().y > 0.5);
+    }
+}
