@@ -99,8 +99,9 @@ fn the_fragments_of_a_round_solid_add_up_to_its_model() {
     let falling = (at(0.0, 0.5, 0.0), LinearVelocity(Vec3::NEG_Y * 8.0));
     let ball = game.spawn((mesh, Deformable::new(PhysicsMaterial(chalk)).with_tets(Tets::Cells(100)), falling));
     game.load();
+    let whole = game.volume(&game.surfaces(ball));
     game.run(1.0);
     assert!(game.pieces(ball).len() > 1);
     let volume = game.volume(&game.surfaces(ball));
-    assert!((volume / Sphere::new(0.3).volume() - 1.0).abs() < 0.015, "{volume}");
+    assert!((volume / whole - 1.0).abs() < 0.01, "{volume} of {whole} m³");
 }

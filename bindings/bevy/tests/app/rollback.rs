@@ -42,7 +42,10 @@ fn busy_game() -> Game {
     game.spawn((Collider::sphere(1.0), Sensor, ChildOf(player)));
     let platform = game.spawn((mesh, RigidBody::Kinematic, Collider::cuboid(2.0, 0.2, 2.0), at(9.0, 1.0, 9.0)));
     game.spawn((cube(), at(9.0, 1.6, 9.0)));
+    // Loading ends at a different step in each app.
+    game.physics_mut().pause();
     game.load();
+    game.physics_mut().unpause();
     game.add_systems(FixedUpdate, move |mut all: Query<&mut Transform>| all.get_mut(platform).unwrap().rotate_y(0.01));
     game
 }
