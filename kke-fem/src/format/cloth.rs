@@ -36,7 +36,9 @@ fn restore(cloth: &mut Cloth) -> Result<()> {
     ensure(leashes.is_empty() || leashes.len() == vertices, "a cloth must have a leash for each vertex, or none")?;
     leashes.iter().try_for_each(|&leash| check::non_negative("a leash", leash))?;
     for targets in [before, after] {
-        check::length("skinned positions", targets.len(), leashes.len()).and(check::points("a skin", targets))?;
+        check::length("skinned positions", targets.len(), leashes.len())?;
+        // A shift of the origin may have taken it past the range that a caller may give.
+        ensure(targets.iter().all(|target| target.length() < 1e12), "a cloth's skin must be finite")?;
     }
     for pin in &cloth.pins {
         check::index("vertex", pin.vertex as usize, vertices).and(check::vector("a pin", pin.point))?;
