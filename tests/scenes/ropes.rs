@@ -46,6 +46,47 @@ fn a_hanging_rope_is_a_catenary_and_sleeps() {
     }
 }
 
+fn bungee(stage: &mut Scene, material: Material, mass: f32, end: Vec3) -> (RopeId, BodyId) {
+    let load = stage.add_box(mass, [0.2; 3], end);
+    let rope = RopeDef::between(Tie::at(Vec3::ZERO), Tie::at(end).with_body(load), 0.0).with_radius(0.02);
+    (stage.add_rope(&rope.with_material(material)).unwrap(), load)
+}
+
+#[test]
+fn an_elastic_rope_stretches_and_bounces_by_hookes_law() {
+    for (young, mass, rate) in [(1e6, 80.0, 60.0), (1e6, 20.0, 30.0), (1e7, 200.0, 240.0), (1e8, 800.0, 60.0)] {
+        let mut stage = Scene::empty();
+        stage.dt = 1.0 / rate;
+        let (rope, load) = bungee(&mut stage, Material::RUBBER.with_young(young), mass, Vec3::NEG_Y * 5.0);
+        let (section, own_mass) = (PI * 0.02 * 0.02, 5.0 * PI * 0.02 * 0.02 * Material::RUBBER.density);
+        let (stiffness, mut steps) = (young * section / 5.0, 1.0);
+        stage.tick();
+        while stage.velocity(load).y < 0.0 && steps < 1e4 {
+            stage.tick();
+            steps += 1.0;
+        }
+        // Rayleigh: a third of a spring's mass swings with its load.
+        assert_near(steps / rate, PI * ((mass + own_mass / 3.0) / stiffness).sqrt(), 0.1);
+        assert!(stage.run_until(120.0, |stage| stage.is_at_rest()), "{young} Pa");
+        assert_near(-5.0 - stage.position(load).y, (mass + 0.5 * own_mass) * GRAVITY / stiffness, 0.04);
+        assert_eq!(strands(&stage, rope), 1);
+    }
+}
+
+#[test]
+fn an_elastic_rope_gives_back_no_more_than_it_took_and_snaps_at_its_strength() {
+    for (strength, holds) in [(3e6, true), (1e6, false)] {
+        let mut stage = Scene::empty();
+        let (_, load) = bungee(&mut stage, Material::RUBBER.with_strength(strength), 80.0, Vec3::X * 5.0);
+        for _ in 0..600 {
+            stage.tick();
+            assert!(stage.position(load).y < 0.01);
+        }
+        // Falling 15 m takes about 2.4 kN to stop, which is 1.9 MPa.
+        assert_eq!(stage.position(load).y > -20.0, holds);
+    }
+}
+
 #[test]
 fn a_rope_bears_a_swinging_load_without_stretching() {
     let mut sweep = Sweep::default();

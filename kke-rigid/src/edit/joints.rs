@@ -15,6 +15,7 @@ pub(crate) fn add(scene: &mut Scene, state: &mut BodyArrays<'_>, def: &JointDef)
         force: Vec3::ZERO,
         torque: Vec3::ZERO,
         slip: 0.0,
+        compliance: 0.0,
         is_in_chain: false,
     };
     let id = scene.joints.arena.insert(joint);

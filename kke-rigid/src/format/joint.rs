@@ -18,7 +18,7 @@ record!(JointDef {
     12: break_torque = f32::INFINITY, 13: collides, 14: travel_ranges = [[0.0; 2]; 3], 15: turn_ranges = [[0.0; 2]; 3],
     16: ratio = 1.0, 17: wheels = [Vec3::ZERO; 2], 18: travel_motors = [None; 3], 19: turn_motors = [None; 3]
 } where check_def);
-record!(Joint { 1: def, 2: force, 3: torque, 4: slip = 0.0; impulses, is_in_chain } where check_load);
+record!(Joint { 1: def, 2: force, 3: torque, 4: slip = 0.0, 5: compliance = 0.0; impulses, is_in_chain } where check_load);
 
 record!(Muscle { 1: joint, 2: parts, 3: friction, 4: strongest });
 record!(Ragdoll { 1: bodies, 2: muscles } where check_parts);
@@ -29,6 +29,7 @@ fn check_def(def: &JointDef) -> Result<()> {
 
 fn check_load(joint: &Joint) -> Result<()> {
     check::finite("a gear's slip", joint.slip)?;
+    check::non_negative("a joint's compliance", joint.compliance)?;
     check::vector("a joint's force", joint.force).and(check::vector("a joint's torque", joint.torque))
 }
 

@@ -132,7 +132,8 @@ impl Search {
         graph: &Graph<'_, impl Fn(Slot) -> I>,
     ) -> bool {
         let end = self.traverse(start, graph, VecDeque::pop_front);
-        let has_no_choice = self.joints.iter().any(|&id| graph.arena[id].def.kind.needs_direct_solver());
+        let mut joints = self.joints.iter().map(|&id| &graph.arena[id]);
+        let has_no_choice = joints.any(|joint| joint.def.kind.needs_direct_solver() || joint.compliance > 0.0);
         if !has_no_choice && (self.joints.len() < 2 || self.is_like_a_ragdoll(graph.arena, graph.records)) {
             return false;
         }

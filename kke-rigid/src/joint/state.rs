@@ -59,6 +59,8 @@ pub(crate) struct Joint {
     pub torque: Vec3,
     /// How far a gear's second body is ahead of where the ratio puts it, in radians.
     pub slip: f32,
+    /// How far its anchors part under a load, in m/N. It is zero but in an elastic rope.
+    pub compliance: f32,
     /// Whether what it holds rigidly is solved directly, with the other joints of its chain. It holds while it is awake.
     pub is_in_chain: bool,
 }

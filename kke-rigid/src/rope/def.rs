@@ -7,6 +7,8 @@ use std::f32::consts::PI;
 pub(super) const MOST_LINKS: usize = 512;
 const MOST_POINTS: usize = 1 << 16;
 const MOST_TIES: usize = 1 << 12;
+/// A Young's modulus between those of rubbers and of laid fibres, in Pa.
+const STIFFEST_ELASTIC: f32 = 2e8;
 
 /// Everything that a new rope needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,10 +95,15 @@ impl RopeDef {
         PI * self.radius * self.radius
     }
 
+    /// Whether it stretches by Hooke's law. A fibre or a metal stretches too little to see, and is held at its length.
+    pub(super) fn is_elastic(&self) -> bool {
+        self.material.young < STIFFEST_ELASTIC
+    }
+
     /// How many links it gets, if it is valid.
     pub(crate) fn link_count(&self) -> usize {
         let length = self.length();
-        ((length / self.link_length - 1e-3).ceil().min(length / (3.0 * self.radius)) as usize).clamp(1, MOST_LINKS)
+        ((length / self.link_length - 1e-3).ceil().min(length / (3.0 * self.radius)) as usize).clamp(1 + usize::from(self.is_elastic()), MOST_LINKS)
     }
 
     /// The ends of its links, at equal distances along the path.

@@ -63,13 +63,16 @@ impl Rope {
         let links = link_defs.iter().map(|link| bodies::add(scene, state, link)).collect::<Result<Vec<_>>>()?;
         let strength = def.material.strength.min(def.material.yield_stress) * def.section();
         let elongation = (strength / (def.material.young * def.section())).max(LEAST_ELONGATION);
-        let (radius, toughness) = (def.radius, 0.5 * strength * elongation * def.length());
+        // An elastic one has stored that energy by the time that it bears its strength.
+        let toughness = if def.is_elastic() { 0.0 } else { 0.5 * strength * elongation * def.length() };
+        let stiffness = def.material.young * def.section() * (links.len() - 1) as f32;
+        let compliance = if def.is_elastic() { (def.length() / stiffness).min(f32::MAX) } else { 0.0 };
         let mut rope = Self {
             links,
             joints: Vec::new(),
             ground: None,
             half_lengths,
-            radius,
+            radius: def.radius,
             strength,
             toughness,
             overload: [0.0; 2],
@@ -77,7 +80,9 @@ impl Rope {
         for at in 1..rope.links.len() {
             let frames = [rope.half_lengths[at - 1], -rope.half_lengths[at]].map(|end| Transform::at(Vec3::Y * end));
             let joint = JointDef::ball([rope.links[at - 1], rope.links[at]], Vec3::ZERO, Vec3::Y);
-            rope.joints.push(joints::add(scene, state, &joint.with_local_frames(frames))?);
+            let joint = joints::add(scene, state, &joint.with_local_frames(frames))?;
+            scene.joints.arena[joint].compliance = compliance;
+            rope.joints.push(joint);
         }
         def.ties.iter().try_for_each(|tie| rope.tie(scene, state, tie).map(drop))?;
         Ok(rope)

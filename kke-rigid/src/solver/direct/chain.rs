@@ -1,6 +1,7 @@
 //! The passes over one chain.
 
 use super::drive::Drive;
+use super::elastic::Elastic;
 use super::equations::{self, ChainBody, Equation, Lengths, Role};
 use super::load::Load;
 use super::skyline::Skyline;
@@ -42,6 +43,7 @@ struct SolvedJoint {
     first_equation: usize,
     local_arms: [Vec3; 2],
     lengths: Lengths,
+    elastic: Option<Elastic>,
     /// The size of the linear impulse that the geometric stiffness is set for.
     tension: f32,
     /// What the second body received in this step.
@@ -122,6 +124,7 @@ impl ChainSolver {
                 first_equation: 0,
                 local_arms: joint.local_arms(member.bodies.map(|body| self.bodies[body as usize].local_center)),
                 lengths,
+                elastic: Elastic::new(joint.compliance, self.substep),
                 tension,
                 impulse: zero,
                 angular_impulse: zero,
@@ -218,7 +221,7 @@ impl ChainSolver {
             let Lengths { arms: [a, b], span } = self.joints[equation.joint].lengths;
             let allowed = (WIDEST_GAP * (a + b + span)).max(1e-4);
             match equation.role {
-                _ if equation.is_motor => 0.0,
+                _ if equation.is_motor || self.joints[equation.joint].elastic.is_some() => 0.0,
                 Role::Linear if equation.is_one_sided => (equation.error - allowed).max(0.0),
                 Role::Linear => equation.error - equation.error.clamp(-allowed, allowed),
                 _ => 0.0,
@@ -300,7 +303,8 @@ impl ChainSolver {
             role if equation.is_motor => Some(
                 self.drives[equation.drive].compliance.max(1e-4 * self.compliances[usize::from(role == Role::Angular)]),
             ),
-            Role::Linear | Role::Contact => Some(self.compliances[0]),
+            Role::Linear => Some(self.compliances[0] + self.joints[equation.joint].elastic.map_or(0.0, |it| it.softness)),
+            Role::Contact => Some(self.compliances[0]),
             Role::Padding => None,
             Role::Angular => Some(self.compliances[1]),
             Role::Sideways => {
@@ -340,6 +344,12 @@ impl ChainSolver {
         }
         dispatch!(self.simd, simd => system::speeds(simd, equations, &self.velocities, &mut self.impulses));
         for (equation, value) in self.equations.iter().zip(self.impulses.as_flattened_mut()) {
+            let elastic = self.joints[equation.joint].elastic.filter(|_| equation.role == Role::Linear);
+            if let Some(Elastic { rate, .. }) = elastic {
+                // What closes its gap is a true force, which the later stages leave alone.
+                *value = if stage == Stage::Push { -(*value + f64::from(rate * equation.error)) } else { 0.0 };
+                continue;
+            }
             *value = match (stage, equation.role) {
                 (Stage::Push, _) if equation.is_motor => {
                     self.drives[equation.drive].target_speed(equation.error) - *value

@@ -9,6 +9,7 @@
 
 mod chain;
 mod drive;
+mod elastic;
 mod equations;
 mod load;
 mod skyline;
