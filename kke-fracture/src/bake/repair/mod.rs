@@ -119,7 +119,7 @@ fn drafts(soup: &Soup, surfaces: &Islands, setting: &Setting) -> Vec<Draft> {
         let has_window = loops.iter().any(|rim| panes.fill(rim, &skin.points));
         let mut draft = Draft { has_window, ..Draft::new(skin, loops, class, setting) };
         match by_points.get(&used).map(|&twin: &usize| &mut drafts[twin]) {
-            Some(twin) if (twin.area - draft.area).abs() < 0.05 * twin.area => {
+            Some(twin) if twin.is_back_of(&draft) => {
                 if draft.volume > twin.volume {
                     std::mem::swap(twin, &mut draft);
                 }
@@ -159,6 +159,13 @@ impl Draft {
                 self.skin.push_triangle([from, to, middle], FaceOrigin::Lining, 0);
             }
         }
+    }
+
+    /// Of two surfaces over the same points: whether they have one rim, and run round it in opposite ways.
+    fn is_back_of(&self, other: &Self) -> bool {
+        let mut both = self.skin.clone();
+        other.skin.faces.iter().for_each(|face| both.push_triangle(other.skin.triangle(face), face.surface, 0));
+        (self.area - other.area).abs() < 0.05 * self.area && both.is_closed()
     }
 
     fn cap_area(&self) -> f64 {
