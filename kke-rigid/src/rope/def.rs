@@ -103,7 +103,8 @@ impl RopeDef {
     /// How many links it gets, if it is valid.
     pub(crate) fn link_count(&self) -> usize {
         let length = self.length();
-        ((length / self.link_length - 1e-3).ceil().min(length / (3.0 * self.radius)) as usize).clamp(1 + usize::from(self.is_elastic()), MOST_LINKS)
+        ((length / self.link_length - 1e-3).ceil().min(length / (3.0 * self.radius)) as usize)
+            .clamp(1 + usize::from(self.is_elastic()), MOST_LINKS)
     }
 
     /// The ends of its links, at equal distances along the path.

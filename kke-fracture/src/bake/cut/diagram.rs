@@ -108,9 +108,12 @@ fn carve_voronoi(sites: &[DVec3], stretch: &Stretch, cell: u32, solid: &Solid, c
     // The bits of a distance order as it does.
     let apart = sites.iter().map(|other| other.distance_squared(site).to_bits()).zip(0..);
     let mut others: Vec<(u64, u32)> = apart.filter(|&(_, other)| other != cell).collect();
-    let mut radius_squared = None;
+    let (mut radius_squared, mut sorted) = (None, 0);
     for rank in 0..others.len() {
-        sort_up_to(&mut others, rank);
+        if rank == sorted {
+            // Few cells need more than their nearest sites, so those are sorted in growing batches.
+            sorted += sort_least(&mut others[rank..], NEAREST + 3 * rank);
+        }
         let (distance_squared, other) = others[rank];
         // A site more than twice as far as the farthest point can take nothing.
         if radius_squared.is_some_and(|radius: f64| f64::from_bits(distance_squared) > 4.0 * radius) {
@@ -128,13 +131,11 @@ fn carve_voronoi(sites: &[DVec3], stretch: &Stretch, cell: u32, solid: &Solid, c
     used
 }
 
-/// Makes sure that the item at `rank` is in its sorted place, given that those before it are.
-fn sort_up_to(items: &mut [(u64, u32)], rank: usize) {
-    if rank == 0 && items.len() > NEAREST {
-        items.select_nth_unstable(NEAREST).0.sort_unstable();
-    } else if rank == 0 || (rank == NEAREST && items.len() > NEAREST) {
-        items[rank..].sort_unstable();
-    }
+/// Puts up to `most` of the least items first, in order, and returns how many.
+fn sort_least(items: &mut [(u64, u32)], most: usize) -> usize {
+    let least = if items.len() > most { items.select_nth_unstable(most).0 } else { items };
+    least.sort_unstable();
+    least.len()
 }
 
 /// The wall that the cell of one site shares with the cell of another.

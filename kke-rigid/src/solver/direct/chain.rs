@@ -303,7 +303,9 @@ impl ChainSolver {
             role if equation.is_motor => Some(
                 self.drives[equation.drive].compliance.max(1e-4 * self.compliances[usize::from(role == Role::Angular)]),
             ),
-            Role::Linear => Some(self.compliances[0] + self.joints[equation.joint].elastic.map_or(0.0, |it| it.softness)),
+            Role::Linear => {
+                Some(self.compliances[0] + self.joints[equation.joint].elastic.map_or(0.0, |it| it.softness))
+            }
             Role::Contact => Some(self.compliances[0]),
             Role::Padding => None,
             Role::Angular => Some(self.compliances[1]),
