@@ -1,112 +1,46 @@
-import { BufferAttribute, BufferGeometry, type Material, Mesh, type Object3D, Vector3 } from "three";
+import { BufferAttribute, BufferGeometry, type Material, Mesh, Vector3 } from "three";
 import type { AnyBodyId, ClothId, RopeId, Vertices, World, WorldEvent } from "../index.js";
-import type { Layer } from "./layer.js";
-import { blend } from "./surface.js";
+import { type Source, VertexLayer } from "./vertex-layer.js";
 
 /** A rope is drawn as a tube with this many sides. */
 const SIDES = 6;
 
-/** What a rope or a cloth is drawn as. It never changes, so snapshots share it. */
+/** What a rope or a cloth is drawn as. */
 export interface FabricLook {
   readonly material: Material;
   readonly isRope: boolean;
 }
 
-interface Shown {
-  readonly mesh: Mesh;
-  readonly read: () => Vertices;
-  readonly isAsleep: () => boolean;
-  from: Vertices;
-  to: Vertices;
-  isDrawn: boolean;
-}
-
 /** Draws ropes and cloth. */
-export class FabricLayer implements Layer {
-  readonly #world: World;
-  readonly #root: Object3D;
-  readonly #shown = new Map<RopeId | AnyBodyId, Shown>();
-  #looks = new Map<RopeId | AnyBodyId, FabricLook>();
-
-  constructor(world: World, root: Object3D) {
-    this.#world = world;
-    this.#root = root;
+export class FabricLayer extends VertexLayer<RopeId | AnyBodyId, FabricLook> {
+  /** A cloth may have been cut or restored, and have other triangles. */
+  override refresh(): void {
+    for (const id of this.looks.keys()) this.#renew(id);
+    super.refresh();
   }
 
-  add(id: RopeId | ClothId, look: FabricLook): void {
-    this.#looks.set(id, look);
-    this.#reconcile();
+  protected follow(event: WorldEvent): void {
+    if (event.type === "clothTorn") this.#renew(event.cloth);
   }
 
-  objectOf(id: RopeId | AnyBodyId): Object3D | undefined {
-    return this.#shown.get(id)?.mesh;
-  }
-
-  afterStep(events: readonly WorldEvent[]): void {
-    for (const event of events) if (event.type === "clothTorn") this.#drop(event.cloth);
-    this.#reconcile();
-    for (const shown of this.#shown.values()) {
-      if (shown.isAsleep() && shown.from === shown.to) continue;
-      Object.assign(shown, { from: shown.to, to: shown.isAsleep() ? shown.to : shown.read(), isDrawn: false });
-    }
-  }
-
-  refresh(): void {
-    for (const id of this.#shown.keys()) this.#drop(id);
-    this.#reconcile();
-  }
-
-  draw(alpha: number): void {
-    for (const shown of this.#shown.values()) {
-      if (shown.isDrawn) continue;
-      const { from, to } = shown;
-      const { geometry } = shown.mesh;
-      blend(geometry.getAttribute("position") as BufferAttribute, from.positions, to.positions, alpha);
-      blend(geometry.getAttribute("normal") as BufferAttribute, from.normals, to.normals, alpha);
-      geometry.computeBoundingSphere();
-      shown.isDrawn = from === to;
-    }
-  }
-
-  snapshot(): () => void {
-    const looks = new Map(this.#looks);
-    return () => (this.#looks = new Map(looks));
-  }
-
-  clear(): void {
-    this.#looks.clear();
-    this.refresh();
-  }
-
-  #drop(id: RopeId | AnyBodyId): void {
-    this.#shown.get(id)?.mesh.removeFromParent().geometry.dispose();
-    this.#shown.delete(id);
-  }
-
-  /** Leaves one mesh for each look whose rope or cloth is still there. */
-  #reconcile(): void {
-    for (const [id, look] of this.#looks) {
-      if (!this.#world.contains(id)) {
-        this.#looks.delete(id);
-        this.#drop(id);
-      } else if (!this.#shown.has(id)) this.#shown.set(id, this.#create(id, look));
-    }
-  }
-
-  #create(id: RopeId | AnyBodyId, { material, isRope }: FabricLook): Shown {
-    const { geometry, read, isAsleep } = isRope ? tube(this.#world, id as RopeId) : sheet(this.#world, id as ClothId);
-    const vertices = read();
-    geometry.setAttribute("position", new BufferAttribute(vertices.positions.slice(), 3));
-    geometry.setAttribute("normal", new BufferAttribute(vertices.normals.slice(), 3));
+  protected create(id: RopeId | AnyBodyId, { material, isRope }: FabricLook): Source {
+    const { geometry, read, isAsleep } = isRope ? tube(this.world, id as RopeId) : sheet(this.world, id as ClothId);
+    const { positions, normals } = read();
+    geometry.setAttribute("position", new BufferAttribute(positions.slice(), 3));
+    geometry.setAttribute("normal", new BufferAttribute(normals.slice(), 3));
     const mesh = Object.assign(new Mesh(geometry, material), { castShadow: true, receiveShadow: true });
-    this.#root.add(mesh);
-    return { mesh, read, isAsleep, from: vertices, to: vertices, isDrawn: false };
+    return { mesh, read, isAsleep };
+  }
+
+  #renew(id: RopeId | AnyBodyId): void {
+    const look = this.looks.get(id);
+    if (look) this.looks.set(id, { ...look });
   }
 }
 
-type Source = Pick<Shown, "read" | "isAsleep"> & { geometry: BufferGeometry };
+type Shape = Omit<Source, "mesh"> & { geometry: BufferGeometry };
 
-function sheet(world: World, cloth: ClothId): Source {
+function sheet(world: World, cloth: ClothId): Shape {
   const { indices, uvs, colors } = world.clothMesh(cloth);
   const geometry = new BufferGeometry().setIndex(new BufferAttribute(indices, 1));
   if (uvs) geometry.setAttribute("uv", new BufferAttribute(uvs, 2));
@@ -115,7 +49,7 @@ function sheet(world: World, cloth: ClothId): Source {
 }
 
 /** A ring at each end of each link. The texture goes once around it, and repeats along it at the same scale. */
-function tube(world: World, rope: RopeId): Source {
+function tube(world: World, rope: RopeId): Shape {
   const { links, radius, length } = world.rope(rope);
   const [indices, uvs]: number[][] = [[], []];
   for (let ring = 0; ring < 2 * links.length; ring++) {
