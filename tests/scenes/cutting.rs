@@ -64,6 +64,21 @@ fn halves_are_cut_again_under_the_first_handle() {
 }
 
 #[test]
+fn sheet_metal_that_is_cut_again_and_again_keeps_one_wall() {
+    let (mut stage, prop, _) =
+        with_prop(&PropDef::new(models::baked(&models::block_mesh([1.0; 3]), BakeOptions::new(Kind::Metal))));
+    let mut rng = Rng::new(1);
+    let volumes = [(); 8].map(|()| {
+        stage.cut_all(&Blade::plane(Vec3::Y * 0.5 + rng.in_cube() * 0.2, rng.in_cube())).unwrap();
+        stage.pieces_of(prop).map(|piece| volume(piece.mesh())).sum::<f32>()
+    });
+    assert!(stage.count(prop) > 20 && volumes[0] < 0.2, "{volumes:?}");
+    assert_near(volumes[7], volumes[0], 0.01);
+    let triangles: usize = stage.pieces_of(prop).map(|piece| piece.mesh().triangles().len()).sum();
+    assert!(triangles < 100 * stage.count(prop), "{triangles} in {} pieces", stage.count(prop));
+}
+
+#[test]
 fn hollow_things_stay_hollow_and_a_table_loses_four_legs() {
     let drum = models::baked(
         &models::turned(&[[0.0, 0.0], [0.3, 0.0], [0.3, 0.9], [0.0, 0.9]]),
