@@ -75,7 +75,8 @@ impl SoftModel {
     fn outside_of(&self, fragment: &SoftAsset, cracks: &[[Vec3; 3]]) -> Result<Surface> {
         let is_own = |tet: &u32| fragment.source_tets().binary_search(tet).is_ok();
         let reaches = Vec::from_iter(cracks.iter().map(|&crack| Aabb::of_points(crack).grown(self.tolerance)));
-        let (mut skin, mut cut) = (Surface { vertices: self.surface.vertices.clone(), triangles: Vec::new() }, Vec::new());
+        let (mut skin, mut cut) =
+            (Surface { vertices: self.surface.vertices.clone(), triangles: Vec::new() }, Vec::new());
         for (&(triangle, slot), (bounds, home)) in self.surface.triangles.iter().zip(&self.homes) {
             if reaches.iter().any(|reach| reach.overlaps(bounds)) {
                 let whole = Polygon(self.surface.corners(triangle).into());
@@ -99,7 +100,8 @@ impl SoftModel {
     fn add_crack(&self, [a, b, c]: [Vec3; 3], skin: &mut Surface, is_trimmed: bool) {
         let triangles = self.surface.triangles.iter().zip(&self.homes);
         let distance = |bounds: &Aabb| bounds.center().distance_squared(a);
-        let Some((&(nearest, slot), _)) = triangles.clone().min_by(|x, y| distance(&x.1.0).total_cmp(&distance(&y.1.0)))
+        let Some((&(nearest, slot), _)) =
+            triangles.clone().min_by(|x, y| distance(&x.1.0).total_cmp(&distance(&y.1.0)))
         else {
             return;
         };
@@ -118,7 +120,8 @@ impl SoftModel {
     /// From inside, the first face in any direction is seen from behind. Several are tried, since a model may have holes.
     fn contains(&self, point: Vec3) -> bool {
         let is_from_behind = |direction: &Vec3| {
-            geometry::raycast(&self.shape, point, *direction, f32::MAX).is_some_and(|hit| hit.normal.dot(*direction) > 0.0)
+            geometry::raycast(&self.shape, point, *direction, f32::MAX)
+                .is_some_and(|hit| hit.normal.dot(*direction) > 0.0)
         };
         Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter(is_from_behind).count() >= 3
     }
