@@ -71,15 +71,17 @@ pub(crate) fn repair(soup: &Soup, setting: &Setting) -> Result<Vec<Shell>> {
             Closure::Caps => draft.put_caps_on(0.0),
             Closure::SunkCaps => draft.put_caps_on(SHEET_DEPTH * setting.bounds.longest()),
             Closure::Wall => {
-                let most = if setting.role(draft.class) == Role::Pane { THICKEST_PANE } else { f64::MAX };
-                let wanted = setting.sheet_thickness.min(most);
-                let drawn = match setting.role(draft.class) {
-                    _ if setting.is_thickness_given => wanted,
-                    _ if !draft.back.is_empty() => wanted.min(unseen),
-                    // On a car, the whole wall would show as a slab behind each panel.
-                    Role::SheetMetal => 0.5 * wanted,
-                    _ => wanted,
+                let most = match setting.role(draft.class) {
+                    Role::Pane => THICKEST_PANE,
+                    // On a car, a whole wall would show as a slab behind each panel.
+                    Role::SheetMetal if draft.back.is_empty() && !setting.is_thickness_given => {
+                        0.5 * setting.sheet_thickness
+                    }
+                    _ => f64::MAX,
                 };
+                let wanted = setting.sheet_thickness.min(most);
+                let drawn =
+                    if draft.back.is_empty() || setting.is_thickness_given { wanted } else { wanted.min(unseen) };
                 thin_wall = (drawn < wanted).then_some(ThinWall { thickness: wanted, drawn });
                 offset::thicken(&mut draft, drawn, &rays);
                 draft.volume = draft.skin.volume();
