@@ -5,6 +5,8 @@ use crate::geometry::{DVec3, FaceOrigin, RayTree, Solid, area_vector};
 
 /// How often a fold is smoothed out by halving the depth at its corners.
 const ROUNDS: usize = 6;
+/// A step that is turned behind a face goes this share of its length deep.
+const LEAST_SLOPE: f64 = 0.2;
 
 /// Makes a closed sheet of an open surface.
 pub(super) fn thicken(draft: &mut Draft, thickness: f64, rays: &RayTree) {
@@ -58,6 +60,7 @@ fn inner_points(solid: &Solid, thickness: f64, rays: &RayTree) -> Vec<DVec3> {
         inwards * far_side.map_or(depth, |hit| 0.495 * hit.distance + 0.005 * thickness)
     };
     let mut steps: Vec<DVec3> = solid.points.iter().zip(&sums).map(step).collect();
+    keep_behind_faces(solid, &mut steps);
     for _ in 0..ROUNDS {
         let mut is_smooth = true;
         for triangle in solid.faces.iter().map(|face| solid.triangle(face)) {
@@ -73,4 +76,24 @@ fn inner_points(solid: &Solid, thickness: f64, rays: &RayTree) -> Vec<DVec3> {
         }
     }
     solid.points.iter().zip(steps).map(|(point, step)| point + step).collect()
+}
+
+/// At a sharp corner the mean normal may lead out through one of the faces, whose back would then show.
+fn keep_behind_faces(solid: &Solid, steps: &mut [DVec3]) {
+    for _ in 0..ROUNDS {
+        let mut has_turned = false;
+        for triangle in solid.faces.iter().map(|face| solid.triangle(face)) {
+            let normal = area_vector(triangle.map(|point| solid.point(point))).normalize_or_zero();
+            for point in triangle {
+                let step = &mut steps[point as usize];
+                if step.dot(normal) > 0.0 {
+                    *step -= normal * (step.dot(normal) + LEAST_SLOPE * step.length());
+                    has_turned = true;
+                }
+            }
+        }
+        if !has_turned {
+            return;
+        }
+    }
 }
