@@ -16,7 +16,7 @@ use crate::bake::weigh::{self, Filling};
 use crate::bake::{hollow, mass, members, tets, things};
 use crate::geometry::{Bounds, Convex, FaceOrigin, Solid};
 use crate::{BakeError, BakeOptions, Breakable, Kind};
-use kke_core::{MassProperties, Rng, TriMesh};
+use kke_core::{MassProperties, Rng, TriMesh, check};
 use std::sync::Arc;
 
 /// The smallest model, in metres.
@@ -63,6 +63,7 @@ pub fn bake(mesh: &TriMesh, options: &BakeOptions) -> Result<Breakable, BakeErro
     let hulls: Vec<_> = hulls.into_iter().map(|shape| shape.hull).collect();
     let mass = MassProperties::combined(chunks.iter().map(|chunk| chunk.mass));
     mass.validate()?;
+    chunks.iter().try_for_each(|chunk| check::positive("a chunk's mass", chunk.mass.mass))?;
     let height = bounds.size().dot(options.up_axis().abs());
     let footprint = (bounds.size() * (1.0 - options.up_axis().abs())).max_element();
     let chunks: Vec<_> = chunks.into_iter().map(Arc::new).collect();
