@@ -84,7 +84,6 @@ fn path(model: &WheelModel, dt: f32) -> Aabb {
 
 fn add_tread(host: &dyn RigidHost, soft: &mut SoftWorld, model: &WheelModel) -> Result<ShapeId> {
     let inertia = Mat3::IDENTITY * (SPINNING_SHARE * model.sprung_mass * model.radius * model.radius);
-    // A deformable that appears under a wheel lifts it gently from above, and would burst if it began inside.
     let mut def = ShapeDef::new(Shape::sphere(model.radius))
         .with_transform(model.mount + model.up * model.on_rigid.unwrap_or(0.0))
         .with_velocity(model.velocity)
