@@ -17,6 +17,8 @@ pub struct Settings {
     /// The size of the rayon pool that rows run in. An engine with threads of its own gets as many.
     pub threads: usize,
     pub rounds: u32,
+    /// How many times its usual size a scene is, if it is one of those that [grow](crate::scaling::GROWING).
+    pub size: usize,
 }
 
 impl Settings {
@@ -146,7 +148,7 @@ mod tests {
 
     use super::*;
 
-    const SETTINGS: Settings = Settings { quick: false, threads: 1, rounds: 3 };
+    const SETTINGS: Settings = Settings { quick: false, threads: 1, rounds: 3, size: 1 };
 
     /// Two rows that take their times from one list, in the order in which they are run.
     fn race_two(times_us: [f64; 6]) -> Vec<Outcome> {

@@ -37,6 +37,9 @@ struct Cli {
     /// Race each row on one thread against itself on --threads, and work out its serial share
     #[arg(long, requires = "threads")]
     scaling: bool,
+    /// Race kke against itself in a scene of ten times the size, in time and in memory
+    #[arg(long, conflicts_with_all = ["scaling", "engine"])]
+    growth: bool,
     /// Run only the rows whose engine's name holds this text; may be repeated
     #[arg(long, value_name = "TEXT")]
     engine: Vec<String>,
@@ -57,18 +60,20 @@ fn main() -> ExitCode {
         publish::write(file).unwrap_or_else(|cause| Cli::command().error(ErrorKind::Io, cause).exit());
         return ExitCode::SUCCESS;
     }
-    let scenes =
-        chosen_scenes(&cli.scenes).unwrap_or_else(|cause| Cli::command().error(ErrorKind::InvalidValue, cause).exit());
+    let scenes = chosen_scenes(&cli.scenes, cli.growth).unwrap_or_else(|cause| Cli::command().error(ErrorKind::InvalidValue, cause).exit());
     if cli.list {
-        scenes.iter().for_each(|scene| println!("{:17}{}", scene.name, scene.about));
+        scenes.iter().for_each(|scene| println!("{:20}{}", scene.name, scene.about));
         return ExitCode::SUCCESS;
     }
     if cli.scaling && cli.threads < 2 {
         Cli::command().error(ErrorKind::InvalidValue, "--scaling needs two threads or more").exit();
     }
     warn_of_an_unfair_build();
-    let settings = Settings { quick: cli.quick, threads: cli.threads.into(), rounds: cli.rounds };
-    let is_wanted = |engine: &str| cli.engine.is_empty() || cli.engine.iter().any(|text| engine.contains(text));
+    let settings = Settings { quick: cli.quick, threads: cli.threads.into(), rounds: cli.rounds, size: 1 };
+    let is_wanted = |engine: &str| match &cli.engine[..] {
+        [] => !cli.growth || engine == "kke",
+        texts => texts.iter().any(|text| engine.contains(text)),
+    };
     let mut all_passed = true;
     for scene in scenes {
         let race = |settings: Settings| {
@@ -79,19 +84,24 @@ fn main() -> ExitCode {
                 harness::race(&rows, settings)
             })
         };
-        let outcomes = if cli.scaling { scaling::compare(settings, race) } else { race(settings) };
+        let outcomes = match (cli.scaling, cli.growth) {
+            (true, _) => scaling::over_threads(settings, race),
+            (_, true) => scaling::over_size(settings, race),
+            _ => race(settings),
+        };
         print!("{}", if cli.json { report::json_lines(scene, &outcomes) } else { report::table(scene, &outcomes) });
         all_passed &= outcomes.iter().all(|outcome| outcome.result.is_ok());
     }
     if all_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn chosen_scenes(names: &[String]) -> Result<Vec<&'static Scene>, String> {
+fn chosen_scenes(names: &[String], must_grow: bool) -> Result<Vec<&'static Scene>, String> {
+    let all = || scenes::all().filter(|scene| !must_grow || scaling::GROWING.contains(&scene.name));
     if names.is_empty() {
-        return Ok(scenes::all().collect());
+        return Ok(all().collect());
     }
-    let known = scenes::all().map(|scene| scene.name).collect::<Vec<_>>().join(", ");
-    let find = |name: &String| scenes::all().find(|scene| scene.name == name);
+    let known = all().map(|scene| scene.name).collect::<Vec<_>>().join(", ");
+    let find = |name: &String| all().find(|scene| scene.name == name);
     names.iter().map(|name| find(name).ok_or_else(|| format!("no scene `{name}`; there are: {known}"))).collect()
 }
 

@@ -1,17 +1,41 @@
-//! What more threads give.
+//! What more threads give, and what a larger scene costs.
 
 use crate::harness::{Measurement, Outcome, Settings};
+use crate::memory;
+
+/// The scenes that heed [`Settings::size`]. They get more of the same, side by side, so the work is in proportion.
+pub const GROWING: [&str; 8] =
+    ["rubble-800", "ragdolls", "chain", "character-crowd", "intact", "soft-props", "soft-pile", "jiggle-crowd"];
+const GROWTH: usize = 10;
 
 /// Races on one thread and on all in turn, round after round. The outcomes are those on all, with the gain added.
-pub fn compare(settings: Settings, race: impl Fn(Settings) -> Vec<Outcome>) -> Vec<Outcome> {
-    let round = || [1, settings.threads].map(|threads| race(Settings { threads, rounds: 1, ..settings }));
-    let [mut alone, mut together] = round();
-    for _ in 1..settings.rounds {
-        let [latest_alone, latest_together] = round();
-        alone = merge(alone, latest_alone, Measurement::best);
-        together = merge(together, latest_together, Measurement::best);
-    }
+pub fn over_threads(settings: Settings, race: impl Fn(Settings) -> Vec<Outcome>) -> Vec<Outcome> {
+    let [alone, together] = in_turn([Settings { threads: 1, ..settings }, settings], race);
     merge(alone, together, |alone, together| with_gain(alone.mean_us, together, settings.threads as f64))
+}
+
+/// Races at the usual size and at ten times that. The outcomes are those of the larger, over those of the usual.
+pub fn over_size(settings: Settings, race: impl Fn(Settings) -> Vec<Outcome>) -> Vec<Outcome> {
+    let with_memory = |settings: Settings| {
+        let (outcomes, growth) = memory::measure(|| race(settings));
+        let figures = vec![("peak_mb", growth.at_peak as f64 / 1e6)];
+        let noted = |run: Measurement| Measurement { figures: figures.clone(), ..run };
+        Vec::from_iter(outcomes.into_iter().map(|outcome| Outcome { result: outcome.result.map(noted), ..outcome }))
+    };
+    let [usual, large] = in_turn([settings, Settings { size: GROWTH, ..settings }], with_memory);
+    merge(usual, large, |usual, large| {
+        let (time, memory) = (large.mean_us / usual.mean_us, large.figures[0].1 / usual.figures[0].1);
+        large.with("time_growth", time).with("memory_growth", memory)
+    })
+}
+
+/// The best of each over all rounds.
+fn in_turn(both: [Settings; 2], race: impl Fn(Settings) -> Vec<Outcome>) -> [Vec<Outcome>; 2] {
+    let round = || both.map(|settings| race(Settings { rounds: 1, ..settings }));
+    (1..both[0].rounds).fold(round(), |[first, second], _| {
+        let [latest_first, latest_second] = round();
+        [merge(first, latest_first, Measurement::best), merge(second, latest_second, Measurement::best)]
+    })
 }
 
 fn merge(

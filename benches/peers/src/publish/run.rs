@@ -50,6 +50,8 @@ pub struct Run {
     pub on_one_thread: Vec<Line>,
     /// From `--scaling`.
     pub on_several: Vec<Line>,
+    /// From `--growth`.
+    pub grown: Vec<Line>,
 }
 
 /// kke against the fastest peer in a scene where both do the same work.
@@ -73,10 +75,11 @@ impl Comparison<'_> {
 
 impl Run {
     pub fn parse(text: &str) -> Result<Self, Box<dyn Error>> {
-        let lines =
+        let mut lines =
             text.lines().filter(|line| !line.trim().is_empty()).map(Line::parse).collect::<Result<Vec<_>, _>>()?;
+        let grown = lines.extract_if(.., |line| line.figure("time_growth").is_some()).collect();
         let (on_several, on_one_thread) = lines.into_iter().partition(|line| line.figure("gain").is_some());
-        Ok(Self { on_one_thread, on_several })
+        Ok(Self { on_one_thread, on_several, grown })
     }
 
     pub fn scenes(&self) -> impl Iterator<Item = &[Line]> {

@@ -20,6 +20,8 @@ pub fn page(run: &Run) -> String {
         table("| Scene | Engine | Mean, ms | Worst, ms | Quality |\n|---|---|--:|--:|---|", run.scenes().flat_map(scene)),
         "## Two threads\n".into(),
         table("| Scene | Engine | Gain | Serial share, % |\n|---|---|--:|--:|", run.on_several.iter().map(gain)),
+        "## Ten times the size\n".into(),
+        table("| Scene | Time | Peak memory |\n|---|--:|--:|", run.grown.iter().map(growth)),
     ]
     .join("\n")
 }
@@ -58,4 +60,9 @@ fn scene(lines: &[Line]) -> impl Iterator<Item = Vec<String>> {
 fn gain(line: &Line) -> Vec<String> {
     let [gain, serial] = ["gain", "serial_percent"].map(|name| line.figure(name).unwrap_or(f64::NAN));
     vec![format!("`{}`", line.scene), line.engine.clone(), format!("{gain:.2}"), format!("{serial:.0}")]
+}
+
+fn growth(line: &Line) -> Vec<String> {
+    let [time, memory] = ["time_growth", "memory_growth"].map(|name| line.figure(name).unwrap_or(f64::NAN));
+    vec![format!("`{}`", line.scene), format!("{time:.1}"), format!("{memory:.1}")]
 }

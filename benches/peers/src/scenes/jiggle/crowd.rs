@@ -20,7 +20,7 @@ const PEER_STEP: f32 = 1.0 / 90.0;
 pub fn rows(settings: Settings) -> Vec<Row> {
     let frames = settings.length(300, 100);
     vec![
-        Row::new("kke", move || run_kke(frames)),
+        Row::new("kke", move || run_kke(settings.size * CHARACTERS, frames)),
         Row::new("bevy_skeleton_modifiers", move || run_peer(frames, false)),
         Row::new("bevy_skeleton_modifiers, one step a frame", move || run_peer(frames, true)),
     ]
@@ -64,25 +64,26 @@ fn animate(character: usize, frame: usize, pose: &mut [BoneTransform]) -> Transf
 /// The same measure for both: how far the bones of the chains are turned from the animation.
 fn finish(watch: Stopwatch, rotations: impl Iterator<Item = [f32; 4]>) -> Run {
     let of_chains = rotations.enumerate().filter(|(bone, _)| bone % BONES >= CHAIN_ROOTS[0]);
-    let squares: f32 = of_chains.map(|(_, turn)| (2.0 * Vec3::from_slice(&turn).length().asin()).powi(2)).sum();
-    let rms_bend_deg = (squares / (CHARACTERS * 2 * CHAIN_BONES) as f32).sqrt().to_degrees();
+    let bends = of_chains.map(|(_, turn)| 2.0 * Vec3::from_slice(&turn).length().asin());
+    let (squares, count) = bends.fold((0.0, 0.0), |(squares, count), bend| (squares + bend * bend, count + 1.0));
+    let rms_bend_deg = f32::sqrt(squares / count).to_degrees();
     ensure(rms_bend_deg > 0.5, "the chains do not move")?;
     Ok(watch.finish().with("rms_bend_deg", rms_bend_deg))
 }
 
-fn run_kke(frames: usize) -> Run {
+fn run_kke(characters: usize, frames: usize) -> Run {
     let skeleton = skeleton();
     let def = CHAIN_ROOTS.into_iter().map(ChainDef::new).fold(RigDef::new(), RigDef::with_chain);
-    let mut crowd = Crowd::new(&skeleton, &def, CHARACTERS)?;
-    let mut animated = skeleton.rest().repeat(CHARACTERS);
-    let (mut jiggled, mut placements) = (animated.clone(), vec![Placement::default(); CHARACTERS]);
+    let mut crowd = Crowd::new(&skeleton, &def, characters)?;
+    let mut animated = skeleton.rest().repeat(characters);
+    let (mut jiggled, mut placements) = (animated.clone(), vec![Placement::default(); characters]);
     let mut watch = Stopwatch::default();
     for frame in 0..frames {
         for (character, pose) in animated.chunks_mut(BONES).enumerate() {
             placements[character].transform = animate(character, frame, pose);
         }
         let report = watch.time(|| crowd.update(&animated, &mut jiggled, &placements, &Surroundings::new(), STEP))?;
-        ensure(report.awake == CHARACTERS && report.refused == 0, "a character slept or was refused")?;
+        ensure(report.awake == characters && report.refused == 0, "a character slept or was refused")?;
     }
     finish(watch, jiggled.iter().map(|bone| bone.rotation.to_array()))
 }

@@ -12,17 +12,17 @@ const CHARACTERS: usize = 200;
 const REACH: u32 = 50;
 
 pub fn rows(settings: Settings) -> Vec<Row> {
-    let level = level();
+    let (level, characters) = (level(), settings.size * CHARACTERS);
     engines::on_each(move |new| {
         let (mut engine, mut rng) = (new(Setup::new(settings)), Rng::new(1));
         engine.add_body(&BodyDef::fixed(level.clone()));
-        let velocities = Vec::from_iter((0..CHARACTERS).map(|_| {
+        let velocities = Vec::from_iter((0..characters).map(|_| {
             let above = Vec3::new(rng.range(-15.0, 15.0), 20.0, rng.range(-15.0, 15.0));
             engine.add_character(above - Vec3::Y * (height_above(&level, above).unwrap_or(0.0) - 0.3));
             let heading = Vec2::from_angle(rng.range(0.0, std::f32::consts::TAU)) * rng.range(1.0, 6.0);
             Vec3::new(heading.x, 0.0, heading.y)
         }));
-        let mut feet = vec![Vec3::ZERO; CHARACTERS];
+        let mut feet = vec![Vec3::ZERO; characters];
         let mut step = |pace: f32, feet: &mut [Vec3]| {
             feet.iter_mut().enumerate().for_each(|(at, feet)| *feet = engine.move_character(at, velocities[at] * pace));
             engine.step();
@@ -33,11 +33,11 @@ pub fn rows(settings: Settings) -> Vec<Row> {
         (0..steps).for_each(|_| watch.time(|| step(1.0, &mut feet)));
         let is_on_top = |&feet: &Vec3| height_above(&level, feet + Vec3::Y).is_some();
         ensure(feet.iter().all(is_on_top), "a character fell through the level")?;
-        let covered = (0..CHARACTERS).map(|at| {
+        let covered = (0..characters).map(|at| {
             let path = velocities[at] * (steps as f32 * STEP);
             100.0 * (feet[at] - starts[at]).dot(path) / path.length_squared()
         });
-        let run = watch.finish().with("path_covered_percent", covered.clone().sum::<f32>() / CHARACTERS as f32);
+        let run = watch.finish().with("path_covered_percent", covered.clone().sum::<f32>() / characters as f32);
         Ok(run.with("least_covered_percent", covered.fold(f32::MAX, f32::min)))
     })
 }

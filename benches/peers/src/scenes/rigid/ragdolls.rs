@@ -12,18 +12,18 @@ pub fn rows(settings: Settings) -> Vec<Row> {
         let (mut engine, mut rng, mut joints) = (new(Setup::new(settings)), Rng::new(1), Vec::new());
         engine.add_ground();
         // Four to a layer, lying flat, each turned its own way.
-        for index in 0..RAGDOLLS {
+        for (heap, index) in (0..settings.size * RAGDOLLS).map(|at| (at / RAGDOLLS, at % RAGDOLLS)) {
             let middle =
                 Vec3::new((index % 2) as f32 * 1.9, 0.5 + (index / 4) as f32 * 0.35, (index / 2 % 2) as f32 * 1.9);
             let rotation = Quat::from_rotation_y(rng.range(0.0, 6.3)) * Quat::from_rotation_x(rng.range(1.5, 1.65));
             add_ragdoll(
                 &mut *engine,
                 &def,
-                Transform::new(middle, rotation) * Transform::at(Vec3::NEG_Y * 0.9),
+                Transform::new(middle + Vec3::X * 9.0 * heap as f32, rotation) * Transform::at(Vec3::NEG_Y * 0.9),
                 &mut joints,
             );
         }
-        let run = engine.run_awake(settings.length(300, 150), RAGDOLLS * def.parts.len())?;
+        let run = engine.run_awake(settings.length(300, 150), settings.size * RAGDOLLS * def.parts.len())?;
         let mean_speed = engine.speeds().sum::<f32>() / engine.body_count() as f32;
         Ok(run.with("widest_joint_mm", engine.widest_gap_mm(&joints)).with("mean_speed_mm_s", 1e3 * mean_speed))
     })

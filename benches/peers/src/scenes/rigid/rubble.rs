@@ -33,7 +33,10 @@ fn drop_into(engine: &mut (dyn Engine + 'static), cloud: &[Cell]) {
 }
 
 fn rows(settings: Settings, count: usize, width: f32, steps: usize) -> Vec<Row> {
-    let cloud = Rc::new(cloud(count, width, 1));
+    let heap = cloud(count, width, 1);
+    let beside = |cell: &Cell, at: usize| Cell { site: cell.site + Vec3::X * 4.0 * width * at as f32, ..cell.clone() };
+    let cloud = Vec::from_iter((0..settings.size).flat_map(|at| heap.iter().map(move |cell| beside(cell, at))));
+    let (count, cloud) = (cloud.len(), Rc::new(cloud));
     engines::on_each_and_matched(move |new| {
         let mut engine = new(Setup::new(settings));
         drop_into(&mut *engine, &cloud);

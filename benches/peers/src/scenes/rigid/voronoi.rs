@@ -7,6 +7,7 @@ use kke_core::{Aabb, Rng, Vec3};
 const NEIGHBOURS: usize = 80;
 
 /// A cell's corners around its site.
+#[derive(Clone)]
 pub struct Cell {
     pub site: Vec3,
     pub corners: Vec<Vec3>,

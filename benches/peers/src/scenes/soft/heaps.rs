@@ -14,23 +14,24 @@ pub fn props(settings: Settings) -> Vec<Row> {
     let tilt = Quat::from_rotation_z(20_f32.to_radians());
     let lowest = mesh.positions().iter().map(|&point| (tilt * point).y).fold(0.0, f32::min);
     let places =
-        (0..32).map(|at| Transform::new([2.0 * (at % 8) as f32, 0.5 - lowest, 2.0 * (at / 8) as f32], tilt)).collect();
+        (0..32 * settings.size).map(|at| Transform::new([2.0 * (at % 8) as f32, 0.5 - lowest, 2.0 * (at / 8) as f32], tilt)).collect();
     let setup = Setup { mesh, young: 1e6, pins: Vec::new(), places, ground: true, steps: settings.length(300, 60) };
     engines::rows(settings, &setup, &judge(&setup.mesh))
 }
 
 pub fn pile(settings: Settings) -> Vec<Row> {
     let mesh = TetMesh::cuboid([0.15; 3], [3; 3]).expect("the box is a valid mesh");
-    let place = |at: u32| {
+    let place = |number: usize| {
+        let (pile, at) = (number / 64, number % 64);
         let (shift, cell) =
             (0.07 * (at / 16 % 2) as f32, Vec3::new((at % 4) as f32, (at / 16) as f32, (at / 4 % 4) as f32));
-        Transform::at(cell * 0.35 + Vec3::new(shift, 0.2, shift))
+        Transform::at(cell * 0.35 + Vec3::new(shift + 3.0 * pile as f32, 0.2, shift))
     };
     let setup = Setup {
         mesh,
         young: 1e7,
         pins: Vec::new(),
-        places: (0..64).map(place).collect(),
+        places: (0..64 * settings.size).map(place).collect(),
         ground: true,
         steps: settings.length(300, 40),
     };

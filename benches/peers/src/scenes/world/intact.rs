@@ -15,11 +15,13 @@ pub fn rows(settings: Settings) -> Vec<Row> {
     let mut rng = Rng::new(1);
     // Two loose layers.
     let tumbling = |number: u16| {
-        let place = Vec3::from([number % 25, number / 500, number / 25 % 20].map(f32::from)) * Vec3::new(1.1, 0.8, 1.1);
+        let cell = [number % 25, number % PROPS / 500, number / 25 % 20];
+        let place = Vec3::from(cell.map(f32::from)) * Vec3::new(1.1, 0.8, 1.1);
+        let field = Vec3::new(f32::from(number / PROPS % 3), 0.0, f32::from(number / PROPS / 3)) * Vec3::new(32.0, 0.0, 25.0);
         let velocity = Velocity::new(rng.in_cube(), rng.in_cube() * 3.0);
-        PropDef::new(baked.clone()).with_transform(place + Vec3::Y * 0.2).with_velocity(velocity).with_arm_after(0.0)
+        PropDef::new(baked.clone()).with_transform(place + Vec3::Y * 0.2 + field).with_velocity(velocity).with_arm_after(0.0)
     };
-    let defs: Vec<PropDef> = (0..PROPS).map(tumbling).collect();
+    let defs: Vec<PropDef> = (0..PROPS * settings.size as u16).map(tumbling).collect();
     let plain: Vec<BodyDef> = defs.iter().map(as_plain_body).collect();
     let peer = |(name, new): (&str, NewEngine)| {
         let plain = plain.clone();
@@ -27,7 +29,7 @@ pub fn rows(settings: Settings) -> Vec<Row> {
             let mut engine = new(Setup::new(settings));
             engine.add_ground();
             plain.iter().for_each(|body| _ = engine.add_body(body));
-            engine.run_awake(steps, PROPS.into())
+            engine.run_awake(steps, plain.len())
         })
     };
     vec![Row::new("kke", move || breakable(&defs, steps)), peer(BOX3D), peer(RAPIER)]

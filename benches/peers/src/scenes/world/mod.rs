@@ -2,6 +2,7 @@
 
 mod collapse;
 mod demolition;
+mod extremes;
 mod intact;
 mod pane;
 mod rollback;
@@ -20,6 +21,9 @@ pub const SCENES: &[Scene] = &[
     Scene { name: "yard", about: "the demo's yard for 20 s", rows: yard::rows },
     Scene { name: "yard-save", about: "the yard saved and restored in its busy second", rows: snapshot::rows },
     Scene { name: "pane", about: "a ball shatters a pane of glass, cut at the hit", rows: pane::rows },
+    Scene { name: "fine-chunks", about: "a ball hits a stone cube of ever more chunks", rows: extremes::fine_chunks },
+    Scene { name: "wide-blast", about: "one blast reaches 2,000 props", rows: extremes::wide_blast },
+    Scene { name: "props-at-one-point", about: "1,500 props are spawned in each other", rows: extremes::one_point },
     Scene { name: "soak", about: "a million steps of spawning, smashing and clearing props", rows: soak::rows },
 ];
 
