@@ -199,6 +199,13 @@ pub trait RigidHost: PhysicsWorld {
     /// Left to its default, a light body gives way under a heavy deformable as if it stood on nothing.
     fn touches(&self, _body: BodyId, _found: &mut Vec<Touch>) {}
 
+    /// Appends those of its [`touches`](Self::touches) that are with `other`. A host may find these for less.
+    fn touches_between(&self, body: BodyId, other: BodyId, found: &mut Vec<Touch>) {
+        let first = found.len();
+        self.touches(body, found);
+        found.extract_if(first.., |touch| touch.other != other).for_each(drop);
+    }
+
     /// Appends the joints of a dynamic body, and its locked axes as a joint to the world.
     ///
     /// Left to its default, a heavy deformable sinks through a light body that joints hold.

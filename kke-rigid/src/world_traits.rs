@@ -141,6 +141,10 @@ impl RigidHost for RigidWorld {
         self.touches(body, found).unwrap_or_default();
     }
 
+    fn touches_between(&self, body: BodyId, other: BodyId, found: &mut Vec<Touch>) {
+        self.queries().touches_between(body, other, found).unwrap_or_default();
+    }
+
     fn joint_models(&self, body: BodyId, found: &mut Vec<JointModel>) {
         let (Ok(own), joints) = (self.body(body), &self.pipeline.scene.joints) else { return };
         for joint in joints.of(body.index() as _).map(|(_, id)| &joints.arena[id]) {

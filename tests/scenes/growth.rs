@@ -131,3 +131,30 @@ fn props_that_are_added_at_one_point_fit_in_memory_and_part() {
     let is_away = |stage: &Stage<RigidWorld>, prop| center(&stage.heaviest(prop)).distance(start) > 1.5;
     assert!(stage.run_until(4.0, |stage| props.iter().filter(|&&prop| is_away(stage, prop)).count() > 375 / 2));
 }
+
+#[test]
+fn thousands_that_break_at_once_share_the_pieces_that_the_budgets_allow() {
+    for kind in [Kind::Wood, Kind::Ceramic, Kind::Glass] {
+        let (mut stage, asset) = (Stage::<RigidWorld>::new(), block(kind, [0.3; 3]));
+        let place = |index: u16| Vec3::new(f32::from(index % 32) - 16.0, 0.0, f32::from(index / 32) - 16.0);
+        let props = Vec::from_iter((0..1000).map(|index| stage.place(&asset, place(index))));
+        let mass = stage.total_mass();
+        stage.blast(&Blast::new(Vec3::Y * 3.0, 130.0, 150.0)).unwrap();
+        let bytes = bytes_taken(|| stage.tick());
+        assert!(props.iter().all(|&prop| stage.count(prop) >= 2), "{kind:?}");
+        assert!(stage.total_mass() > 0.95 * mass, "{kind:?} keeps {} of {mass} kg", stage.total_mass());
+        assert!(bytes < 100 << 20, "{kind:?} takes {bytes} bytes");
+    }
+}
+
+#[test]
+fn a_body_that_grinds_through_rubble_makes_no_more_than_the_budgets_hold() {
+    let (mut stage, asset) = (Stage::<RigidWorld>::new(), block(Kind::Glass, [0.4; 3]));
+    stage.set_budgets(Budgets::new().with_rubble(50)).unwrap();
+    (0..12u8).for_each(|at| _ = stage.place(&asset, [0.45 * f32::from(at % 4) - 0.7, 0.0, 0.45 * f32::from(at / 4)]));
+    let stone = BodyDef::new(Shape::cuboid([2.0, 0.1, 2.0])).with_motion(Motion::Kinematic);
+    let turning = Velocity::new([0.0, -0.8, 0.0], [0.0, 15.0, 0.0]);
+    stage.add_body(&stone.with_transform([0.0, 0.52, 0.0]).with_velocity(turning)).unwrap();
+    let most = (0..28).map(|_| (stage.tick(), stage.stats().bodies).1).max().unwrap();
+    assert!((100..600).contains(&most), "{most}");
+}

@@ -3,6 +3,7 @@
 use super::store::{PieceData, Store};
 use crate::{PieceId, PieceState};
 use kke_core::{Limit, Motion, Ray, RigidHost, Velocity};
+use std::cmp::Reverse;
 
 /// Settled pieces from this size up are frozen and not made debris, in metres.
 const SOLID_SIZE: f32 = 0.15;
@@ -12,6 +13,8 @@ const SETTLED_SPEED: f32 = 0.15;
 const TOLERATED_EXCESS: f32 = 0.1;
 /// How far ahead of a moving body pieces are kept, in seconds of its travel.
 const LOOK_AHEAD: f32 = 0.03;
+/// The most pieces that are kept for that.
+const MOST_SPARED: usize = 500;
 
 /// A loose piece, and how readily it is given up: resting before moving, and then by `priority`.
 struct Candidate {
@@ -44,7 +47,7 @@ pub(super) fn keep_budgets(store: &mut Store, host: &mut dyn RigidHost) {
 }
 
 fn thin_out(store: &mut Store, host: &mut dyn RigidHost) {
-    let loose = store.pieces.iter().filter(|(_, data)| data.state == PieceState::Free && data.is_rubble);
+    let loose = store.pieces.iter().filter(|(_, data)| data.is_loose_rubble());
     let spared = in_the_way(store, host);
     let loose = loose.filter(|(piece, _)| spared.binary_search(piece).is_err());
     let mut candidates: Vec<_> = loose.filter_map(|(piece, data)| candidate(store, host, piece, data)).collect();
@@ -73,10 +76,23 @@ fn in_the_way(store: &Store, host: &dyn RigidHost) -> Vec<PieceId> {
         Some(bounds.swept(state.velocity.linear * LOOK_AHEAD).grown(SOLID_SIZE))
     });
     let mut pieces = Vec::from_iter(paths.flat_map(|path| store.pieces_in(host, &path)));
+    keep_heaviest(store, &mut pieces);
     let neighbours = Vec::from_iter(pieces.iter().flat_map(|&piece| store.neighbours(host, piece)));
     pieces.extend(neighbours);
-    pieces.sort_unstable();
+    keep_heaviest(store, &mut pieces);
     pieces
+}
+
+/// Leaves as many of the loose ones as can be spared, each once and in order.
+fn keep_heaviest(store: &Store, pieces: &mut Vec<PieceId>) {
+    pieces.sort_unstable();
+    pieces.dedup();
+    if pieces.len() > MOST_SPARED {
+        pieces.retain(|&piece| store.pieces[piece].is_loose_rubble());
+        pieces.sort_by_cached_key(|&piece| Reverse(store.pieces[piece].mass().to_bits()));
+        pieces.truncate(MOST_SPARED);
+        pieces.sort_unstable();
+    }
 }
 
 /// The oldest of the resting go first, or else the smallest; and either sooner when far from the viewer.

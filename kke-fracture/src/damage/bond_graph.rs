@@ -112,27 +112,23 @@ impl BondGraph {
 
     /// The bonds and then the external bonds, as springs between chunks.
     pub(super) fn springs(&self) -> impl Iterator<Item = Spring> {
-        let young = |chunk: u32| self.chunks[chunk as usize].material().young;
-        let envelope = |chunk: u32| self.chunks[chunk as usize].fracture_model().envelope;
-        let bonds = self.bonds.iter().map(move |bond| {
-            let Bond { chunks: [from, to], area, centroid, normal, spread, strength, fracture_energy, .. } = *bond;
-            let face = Face { centroid, normal, area, spread, strength, fracture_energy };
-            Spring {
-                from: from as usize,
-                to: Some(to as usize),
-                face,
-                young: young(from).min(young(to)),
-                envelope: envelope(from),
-            }
-        });
-        let external = self.external.iter().map(move |&ExternalBond { chunk, face, .. }| Spring {
-            from: chunk as usize,
-            to: None,
-            face,
-            young: young(chunk),
-            envelope: envelope(chunk),
-        });
-        bonds.chain(external)
+        self.bonds.iter().map(|bond| self.spring_of(bond)).chain(self.external_springs())
+    }
+
+    pub(super) fn spring_of(&self, bond: &Bond) -> Spring {
+        let Bond { chunks: [from, to], area, centroid, normal, spread, strength, fracture_energy, .. } = *bond;
+        let spring = self.spring_from(from, Face { centroid, normal, area, spread, strength, fracture_energy });
+        Spring { to: Some(to as usize), young: spring.young.min(self.chunks[to as usize].material().young), ..spring }
+    }
+
+    pub(super) fn external_springs(&self) -> impl Iterator<Item = Spring> {
+        self.external.iter().map(|bond| self.spring_from(bond.chunk, bond.face))
+    }
+
+    /// To the ground.
+    fn spring_from(&self, chunk: u32, face: Face) -> Spring {
+        let (from, chunk) = (chunk as usize, &self.chunks[chunk as usize]);
+        Spring { from, to: None, face, young: chunk.material().young, envelope: chunk.fracture_model().envelope }
     }
 
     /// Groups the chunks that hang together. Everything that is anchored counts as one group.

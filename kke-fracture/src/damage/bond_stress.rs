@@ -1,5 +1,6 @@
 //! The stress in each bond and in each chunk, for overlays and sounds.
 
+use super::grading::GradedNetwork;
 use super::stress::{Network, NodeLoads};
 use super::{Conditions, Fragment, PatchForce, load};
 use kke_core::{Transform, Vec3};
@@ -35,9 +36,9 @@ impl BondStress {
 impl Fragment {
     /// The stress in each of its bonds under its weight and `forces`, all in its own frame.
     pub fn bond_stresses(&self, forces: &[PatchForce], gravity: Vec3) -> Vec<BondStress> {
-        self.network().map_or_else(Vec::new, |network| {
+        GradedNetwork::whole(self).map_or_else(Vec::new, |whole| {
             let forces = load::bear_directly(forces, self.graph());
-            BondStress::in_network(network, load::on_network(&forces, gravity, self.graph(), network))
+            BondStress::in_network(&whole.network, whole.loads(&forces, gravity))
         })
     }
 
@@ -46,8 +47,9 @@ impl Fragment {
         let (graph, mut worst) = (self.graph(), vec![0.0f32; self.chunks().len()]);
         let (forces, beam) = (load::bear_directly(forces, graph), self.long_beam(conditions.anchors));
         // As in `evaluate`, a board goes by its sections alone.
-        if let Some(network) = self.network().filter(|_| beam.is_none() || !self.is_board()) {
-            let response = network.solve(load::on_network(&forces, conditions.gravity, graph, network));
+        if let Some(whole) = GradedNetwork::whole(self).filter(|_| beam.is_none() || !self.is_board()) {
+            let network = &whole.network;
+            let response = network.solve(whole.loads(&forces, conditions.gravity));
             for (spring, stress) in network.springs().iter().zip(network.stresses(&response)) {
                 for chunk in spring.to.into_iter().chain([spring.from]) {
                     worst[chunk] = worst[chunk].max(stress.utilization);

@@ -1,14 +1,10 @@
 //! What fails.
 
-use super::fragment::Fragment;
 use super::plastic::{Dent, Fold};
 use crate::{Blade, Bore, Hit, Puncture};
 use kke_core::Vec3;
 
-/// How many pieces a coarse cut gives: of a pane or a bottle, and of any other chunk.
-const COARSE_PIECES: [u32; 2] = [10, 3];
-
-/// One change to a [`Fragment`]. Indices are those of the fragment as it was before any of them, so the commands of
+/// One change to a [`Fragment`](super::Fragment). Indices are those of the fragment as it was before any of them, so the commands of
 /// several loads can be applied together.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -37,28 +33,4 @@ pub enum FractureCommand {
     Puncture(Puncture),
     /// Cuts cleanly, and parts what the cut separates.
     Slice(Blade),
-}
-
-/// Makes commands cheap to apply, with the same parts coming loose. Returns where finer cracks were left out.
-pub fn coarsen(fragment: &Fragment, commands: &mut [FractureCommand]) -> Vec<Vec3> {
-    let mut left_out = Vec::new();
-    for command in commands {
-        let (FractureCommand::Cut(index, hit) | FractureCommand::Punch(index, hit, _)) = *command else { continue };
-        let Some(chunk) = fragment.chunks().get(index as usize) else { continue };
-        let is_glassy = chunk.fracture_model().is_cut_at_the_hit;
-        let is_anchored = fragment.graph().external.iter().any(|bond| bond.chunk == index && bond.is_anchor());
-        let (coarse, size) = (hit.with_pieces(COARSE_PIECES[usize::from(!is_glassy)]), chunk.bounds().size().length());
-        *command = match *command {
-            // Most of it would come loose anyway.
-            FractureCommand::Punch(.., radius)
-                if !is_glassy && !is_anchored && fragment.has_bonds() && radius > 0.3 * size =>
-            {
-                FractureCommand::KnockOut(hit.point, 0.0)
-            }
-            FractureCommand::Punch(.., radius) => FractureCommand::Punch(index, coarse, radius),
-            _ => FractureCommand::Cut(index, coarse),
-        };
-        left_out.push(hit.point);
-    }
-    left_out
 }

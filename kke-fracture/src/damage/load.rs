@@ -3,7 +3,7 @@
 use super::bond_graph::BondGraph;
 use super::charge::Charge;
 use super::region::Region;
-use super::stress::{Beam, Network, NodeLoads, Striker};
+use super::stress::{Beam, NodeLoads, Striker};
 use crate::{Blade, Chunk};
 use kke_core::{Blast, Material, Result, Vec3, check};
 use smallvec::SmallVec;
@@ -165,20 +165,21 @@ impl PatchForce {
         })
     }
 
-    /// Spreads the force over the chunks under the patch, keeping its sum and its torque.
+    /// Spreads the force over the chunks under the patch, keeping its sum and its torque. Gives each chunk with its
+    /// force, and its torque about the chunk's centre.
     ///
     /// An engine reports a crate on the ground as one point, and the one chunk there would seem to carry the rest.
-    fn add_to(&self, graph: &BondGraph, loads: &mut NodeLoads) {
+    pub(super) fn on_chunks(&self, graph: &BondGraph) -> impl Iterator<Item = (usize, Vec3, Vec3)> {
         let mut touching: SmallVec<[(usize, Vec3); 16]> = self.touching(graph).collect();
         if touching.len() < 2 {
             touching = smallvec::smallvec![(graph.chunk_at(self.point), self.point)];
         }
         let share = 1.0 / touching.len() as f32;
         let middle = touching.iter().map(|&(_, point)| point).sum::<Vec3>() * share;
-        for (chunk, point) in touching {
+        touching.into_iter().map(move |(chunk, point)| {
             let lever = point - graph.chunks[chunk].mass_properties().center + (self.point - middle);
-            loads.add(chunk, self.force * share, lever.cross(self.force * share));
-        }
+            (chunk, self.force * share, lever.cross(self.force * share))
+        })
     }
 
     /// Each chunk that lies against the patch, with the middle of its corners that do.
@@ -197,14 +198,7 @@ impl PatchForce {
     }
 }
 
-/// The forces and the weight, as loads on the graph's network.
-pub(super) fn on_network(forces: &[PatchForce], gravity: Vec3, graph: &BondGraph, network: &Network) -> NodeLoads {
-    let mut loads = network.weight(gravity);
-    forces.iter().for_each(|force| force.add_to(graph, &mut loads));
-    loads
-}
-
-/// The same for a beam. A patch is spread no further along it than it has corners of the fragment on it.
+/// The forces and the weight, as loads on a beam. A patch is spread no further along it than it has corners of the fragment on it.
 pub(super) fn on_beam(forces: &[PatchForce], gravity: Vec3, graph: &BondGraph, beam: &Beam) -> NodeLoads {
     let along = |force: &PatchForce| {
         let corners = graph.chunks.iter().flat_map(|chunk| force.corners_of(chunk));

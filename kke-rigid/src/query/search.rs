@@ -93,27 +93,33 @@ impl Queries<'_> {
 
     pub fn touches(&self, body: BodyId, found: &mut Vec<Touch>) -> Result<()> {
         let body = &self.bodies.get(body)?;
-        self.for_each_near(&body.bounds().grown(body.margin()), |other| {
-            let slots = [body, other].map(|body| body.slot());
-            if other.id == body.id
-                || body.is_sensor
-                || other.is_sensor
-                || !pairs::can_collide(body, other)
-                || self.joints.disables_collision(slots)
-            {
-                return;
-            }
-            let is_second = pairs::is_larger(other, body);
-            let (a, b) = if is_second { (other, body) } else { (body, other) };
-            let shapes = ShapePair::new(&a.shape, &b.shape, a.relative(b).0, Vec3::ZERO);
-            let add = |ContactPoint { point, normal, gap }| {
-                let (point, normal) = if is_second { (point, normal) } else { (point - normal * gap, -normal) };
-                found.push(Touch::new(other.id, point, normal, gap));
-            };
-            self.buffers
-                .with(|context| contact_points::for_each_point(context, &shapes, &a.transform(), b.margin(), add));
-        });
+        self.for_each_near(&body.bounds().grown(body.margin()), |other| self.add_touches(body, other, found));
         Ok(())
+    }
+
+    pub fn touches_between(&self, body: BodyId, other: BodyId, found: &mut Vec<Touch>) -> Result<()> {
+        self.add_touches(&self.bodies.get(body)?, &self.bodies.get(other)?, found);
+        Ok(())
+    }
+
+    fn add_touches(&self, body: &Body, other: &Body, found: &mut Vec<Touch>) {
+        let slots = [body, other].map(|body| body.slot());
+        if other.id == body.id
+            || body.is_sensor
+            || other.is_sensor
+            || !pairs::can_collide(body, other)
+            || self.joints.disables_collision(slots)
+        {
+            return;
+        }
+        let is_second = pairs::is_larger(other, body);
+        let (a, b) = if is_second { (other, body) } else { (body, other) };
+        let shapes = ShapePair::new(&a.shape, &b.shape, a.relative(b).0, Vec3::ZERO);
+        let add = |ContactPoint { point, normal, gap }| {
+            let (point, normal) = if is_second { (point, normal) } else { (point - normal * gap, -normal) };
+            found.push(Touch::new(other.id, point, normal, gap));
+        };
+        self.buffers.with(|context| contact_points::for_each_point(context, &shapes, &a.transform(), b.margin(), add));
     }
 
     pub fn cast_shape_all(

@@ -1,6 +1,6 @@
 //! Assessing loads, and carrying out what they do to pieces and to their strikers.
 
-use super::assessment::{Assessment, Subject};
+use super::assessment::{self, Assessment, Subject};
 use super::burst::Burst;
 use super::collisions::Collisions;
 use super::explosion::Explosion;
@@ -8,8 +8,8 @@ use super::parting::{self, Parting};
 use crate::props::commands::CommandLog;
 use crate::props::life::Owners;
 use crate::props::loads::{Collision, LoadQueue, PendingLoad, Source};
-use crate::{Cause, PieceId, PieceState};
-use kke_core::{Blast, Transform, Vec3, parallel};
+use crate::{Budgets, Cause, PieceId, PieceState};
+use kke_core::{Blast, Transform, Vec3};
 use kke_fracture::damage::{Charge, Damaged, Evaluation, Load, Strike};
 
 /// Of the energy that a piece absorbs and its cracks do not use, the share that throws the parts.
@@ -38,16 +38,15 @@ pub(crate) struct Effects {
 impl Breaker<'_> {
     /// Assesses each list of loads on one piece, and carries them out now.
     pub fn break_by(&mut self, by_piece: &[&[PendingLoad]], is_coarse: bool) -> Vec<Effects> {
-        let subject = |&loads: &&'_ [PendingLoad]| {
-            // Coarse pieces are heavier, and would slow a body of the game's more.
-            let steers = |pending: &PendingLoad| pending.is_by_game && pending.collision.is_some();
-            self.subject(loads[0].piece, is_coarse && !loads.iter().any(steers))
+        let subjects = Vec::from_iter(by_piece.iter().map(|loads| self.subject(loads, is_coarse)));
+        let is_there = Vec::from_iter(subjects.iter().map(Option::is_some));
+        let Budgets { rubble, debris, .. } = self.owners.store.budgets;
+        let subjects = Vec::from_iter(subjects.into_iter().flatten());
+        let mut assessments = assessment::assess_all(&subjects, rubble.saturating_add(debris)).into_iter();
+        let carry_out = |(loads, is_there): (&&[PendingLoad], bool)| {
+            self.carry_out(loads, is_there.then(|| assessments.next()).flatten()?)
         };
-        let subjects: Vec<_> = by_piece.iter().map(subject).zip(by_piece).collect();
-        let assessments =
-            parallel::map(&subjects, 2, |(subject, loads)| subject.as_ref().map(|subject| subject.assess(loads)));
-        let carry_out = |(loads, assessment): (&&[PendingLoad], Option<_>)| self.carry_out(loads, assessment?);
-        by_piece.iter().zip(assessments).map(carry_out).map(Option::unwrap_or_default).collect()
+        by_piece.iter().zip(is_there).map(carry_out).map(Option::unwrap_or_default).collect()
     }
 
     /// Replaces a piece by what is left of it.
@@ -55,12 +54,15 @@ impl Breaker<'_> {
         parting::part(&mut self.owners, self.queue, self.log, piece, damaged, parting)
     }
 
-    fn subject(&self, piece: PieceId, is_coarse: bool) -> Option<Subject<'_>> {
+    fn subject<'a>(&'a self, loads: &'a [PendingLoad], is_coarse: bool) -> Option<Subject<'a>> {
+        // Coarse pieces are heavier, and would slow a body of the game's more.
+        let steers = |pending: &PendingLoad| pending.is_by_game && pending.collision.is_some();
+        let (piece, is_coarse) = (loads[0].piece, is_coarse && !loads.iter().any(steers));
         let Owners { host, store, flexing, .. } = &self.owners;
         let gravity = store.frame(&**host, piece).filter(|_| !self.log.is_follower)?.local_vector(host.gravity());
         let (data, prop) = (&store.pieces[piece], store.prop_of(piece));
         let (seed, can_flex) = (u64::from(prop.breaks), flexing.can_start(data));
-        Some(Subject { fragment: &data.fragment, model: &prop.model, gravity, seed, can_flex, is_coarse })
+        Some(Subject { fragment: &data.fragment, model: &prop.model, loads, gravity, seed, can_flex, is_coarse })
     }
 
     fn carry_out(&mut self, loads: &[PendingLoad], mut assessment: Assessment) -> Option<Effects> {

@@ -7,7 +7,7 @@ use crate::props::life::Owners;
 use crate::props::loads::{LoadQueue, Source};
 use crate::props::store::{PieceData, Store};
 use crate::{Break, Event, PieceId, PieceState};
-use kke_core::{BodyId, Motion, RigidHost, Rng, Transform, Vec3, Velocity};
+use kke_core::{AnyBody, BodyId, Motion, RigidHost, Rng, Transform, Vec3, Velocity};
 use kke_fracture::Blade;
 use kke_fracture::damage::{self, Damaged, Island, Outcome, nearest_chunk};
 use std::sync::Arc;
@@ -73,7 +73,7 @@ pub(super) fn part(
         data.dent = data.dent.max(damaged.dent());
         let parts = moving_parts(owners.store, owners.host, piece, damaged, parting);
         command.velocities.extend(parts.iter().map(|part| part.velocity));
-        let lift = owners.store.pieces[piece].body.map_or(Vec3::ZERO, |body| way_out_of_the_level(owners.host, body));
+        let lift = way_out_of_the_level(owners.store, owners.host, piece);
         report.pieces = replace(owners, queue, piece, parts, Transform::new(frame.position + lift, frame.rotation));
         log.push(owners.store, command);
     }
@@ -145,10 +145,14 @@ fn moving_parts(store: &Store, host: &dyn RigidHost, piece: PieceId, damaged: Da
 }
 
 /// The shift that takes a dynamic body out of what is static. A thin part that began behind a triangle would fall through.
-fn way_out_of_the_level(host: &dyn RigidHost, body: BodyId) -> Vec3 {
-    let mut touches = Vec::new();
-    host.touches(body, &mut touches);
-    touches.retain(|touch| host.state(touch.other).is_ok_and(|state| state.motion == Motion::Static));
+fn way_out_of_the_level(store: &Store, host: &dyn RigidHost, piece: PieceId) -> Vec3 {
+    let (mut near, mut touches) = (Vec::new(), Vec::new());
+    let Some((body, bounds)) = store.pieces[piece].body.zip(store.bounds_of(host, piece)) else { return Vec3::ZERO };
+    host.query_bounds(&bounds, &mut near);
+    let is_static = |&other: &BodyId| host.state(other).is_ok_and(|state| state.motion == Motion::Static);
+    for other in near.into_iter().filter_map(AnyBody::rigid).filter(is_static) {
+        host.touches_between(body, other, &mut touches);
+    }
     touches.iter().fold(Vec3::ZERO, |lift, touch| lift + touch.normal * (-touch.gap - lift.dot(touch.normal)).max(0.0))
 }
 

@@ -5,15 +5,18 @@
 
 use super::assessment::work_of_a_load;
 use super::breaker::Breaker;
-use crate::PieceState;
 use crate::props::loads::PendingLoad;
 use crate::props::store::Store;
+use crate::{Budgets, PieceState};
 use kke_core::Limit;
 use kke_fracture::damage::Load;
 
 /// The [operations](super::assessment::Assessment::work) that a step may spend for each piece that may break in full
 /// detail: what a cut through a chunk of stone takes.
 const WORK_PER_BREAK: usize = 750;
+/// For each such piece, the game's bodies may break this many loose shards in a step. Without a limit, one that grinds
+/// through rubble multiplies it in every step.
+const SHARDS_PER_BREAK: usize = 6;
 /// Rubble's knock against rubble that has waited this many steps has been overtaken by what happened since.
 const LONGEST_WAIT: u32 = 20;
 /// A prop that has lain in a heap for this many steps would seem to break by itself.
@@ -133,14 +136,24 @@ pub(crate) fn drain_queue(breaker: &mut Breaker) {
     let with_urgency = |loads| (<[_]>::iter(loads).map(|pending| urgency(store, pending)).min(), loads);
     let mut by_piece: Vec<_> = loads.chunk_by(|a, b| a.piece == b.piece).map(with_urgency).collect();
     by_piece.sort_by(|a, b| a.0.cmp(&b.0).then(prominence(&b.1[0]).total_cmp(&prominence(&a.1[0]))));
+    let is_ground = |(urgency, loads): &mut (_, &[PendingLoad])| {
+        *urgency == Some(Urgency::Now) && loads[0].is_by_game && store.pieces[loads[0].piece].is_shard()
+    };
+    let mut turns = 0..breaks.max(Budgets::new().breaks_per_step).saturating_mul(SHARDS_PER_BREAK);
+    let surplus = by_piece.extract_if(.., |entry| is_ground(entry) && turns.next().is_none());
+    waiting.extend(surplus.flat_map(|(_, loads)| loads.iter().cloned()));
     let urgent = by_piece.partition_point(|&(urgency, _)| urgency == Some(Urgency::Now));
     let by_piece: Vec<&[PendingLoad]> = by_piece.into_iter().map(|(_, loads)| loads).collect();
 
-    let in_detail = allowance.spend_on(breaker, &by_piece[..urgent], |allowance| allowance.breaks);
+    let affordable = |allowance: &Allowance| allowance.breaks.min(allowance.work.div_ceil(WORK_PER_BREAK));
+    // The urgent loads are evaluated in any case, and detail gets the work that they leave.
+    let evaluating = |pending: &PendingLoad| work_of_a_load(&store.pieces[pending.piece].fragment);
+    let unavoidable: usize = by_piece[..urgent].iter().skip(breaks).copied().flatten().map(evaluating).sum();
+    allowance.work = allowance.work.saturating_sub(unavoidable).max(1);
+    let in_detail = allowance.spend_on(breaker, &by_piece[..urgent], affordable);
     breaker.break_by(&by_piece[in_detail..urgent], true);
     // So that nothing waits for ever.
     allowance.work = allowance.work.max(1);
-    let affordable = |allowance: &Allowance| allowance.breaks.min(allowance.work.div_ceil(WORK_PER_BREAK));
     let done = urgent + allowance.spend_on(breaker, &by_piece[urgent..], affordable);
     waiting.extend(by_piece[done..].iter().copied().flatten().cloned());
     if in_detail < urgent || !waiting.is_empty() {

@@ -83,25 +83,25 @@ pub(crate) struct Surroundings<'a> {
     pub soft: &'a SoftWorld,
 }
 
-/// What one body touches. Finding that collides it again, and all of a piece's contacts ask about the same body.
+/// Where two bodies touch. Finding that collides them again, and each of their patches asks.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Touches {
-    body: Option<BodyId>,
+    pair: Option<[BodyId; 2]>,
     found: Vec<Touch>,
 }
 
 impl Touches {
-    pub fn of(&mut self, host: &dyn RigidHost, body: BodyId) -> &[Touch] {
-        if self.body.replace(body) != Some(body) {
+    pub fn of(&mut self, host: &dyn RigidHost, pair: [BodyId; 2]) -> &[Touch] {
+        if self.pair.replace(pair) != Some(pair) {
             self.found.clear();
-            host.touches(body, &mut self.found);
+            host.touches_between(pair[0], pair[1], &mut self.found);
         }
         &self.found
     }
 
     /// Call it when bodies have moved.
     pub fn forget(&mut self) {
-        self.body = None;
+        self.pair = None;
     }
 }
 

@@ -161,13 +161,12 @@ impl Loading<'_> {
         let Some(whole) = flat.map(|indenter| 0.5 * indenter.extents.length()) else { return 0.0 };
         let Some(pair) = self.data.body.zip(contact.by.rigid()) else { return whole };
         // Only a dynamic body knows what it touches.
-        let (asked, other) = if self.data.graph().is_held() { (pair.1, pair.0) } else { pair };
+        let pair = if self.data.graph().is_held() { [pair.1, pair.0] } else { pair.into() };
         let is_nearest = |point: Vec3| {
             let mut rivals = self.contacts.iter().filter(|rival| rival.by == contact.by);
             rivals.all(|rival| rival.point.distance_squared(point) >= contact.point.distance_squared(point))
         };
-        let own =
-            touches.of(self.around.host, asked).iter().filter(|touch| touch.other == other && is_nearest(touch.point));
+        let own = touches.of(self.around.host, pair).iter().filter(|touch| is_nearest(touch.point));
         let apart = own.map(|touch| (touch.point - contact.point).reject_from_normalized(contact.normal).length());
         apart.reduce(f32::max).map_or(whole, |radius| 1.05 * radius)
     }

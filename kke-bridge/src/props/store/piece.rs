@@ -70,6 +70,11 @@ impl PieceData {
             && self.graph().external.iter().all(|bond| bond.is_anchor())
     }
 
+    /// Whether it counts against the rubble budget.
+    pub fn is_loose_rubble(&self) -> bool {
+        self.is_rubble && self.state == PieceState::Free
+    }
+
     /// Whether it is a single loose chunk of something broken.
     pub fn is_shard(&self) -> bool {
         self.is_rubble && self.state != PieceState::Held && self.crushing_force.is_some()

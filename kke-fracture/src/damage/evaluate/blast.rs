@@ -4,6 +4,7 @@ use super::evaluation::{Evaluation, break_springs};
 use super::metal;
 use super::propagation::propagate;
 use crate::Hit;
+use crate::damage::grading::{GradedNetwork, MOST_BONDS};
 use crate::damage::stress::{Slab, Spring, Striker};
 use crate::damage::{Charge, Conditions, FractureCommand, Fragment, Strike};
 use kke_core::{Blast, Vec3};
@@ -47,27 +48,26 @@ pub(super) fn of_charge(fragment: &Fragment, charge: &Charge, conditions: &Condi
 
 fn evaluate(fragment: &Fragment, push: &Push, seed: u64) -> Evaluation {
     let graph = fragment.graph();
-    let mut evaluation = fragment.network().map_or(Evaluation::holds(0.0), |network| {
-        let (mut loads, mut energy) = (network.no_loads(), 0.0);
+    let network = GradedNetwork::around(fragment, push.center, MOST_BONDS);
+    let mut evaluation = network.map_or(Evaluation::holds(0.0), |network| {
+        let (mut loads, mut energy) = (network.network.no_loads(), 0.0);
         for (index, chunk) in graph.chunks.iter().enumerate() {
             let (mass, uneven) =
                 (chunk.mass_properties().mass, (push.kick)(index, chunk.mass_properties().center) - push.drift);
-            loads.add(index, uneven * mass, Vec3::ZERO);
+            network.add_load(&mut loads, index, uneven * mass, Vec3::ZERO);
             energy += (push.couplings)(&graph.slab(index))[0] * 0.5 * mass * uneven.length_squared();
         }
         let within_reach = |work: f32| {
             let scale = if work > 0.0 { (2.0 * energy / work).sqrt() } else { 0.0 };
             move |spring: &Spring| if spring.face.centroid.distance(push.center) < push.reach { scale } else { 0.0 }
         };
-        propagate(fragment, network, &loads, 1, energy, within_reach)
+        propagate(fragment, &network, &loads, 1, energy, within_reach)
     });
 
     let jolt = |chunk: usize, point: Vec3| ((push.kick)(chunk, point) - push.drift * 0.5).length();
-    let spalls = |spring: Spring| {
-        let slab = graph.slab(spring.from);
-        (push.couplings)(&slab)[1] * jolt(spring.from, spring.face.centroid) * slab.wave_impedance()
-            > spring.face.strength
-    };
+    let stress_per_speed = |slab: Slab| (push.couplings)(&slab)[1] * slab.wave_impedance();
+    let of_chunks = Vec::from_iter((0..graph.chunks.len()).map(|chunk| stress_per_speed(graph.slab(chunk))));
+    let spalls = |Spring { from, face, .. }| of_chunks[from] * jolt(from, face.centroid) > face.strength;
     evaluation.commands.extend(break_springs(graph, graph.springs().map(spalls)));
 
     let is_shard = fragment.asset().is_none() && !graph.holds(0);

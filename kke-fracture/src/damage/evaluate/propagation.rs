@@ -3,6 +3,7 @@
 use super::evaluation::{Evaluation, break_springs};
 use crate::Islands;
 use crate::damage::Fragment;
+use crate::damage::grading::GradedNetwork;
 use crate::damage::stress::{Network, NodeLoads, Spring};
 use kke_core::Vec3;
 
@@ -15,12 +16,13 @@ const PARTED: f32 = 0.8;
 /// `scale` turns the network's compliance into the factor on the loads at each spring.
 pub(super) fn propagate<Scale: Fn(&Spring) -> f32>(
     fragment: &Fragment,
-    intact: &Network,
+    graded: &GradedNetwork,
     loads: &NodeLoads,
     rounds: usize,
     mut energy: f32,
     mut scale: impl FnMut(f32) -> Scale,
 ) -> Evaluation {
+    let intact = &*graded.network;
     let (springs, crack_tip) = (intact.springs(), fragment.main_chunk().fracture_model().crack_tip);
     let (mut broken, mut open) = (vec![false; springs.len()], vec![false; springs.len()]);
     let (mut cracked, mut evaluation) = (None, Evaluation::holds(0.0));
@@ -51,24 +53,23 @@ pub(super) fn propagate<Scale: Fn(&Spring) -> f32>(
                 any_opened |= open[index];
             }
         }
-        if !any_opened || round + 1 == rounds || has_parted(fragment, springs, &open) {
+        if !any_opened || round + 1 == rounds || has_parted(intact, &open, fragment.mass_properties().mass) {
             break;
         }
         cracked = Some(intact.opened(|spring| open[spring]));
     }
     let cracks = springs.iter().zip(&broken).filter(|(_, is_broken)| **is_broken);
     evaluation.absorbed = cracks.map(|(spring, _)| spring.face.toughness()).sum();
-    evaluation.commands = break_springs(fragment.graph(), broken);
+    evaluation.commands = break_springs(fragment.graph(), graded.ungraded(broken));
     evaluation
 }
 
-fn has_parted(fragment: &Fragment, springs: &[Spring], open: &[bool]) -> bool {
-    let chunks = fragment.chunks();
-    let ground = chunks.len();
-    let closed = springs.iter().zip(open).filter(|(_, open)| !**open);
+fn has_parted(network: &Network, open: &[bool], whole_mass: f32) -> bool {
+    let (nodes, ground) = (network.nodes(), network.nodes().len());
+    let closed = network.springs().iter().zip(open).filter(|(_, open)| !**open);
     let ends = closed.map(|(spring, _)| [spring.from as u32, spring.to.unwrap_or(ground) as u32]);
     let mass = |members: &[u32]| -> f32 {
-        members.iter().filter_map(|&chunk| chunks.get(chunk as usize)).map(|chunk| chunk.mass_properties().mass).sum()
+        members.iter().filter_map(|&node| nodes.get(node as usize)).map(|node| node.mass).sum()
     };
-    Islands::of(ground + 1, ends).iter().all(|members| mass(members) < PARTED * fragment.mass_properties().mass)
+    Islands::of(ground + 1, ends).iter().all(|members| mass(members) < PARTED * whole_mass)
 }

@@ -4,12 +4,15 @@ use super::evaluation::Evaluation;
 use super::metal;
 use super::propagation::propagate;
 use crate::Hit;
+use crate::damage::grading::{GradedNetwork, MOST_BONDS};
 use crate::damage::stress::Spring;
 use crate::damage::{Conditions, FractureCommand, Fragment, PatchForce, load};
 use kke_core::Vec3;
 
 /// How often the stress is solved again as cracks run.
 const ROUNDS: usize = 8;
+/// The worst stress among chunks may be this many times that between their lumps.
+const HIDDEN_PEAK: f32 = 2.5;
 /// A pane that is this many times as long as it is wide bends as a beam, and not as a plate.
 const STRIP: f32 = 2.0;
 
@@ -44,11 +47,25 @@ fn as_beam(fragment: &Fragment, forces: &[PatchForce], conditions: &Conditions) 
     Some(Evaluation::of(Vec::from_iter((worst.utilization > 1.0).then_some(command)), worst.utilization, worst.point))
 }
 
+/// A large fragment is looked at closely under its heaviest force, and then where that finds it giving.
 fn in_bonds(fragment: &Fragment, forces: &[PatchForce], conditions: &Conditions) -> Evaluation {
-    fragment.network().map_or(Evaluation::holds(0.0), |network| {
-        let loads = load::on_network(forces, conditions.gravity, fragment.graph(), network);
-        propagate(fragment, network, &loads, ROUNDS, f32::INFINITY, |_| |_: &Spring| 1.0)
-    })
+    let solve = |network: &GradedNetwork, rounds: usize, scale: f32| {
+        let loads = network.loads(forces, conditions.gravity);
+        propagate(fragment, network, &loads, rounds, f32::INFINITY, |_| move |_: &Spring| scale)
+    };
+    let heaviest = forces.iter().max_by(|a, b| a.force.length().total_cmp(&b.force.length()));
+    let focus = heaviest.map_or(fragment.mass_properties().center, |force| force.point);
+    let network = match GradedNetwork::around(fragment, focus, MOST_BONDS) {
+        Some(network) if network.has_lumps() => {
+            let Evaluation { utilization, point, .. } = solve(&network, 1, HIDDEN_PEAK);
+            if utilization <= 1.0 {
+                return Evaluation::holds(utilization);
+            }
+            GradedNetwork::around(fragment, point, MOST_BONDS)
+        }
+        network => network,
+    };
+    network.map_or(Evaluation::holds(0.0), |network| solve(&network, ROUNDS, 1.0))
 }
 
 /// Inside a pane, an uncut prop or a loose shard, which have no bonds to be evaluated by.

@@ -3,6 +3,7 @@
 use super::evaluation::{Evaluation, Exit};
 use super::propagation::propagate;
 use super::{metal, perforation};
+use crate::damage::grading::{GradedNetwork, MOST_BONDS_STRUCK};
 use crate::damage::stress::{Impact, Slab, Spring, Striker};
 use crate::damage::{Conditions, FractureCommand, Fragment, Strike, load};
 use crate::{Chunk, Hit};
@@ -111,14 +112,21 @@ fn brittle(fragment: &Fragment, index: usize, strike: &Strike, conditions: &Cond
 /// The cracks that run through the bonds under a force of at most `limit` newtons, and the impact before they do.
 fn in_bonds(fragment: &Fragment, index: usize, strike: &Strike, limit: f32) -> (Evaluation, Impact) {
     let (graph, slab, mut on_intact) = (fragment.graph(), fragment.graph().slab(index), None);
-    let evaluation = fragment.network().map_or(Evaluation::holds(0.0), |network| {
-        let loads = load::on_network(&strike.forces, Vec3::ZERO, graph, network);
-        propagate(fragment, network, &loads, ROUNDS, strike.striker.energy, |compliance| {
-            let impact = Impact::new(&strike.striker, &slab, compliance);
-            on_intact.get_or_insert(impact);
-            let force = impact.force.min(limit) * notch_factor(&graph.chunks[index], &slab, &impact);
-            move |spring: &Spring| force * impact.fade(spring.face.centroid.distance(strike.point))
-        })
+    let network = GradedNetwork::around(fragment, strike.point, MOST_BONDS_STRUCK);
+    let evaluation = network.map_or(Evaluation::holds(0.0), |network| {
+        propagate(
+            fragment,
+            &network,
+            &network.loads(&strike.forces, Vec3::ZERO),
+            ROUNDS,
+            strike.striker.energy,
+            |compliance| {
+                let impact = Impact::new(&strike.striker, &slab, compliance);
+                on_intact.get_or_insert(impact);
+                let force = impact.force.min(limit) * notch_factor(&graph.chunks[index], &slab, &impact);
+                move |spring: &Spring| force * impact.fade(spring.face.centroid.distance(strike.point))
+            },
+        )
     });
     (evaluation, on_intact.unwrap_or_else(|| Impact::new(&strike.striker, &slab, 0.0)))
 }

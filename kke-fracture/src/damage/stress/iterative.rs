@@ -111,7 +111,7 @@ fn cluster<'a, Links: Iterator<Item = &'a Link>>(
 }
 
 /// Halves the nodes across their longest side until at most `most` are left, and names those by one of them.
-fn halve(nodes: &mut [usize], centers: &[DVec3], most: usize, region_of: &mut [usize]) {
+pub(crate) fn halve(nodes: &mut [usize], centers: &[DVec3], most: usize, region_of: &mut [usize]) {
     if nodes.len() <= most {
         return nodes.iter().for_each(|&node| region_of[node] = nodes[0]);
     }

@@ -16,4 +16,5 @@ pub use network::{Network, NodeLoads, Response, Spring};
 
 pub(super) use beam::{Beam, Collapse};
 pub(super) use impact::{Impact, Slab};
+pub(super) use iterative::halve;
 pub(super) use sections::Sections;
