@@ -7,6 +7,7 @@ pub use rayon;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 thread_local! {
     static IS_ALONE: Cell<bool> = const { Cell::new(false) };
@@ -74,6 +75,32 @@ pub fn join(split: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Se
     }
     first();
     second();
+}
+
+/// Runs `work` in the pool if `split` is set, and meanwhile keeps a second thread from falling asleep between its loops.
+/// Waking a thread takes as long as many of those loops do.
+pub fn with_helper(split: bool, work: impl FnOnce() + Send) {
+    let is_done = AtomicBool::new(false);
+    let work = || {
+        work();
+        is_done.store(true, Ordering::Release);
+    };
+    join(split, work, || help_until(&is_done));
+}
+
+/// It gives up after a long lull, since the thread that it waits for may be waiting for this one.
+fn help_until(is_done: &AtomicBool) {
+    /// About a millisecond's worth.
+    const IDLE_ROUNDS: u32 = 4000;
+    let mut idle = 0;
+    while !is_done.load(Ordering::Acquire) && idle < IDLE_ROUNDS {
+        idle += 1;
+        #[cfg(feature = "parallel")]
+        if rayon::yield_now() == Some(rayon::Yield::Executed) {
+            idle = 0;
+        }
+        (0..4).for_each(|_| std::hint::spin_loop());
+    }
 }
 
 fn worth_splitting(len: usize, grain: usize) -> bool {

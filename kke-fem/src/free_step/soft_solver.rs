@@ -53,7 +53,7 @@ impl SoftSolver {
         if dt >= SHORTEST_STEP {
             // Entering the pool once keeps each phase from having to wake it.
             let is_large = bodies.len() >= 2 * conditions.grain;
-            parallel::join(is_large, || self.advance(bodies, proxies, manifolds, &conditions), || {});
+            parallel::with_helper(is_large, || self.advance(bodies, proxies, manifolds, &conditions));
         }
         bodies.iter().try_for_each(SoftBody::check_sound)
     }

@@ -17,8 +17,7 @@ impl PhysicsWorld for SoftWorld {
         let Self { settings, scene, pipeline, .. } = self;
         if dt >= SHORTEST_STEP {
             let grain = Conditions::new(dt, settings.gravity, settings.simd, scene.bodies.awake()).grain;
-            // Entering the pool once keeps each phase from having to wake it.
-            parallel::join(scene.bodies.awake_count >= 2 * grain, || pipeline.step(scene, settings, dt), || {});
+            parallel::with_helper(scene.bodies.awake_count >= 2 * grain, || pipeline.step(scene, settings, dt));
         }
         Ok(())
     }

@@ -46,8 +46,7 @@ pub(crate) struct Stepper {
 
 impl Stepper {
     pub fn step(&mut self, scene: &mut Scene, state: &mut BodyArrays<'_>, dt: f32) {
-        // Entering the pool once keeps each phase from having to wake it.
-        parallel::join(scene.awake.slots.len() >= BODIES_FOR_THREADS, || self.run_parts(scene, state, dt), || {});
+        parallel::with_helper(scene.awake.slots.len() >= BODIES_FOR_THREADS, || self.run_parts(scene, state, dt));
         scene.events.publish();
     }
 
