@@ -13,6 +13,9 @@ const SINKING: f32 = 0.03;
 /// The radius up to which a thing is small. The middle of a longer one may lie beside the triangle, on either side.
 const SMALL: f32 = 0.9;
 
+/// A body with a radius of more metres than this keeps its contacts for longer. Nobody sees it sink by a centimetre.
+const LARGE: f32 = 4.0;
+
 /// With more bodies than this, their hulls do not stay in a core's own cache.
 const BODIES_IN_CACHE: usize = 1500;
 const FETCHED_PAIRS: usize = 8;
@@ -202,7 +205,7 @@ impl Batch {
         } else if is_round {
             0.2 * margin
         } else {
-            0.75 * margin
+            0.75 * margin * (b.extent.outer_radius / LARGE).clamp(1.0, 3.0)
         };
         outcome.manifolds = new.len() as u8;
         outcome.is_tangled = pair.is_tangled && new.iter().any(|manifold| manifold.least_separation() < -0.1 * margin);

@@ -13,6 +13,9 @@ use kke_core::{Aabb, Motion, Quat, Shape, Transform, Vec3, math};
 /// A loose body that reaches less far than this, in metres, is traced only against what cannot move. Nobody sees one
 /// shard of a cloud pass through another, and tracing them all would cost more than the rest of the step.
 const LONG: f32 = 0.25;
+/// A loose body is traced against at most this many that can move, and one with a joint or a driver against this many.
+/// Where there are more, it is in such a cloud.
+const MOST_TRACED: [usize; 2] = [8, 128];
 /// A pair that starts nearer than this, in metres, has a true contact, and is left to the solver.
 const TOUCHING: f32 = 1e-3;
 
@@ -70,12 +73,13 @@ impl Meeting {
         let body = &bodies.at(slot);
         let own = Path::of(body, turn_of(slot));
         let reach = Aabb::around(own.center.as_vec3(), Vec3::splat(body.extent.outer_radius)).swept(own.shift);
-        let meets_moving = body.extent.sweep_radius >= LONG || body.joint_count > 0 || !body.is_dynamic();
-        let mut first: Option<Self> = None;
+        let is_guided = body.joint_count > 0 || !body.is_dynamic();
+        let meets_moving = body.extent.sweep_radius >= LONG || is_guided;
+        let (mut first, mut left) = (None::<Self>, if meets_moving { MOST_TRACED[usize::from(is_guided)] } else { 0 });
         for tree in broad.trees().into_iter().take(1 + usize::from(meets_moving)) {
             tree.overlapping(&reach, |other_slot| {
                 let other = &bodies.at(other_slot);
-                let can_meet = if other.is_dynamic() { meets_moving && other_slot != slot } else { body.is_dynamic() };
+                let can_meet = if other.is_dynamic() { left > 0 && other_slot != slot } else { body.is_dynamic() };
                 let passes = |body: &Body| body.is_sensor || body.is_one_way();
                 if !can_meet
                     || passes(body)
@@ -85,6 +89,7 @@ impl Meeting {
                 {
                     return;
                 }
+                left -= usize::from(other.is_dynamic());
                 let paths = [own, Path::of(other, other.is_awake.then(|| turn_of(other_slot)).flatten())];
                 let limit = first.as_ref().map_or(1.0, |first| first.share);
                 if let Some(share) = share_before_crossing(context, [body, other], &paths, limit) {

@@ -51,20 +51,20 @@ pub(super) fn nearest(tests: &mut ConvexTests, shapes: &ShapePair<'_>, mut reach
     let mut best = None;
     for_each_part_of_b(shapes, |shapes, b| {
         let bounds = bounds::tight(shapes.b, &shapes.pose);
-        let (radius, within) = (0.5 * bounds.size().length(), reach);
-        // Gives how far from the centre of `b` a nearer part can lie.
+        let within = reach;
+        // Gives how far from the bounds of `b` a nearer part can lie.
         let mut keep = |found: Option<Nearest>| {
             if let Some(found) = found.filter(|found| found.distance <= reach) {
                 (best, reach) = (Some(found), found.distance);
             }
-            reach.max(0.0) + radius
+            reach.max(0.0) + TOUCHING
         };
         match shapes.a {
             Shape::Surface(surface) => {
                 let on_one = |facet: &Facet| nearest_on_triangle(facet, &Placed::new(b, &shapes.pose), shapes);
                 keep(surface::nearest(surface, &Probe::new(shapes.b, &shapes.pose), &bounds, within, &on_one));
             }
-            Shape::Compound(compound) => compound.tree().near(bounds.center(), keep(None), |index, _| {
+            Shape::Compound(compound) => compound.tree().near_box(&bounds, keep(None), |index, _| {
                 let (place, a) = &compound.parts()[index as usize];
                 let found = nearest_convex(tests, &shapes.against_part(place, a), b);
                 keep(found.map(|Nearest { distance, point, normal, .. }| Nearest {
@@ -74,7 +74,9 @@ pub(super) fn nearest(tests: &mut ConvexTests, shapes: &ShapePair<'_>, mut reach
                     part: ShapePart::Compound { index },
                 }))
             }),
-            _ => _ = keep(nearest_convex(tests, shapes, b)),
+            Shape::HalfSpace { .. } => _ = keep(nearest_convex(tests, shapes, b)),
+            a if a.bounds().overlaps(&bounds.grown(keep(None))) => _ = keep(nearest_convex(tests, shapes, b)),
+            _ => {}
         }
     });
     best

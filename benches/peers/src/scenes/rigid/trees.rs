@@ -22,19 +22,29 @@ pub fn rows(settings: Settings) -> Vec<Row> {
         }
         let run = engine.run(settings.length(500, 300))?;
         let sunk = (1..=TREES).filter(|&tree| height_above(&ground, engine.transform(tree).point(center)).is_none());
-        Ok(run.with("fell_through", sunk.count() as f64).with("awake", engine.awake_count() as f64))
+        let corners = (1..=TREES).flat_map(|tree| {
+            let place = engine.transform(tree);
+            logs().flatten().map(move |corner| place.point(corner))
+        });
+        let depth = |corner: Vec3| height_above(&ground, corner + Vec3::Y).map_or(0.0, |height| 1.0 - height);
+        let run = run.with("fell_through", sunk.count() as f64).with("awake", engine.awake_count() as f64);
+        Ok(run.with("deepest_corner_mm", 1e3 * corners.map(depth).fold(0.0, f32::max)))
     })
 }
 
-/// 22 six-sided logs, each 5% thinner than the one below.
 fn trunk() -> Shape {
+    let hull = |corners: Vec<Vec3>| (Transform::IDENTITY, Shape::hull(corners).expect("a log has a volume"));
+    Shape::compound(logs().map(hull)).expect("convex parts")
+}
+
+/// The corners of 22 six-sided logs, each 5% thinner than the one below.
+fn logs() -> impl Iterator<Item = Vec<Vec3>> {
     let (mut height, mut radius) = (1.0, 0.75);
-    let log = |_| {
+    (0..22).map(move |_| {
         let (bottom, length) = (height - radius, 1.5 + 2.0 * radius);
         let ring = (0..6).map(|side| Vec2::from_angle((60.0 * side as f32).to_radians()) * radius);
-        let hull = Shape::hull(ring.flat_map(|at| [bottom, bottom + length].map(|y| Vec3::new(at.x, y, at.y))));
+        let corners = Vec::from_iter(ring.flat_map(|at| [bottom, bottom + length].map(|y| Vec3::new(at.x, y, at.y))));
         (height, radius) = (height + length, 0.95 * radius);
-        (Transform::IDENTITY, hull.expect("a log has a volume"))
-    };
-    Shape::compound((0..22).map(log)).expect("convex parts")
+        corners
+    })
 }
