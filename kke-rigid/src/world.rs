@@ -605,16 +605,7 @@ impl RigidWorld {
 
     fn drive(&mut self, dt: f32) {
         let mut fleet = std::mem::take(&mut self.fleet);
-        for (_, vehicle) in fleet.vehicles.iter() {
-            vehicle.find_obstacles(&self.queries(), dt, &mut fleet.obstacles);
-            for (wheel, body) in fleet.obstacles.drain(..) {
-                let Some(knock) = vehicle.knock(wheel, body, &self.queries(), dt) else { continue };
-                for (body, impulse) in knock.bodies.into_iter().zip([knock.impulse, -knock.impulse]) {
-                    // An impulse that has overflowed is left out.
-                    self.apply_impulse_at(body, impulse, knock.point).ok();
-                }
-            }
-        }
+        fleet.knock_obstacles(self, dt);
         fleet.solve(&self.queries(), self.settings(), self.pipeline.stepper.steps, dt);
         fleet.push(&mut self.pipeline.scene);
         self.fleet = fleet;

@@ -3,6 +3,7 @@
 //! A character's body is kinematic, and its mirror would crush whatever it touched. It gets a dynamic shape instead, which
 //! sinks in under its weight, and the controller is told where that went and which faces lie around it.
 
+use super::stand_ins::{StandIns, resisting_mass};
 use kke_core::{
     Aabb, AnyBody, BodyId, CharacterModel, CharacterMotion, MassProperties, Mat3, PhysicsWorld, Result, RigidHost,
     SoftFace, Vec3, math,
@@ -20,8 +21,8 @@ const MARGIN: f32 = 0.05;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Characters {
-    /// The shape of each character that is near a deformable. Sorted.
-    pub shapes: Vec<(BodyId, ShapeId)>,
+    /// The shape of each character that is near a deformable.
+    pub shapes: StandIns<BodyId>,
     /// Every character, as this step began. Sorted.
     models: Vec<CharacterModel>,
     found: Vec<AnyBody>,
@@ -40,29 +41,19 @@ impl Characters {
             soft.query_bounds(&path(model, dt).union(&model.reach), found);
             !found.is_empty() && may_meet(model.body)
         };
-        self.shapes.retain(|&(body, shape)| {
+        self.shapes.retain(soft, |soft, body, shape| {
             let model = models.binary_search_by_key(&body, |model| model.body).map(|at| &models[at]);
             let is_current = |model: &CharacterModel| {
                 soft.shape(shape).is_ok_and(|def| def.shape == model.shape && host.groups(body) == Ok(def.groups))
             };
-            let stays = model.is_ok_and(|model| is_current(model) && is_near(soft, model));
-            if !stays {
-                soft.remove_shape(shape).ok();
-            }
-            stays
+            model.is_ok_and(|model| is_current(model) && is_near(soft, model))
         });
         for model in models {
-            let shape = match self.shapes.binary_search_by_key(&model.body, |entry| entry.0) {
-                Ok(at) => self.shapes[at].1,
-                Err(at) if is_near(soft, model) => {
-                    let Ok(shape) = add_shape(host, soft, model) else { continue };
-                    self.shapes.insert(at, (model.body, shape));
-                    shape
-                }
-                Err(_) => continue,
-            };
-            // What the soft world refuses is out of its range, and meets nothing there.
-            place(soft, shape, model).ok();
+            if self.shapes.get(model.body).is_some() || is_near(soft, model) {
+                // What the soft world refuses is out of its range, and meets nothing there.
+                let shape = self.shapes.get_or_add(model.body, || add_shape(host, soft, model));
+                shape.and_then(|shape| place(soft, shape, model)).ok();
+            }
         }
     }
 
@@ -72,14 +63,14 @@ impl Characters {
 
     /// What the characters that have a shape can touch in this step.
     pub fn paths(&self, dt: f32) -> impl Iterator<Item = Aabb> {
-        self.models.iter().filter(|model| self.shape_of(model.body).is_some()).map(move |model| path(model, dt))
+        self.models.iter().filter(|model| self.shapes.get(model.body).is_some()).map(move |model| path(model, dt))
     }
 
     /// Tells each character what the step did to it, and what it must now walk on or around.
     pub fn inform(&mut self, host: &mut dyn RigidHost, soft: &SoftWorld, may_meet: impl Fn(BodyId) -> bool) {
         for at in 0..self.models.len() {
             let (body, start) = (self.models[at].body, self.models[at].transform.position);
-            let motion = self.shape_of(body).and_then(|shape| {
+            let motion = self.shapes.get(body).and_then(|shape| {
                 let (after, given) = (soft.shape(shape).ok()?, soft.shape_impulses());
                 let impulse = given.iter().find(|given| given.shape == shape).map_or(Vec3::ZERO, |given| given.linear);
                 Some(CharacterMotion {
@@ -106,7 +97,7 @@ impl Characters {
             }
             self.positions.clear();
             self.positions.extend(deformable.positions());
-            let mass = if deformable.is_pinned() { f32::INFINITY } else { deformable.mass() };
+            let mass = resisting_mass(deformable);
             let center = deformable.transform().point(deformable.mass_properties().center);
             let velocity = deformable.velocity().at_offset(deformable.bounds().nearest(reach.center()) - center);
             let faces =
@@ -114,10 +105,6 @@ impl Characters {
             let near = faces.filter(|&corners| Aabb::of_points(corners).overlaps(&reach));
             self.faces.extend(near.map(|corners| SoftFace { body: id, mass, velocity, corners }));
         }
-    }
-
-    fn shape_of(&self, body: BodyId) -> Option<ShapeId> {
-        self.shapes.binary_search_by_key(&body, |entry| entry.0).ok().map(|at| self.shapes[at].1)
     }
 }
 

@@ -12,6 +12,7 @@ mod mirrors;
 mod pushes;
 mod rests;
 mod settings;
+mod stand_ins;
 mod step;
 mod wheels;
 mod zone;

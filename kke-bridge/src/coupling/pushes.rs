@@ -1,6 +1,7 @@
 //! Handing the host what the deformables did to its bodies.
 
 use super::mirrors::{Mirror, Mirrors};
+use super::stand_ins::contacts_of;
 use kke_core::{AnyBody, BodyId, Motion, Result, RigidHost, Transform, Vec3};
 use kke_fem::{ShapeDef, SoftWorld};
 use kke_fracture::Islands;
@@ -121,9 +122,7 @@ impl Mirror {
 
     /// The same, patch by patch.
     fn patches(&self, soft: &SoftWorld, scale: f32) -> impl Iterator<Item = SoftPush> {
-        let all = soft.shape_contacts();
-        let own = all[all.partition_point(|contact| contact.shape < self.shape)..].iter();
-        own.take_while(|contact| contact.shape == self.shape).map(move |contact| SoftPush {
+        contacts_of(soft, self.shape).iter().map(move |contact| SoftPush {
             body: self.body,
             by: contact.body.into(),
             local_point: self.state.transform.local_point(contact.point),

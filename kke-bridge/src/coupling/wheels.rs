@@ -3,6 +3,7 @@
 //! A wheel that is near one gets a tread there: a ball that is led along with its vehicle, and pressed down by its spring.
 //! The vehicle is then told how far that has sunk in. A ball rolls smoothly at any speed, where a cylinder's facets bump.
 
+use super::stand_ins::{StandIns, contacts_of, resisting_mass};
 use kke_core::{
     Aabb, AnyBody, BodyId, MassProperties, Mat3, PhysicsWorld, Result, RigidHost, Shape, SoftFooting, Transform, Vec3,
     Velocity, WheelModel,
@@ -22,8 +23,8 @@ const END_STOP: f32 = 20.0;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Wheels {
-    /// The tread of each wheel that is near a deformable. Sorted.
-    pub treads: Vec<((u64, u32), ShapeId)>,
+    /// The tread of each wheel that is near a deformable.
+    pub treads: StandIns<(u64, u32)>,
     /// Those wheels as this step began, in the same order.
     models: Vec<WheelModel>,
     found: Vec<AnyBody>,
@@ -43,34 +44,26 @@ impl Wheels {
             !found.is_empty() && may_meet(model.chassis)
         });
         models.sort_unstable_by_key(|model| model.key);
-        treads.retain(|&(key, tread)| {
+        treads.retain(soft, |soft, key, tread| {
             let model = models.binary_search_by_key(&key, |model| model.key).map(|at| &models[at]);
-            let stays = model
-                .is_ok_and(|model| soft.shape(tread).is_ok_and(|def| host.groups(model.chassis) == Ok(def.groups)));
-            if !stays {
-                soft.remove_shape(tread).ok();
-            }
-            stays
+            model.is_ok_and(|model| soft.shape(tread).is_ok_and(|def| host.groups(model.chassis) == Ok(def.groups)))
         });
         // What the soft world refuses is out of its range, and meets nothing there.
-        models.retain(|model| match treads.binary_search_by_key(&model.key, |entry| entry.0) {
-            Ok(_) => true,
-            Err(at) => add_tread(host, soft, model).map(|tread| treads.insert(at, (model.key, tread))).is_ok(),
-        });
-        for (model, &(_, tread)) in models.iter().zip(&*treads) {
+        models.retain(|model| treads.get_or_add(model.key, || add_tread(host, soft, model)).is_ok());
+        for (model, &(_, tread)) in models.iter().zip(&treads.0) {
             place(soft, tread, model, dt).ok();
         }
     }
 
     /// What the treads that are awake can touch in this step.
     pub fn paths(&self, soft: &SoftWorld, dt: f32) -> impl Iterator<Item = Aabb> {
-        let treads = self.models.iter().zip(&self.treads);
+        let treads = self.models.iter().zip(&self.treads.0);
         treads.filter(|(_, entry)| soft.is_shape_asleep(entry.1) == Ok(false)).map(move |(model, _)| path(model, dt))
     }
 
     /// Tells each wheel what it stands on, after the deformables have stepped and before the host does.
     pub fn inform(&self, host: &mut dyn RigidHost, soft: &SoftWorld, dt: f32) {
-        for (model, &(key, tread)) in self.models.iter().zip(&self.treads) {
+        for (model, &(key, tread)) in self.models.iter().zip(&self.treads.0) {
             if let Some(footing) = footing(soft, tread, model, dt) {
                 host.inform_wheel(key, footing);
             }
@@ -125,9 +118,7 @@ fn footing(soft: &SoftWorld, tread: ShapeId, model: &WheelModel, dt: f32) -> Opt
     let (id, normal) = if soft.is_shape_asleep(tread).ok()? {
         model.on_deformable?
     } else {
-        let all = soft.shape_contacts();
-        let own = all[all.partition_point(|contact| contact.shape < tread)..].iter();
-        let own = own.take_while(|contact| contact.shape == tread);
+        let own = contacts_of(soft, tread).iter();
         let pushes = own.map(|contact| (contact.body, contact.impulse.project_onto_normalized(contact.normal)));
         let (strongest, _) = pushes.clone().max_by(|a, b| a.1.dot(model.up).total_cmp(&b.1.dot(model.up)))?;
         (strongest, pushes.map(|push| push.1).sum::<Vec3>().try_normalize()?)
@@ -138,7 +129,7 @@ fn footing(soft: &SoftWorld, tread: ShapeId, model: &WheelModel, dt: f32) -> Opt
     let whole = if body.is_pinned() { Vec3::ZERO } else { body.velocity().at_offset(arm) };
     Some(SoftFooting {
         body: id,
-        mass: if body.is_pinned() { f32::INFINITY } else { body.mass() },
+        mass: resisting_mass(body),
         friction: body.material().friction,
         normal,
         velocity: whole + (now.velocity.linear - whole).project_onto_normalized(normal),

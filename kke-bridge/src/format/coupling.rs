@@ -15,8 +15,8 @@ schema! {
         /// They name the shapes that the soft world holds on the bridge's behalf.
         5: mirrors: Vec<Mirror> => coupling.mirrors.list;
         6: rests: Vec<Rest> => coupling.rests.list;
-        7: characters: Vec<(BodyId, ShapeId)> = Vec::new() => coupling.characters.shapes;
-        8: treads: Vec<((u64, u32), ShapeId)> = Vec::new() => coupling.wheels.treads;
+        7: characters: Vec<(BodyId, ShapeId)> = Vec::new() => coupling.characters.shapes.0;
+        8: treads: Vec<((u64, u32), ShapeId)> = Vec::new() => coupling.wheels.treads.0;
     }
     restored by |SavedCoupling { settings, pushes, was_edited, ignored, mirrors, rests, characters, treads }| {
         let is_sorted = ignored.is_sorted() && characters.is_sorted() && mirrors.is_sorted_by(|a, b| a.body < b.body);
@@ -24,7 +24,7 @@ schema! {
         ensure(is_sorted, "mirrored and ignored bodies must be in order")?;
         let mut coupling = Coupling { settings, was_edited, ignored, ..Coupling::default() };
         (coupling.pushes.list, coupling.mirrors.list, coupling.rests.list) = (pushes, mirrors, rests);
-        (coupling.characters.shapes, coupling.wheels.treads) = (characters, treads);
+        (coupling.characters.shapes.0, coupling.wheels.treads.0) = (characters, treads);
         Ok(coupling)
     }
 }

@@ -9,7 +9,7 @@ use kke_core::{Result, check, record, stored_handles};
 stored_handles!(VehicleId);
 
 record!(Fleet { 1: vehicles; pushes, failed_wheels, moving, problems, obstacles });
-record!(Vehicle { 1: def, 2: controls, 3: wheels, 4: steering, 5: gear, 6: shifting, 7: rpm, 8: speed } where check_vehicle);
+record!(Vehicle { 1: def, 2: controls, 3: wheels, 4: steering, 5: gear, 6: shifting, 7: rpm, 8: speed; reach } where check_vehicle);
 record!(VehicleDef {
     1: chassis, 2: wheels, 3: forward, 4: up, 5: engine, 6: differential_lock, 7: anti_roll, 8: roll_center,
     9: steering_speed, 10: drag_area, 11: assists
@@ -47,7 +47,8 @@ record!(Wheel {
 record!(WheelContact { 1: body, 2: point, 3: normal, 4: force, 5: slip });
 record!(WheelImpulses { 1: spring, 2: along, 3: across, 4: brake });
 
-fn check_vehicle(vehicle: &Vehicle) -> Result<()> {
+fn check_vehicle(vehicle: &mut Vehicle) -> Result<()> {
+    vehicle.reach = vehicle.def.reach();
     let gears = vehicle.def.engine.gears.len();
     check::length("wheels", vehicle.wheels.len(), vehicle.def.wheels.len())?;
     vehicle.controls.validate(gears)?;

@@ -63,6 +63,8 @@ pub struct Vehicle {
     pub(crate) shifting: f32,
     pub(crate) rpm: f32,
     pub(crate) speed: f32,
+    /// How far its wheels reach from the origin of its chassis, in metres.
+    pub(crate) reach: f32,
 }
 
 /// One wheel as the last step left it.
@@ -132,7 +134,8 @@ impl Vehicle {
         };
         let (wheels, rpm) =
             (sprung_masses(&def, chassis).into_iter().zip(&def.wheels).map(wheel).collect(), def.engine.idle_rpm);
-        Self { def, controls: Controls::new(), wheels, steering: 0.0, gear: 1, shifting: 0.0, rpm, speed: 0.0 }
+        let (controls, reach) = (Controls::new(), def.reach());
+        Self { def, controls, wheels, steering: 0.0, gear: 1, shifting: 0.0, rpm, speed: 0.0, reach }
     }
 
     /// A wheel's axle, to the left, as a unit vector in world space.

@@ -1,11 +1,13 @@
 //! Wheels as things that rays and bodies meet. What meets a wheel meets its chassis.
 
+use super::def::VehicleDef;
 use super::fleet::Fleet;
 use super::state::Vehicle;
 use super::suspension::LEAST_COSINE;
 use crate::body::Body;
 use crate::collide::ShapePart;
 use crate::query::{self, BodyPoint, Filter, Queries};
+use crate::world::RigidWorld;
 use kke_core::{Aabb, BodyId, Ray, Shape, Transform, Vec3, geometry, math};
 
 /// A body that moves meets this share of a wheel's radius, and one that does not this share. The wheel rolls over the rest.
@@ -17,21 +19,36 @@ const RECOVERY: f32 = 0.3;
 
 /// An impulse between a wheel and a body, as the chassis gets it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Knock {
-    pub bodies: [BodyId; 2],
-    pub point: Vec3,
-    pub impulse: Vec3,
+struct Knock {
+    bodies: [BodyId; 2],
+    point: Vec3,
+    impulse: Vec3,
 }
 
 impl Fleet {
+    /// Keeps bodies out of the wheels for `dt` seconds. The fleet must have been taken out of `world`.
+    pub fn knock_obstacles(&mut self, world: &mut RigidWorld, dt: f32) {
+        for (_, vehicle) in self.vehicles.iter() {
+            vehicle.find_obstacles(&world.queries(), dt, &mut self.obstacles);
+            for (wheel, body) in self.obstacles.drain(..) {
+                let Some(knock) = vehicle.knock(wheel, body, &world.queries(), dt) else { continue };
+                for (body, impulse) in knock.bodies.into_iter().zip([knock.impulse, -knock.impulse]) {
+                    // An impulse that has overflowed is left out.
+                    world.apply_impulse_at(body, impulse, knock.point).ok();
+                }
+            }
+        }
+    }
+
     /// The nearest wheel along a ray, within `reach`.
     pub fn cast_ray(&self, queries: &Queries, ray: &Ray, filter: &Filter<'_>, mut reach: f32) -> Option<BodyPoint> {
         let mut nearest = None;
         for (_, vehicle) in self.vehicles.iter().filter(|_| ray.is_valid()) {
             let Ok(chassis) = &queries.bodies.get(vehicle.def.chassis) else { continue };
-            let to_middle = chassis.transform().position - ray.origin;
-            let passes = to_middle.distance(ray.direction * to_middle.dot(ray.direction).clamp(0.0, reach));
-            if passes > radius(vehicle) || !filter.sees(chassis) || !ray.accepts(chassis.id.into(), chassis.groups) {
+            let to_center = chassis.center.as_vec3() - ray.origin;
+            let passes = to_center.distance(ray.direction * to_center.dot(ray.direction).clamp(0.0, reach));
+            let is_near = passes <= vehicle.reach + chassis.mass.center.length();
+            if !is_near || !filter.sees(chassis) || !ray.accepts(chassis.id.into(), chassis.groups) {
                 continue;
             }
             for (tread, place) in (0..vehicle.wheels.len()).filter_map(|wheel| tread(vehicle, chassis, wheel, 1.0)) {
@@ -48,15 +65,15 @@ impl Fleet {
 
 impl Vehicle {
     /// Appends each wheel, with each body that may meet it in a step of `dt` seconds.
-    pub(crate) fn find_obstacles(&self, queries: &Queries, dt: f32, found: &mut Vec<(usize, BodyId)>) {
+    fn find_obstacles(&self, queries: &Queries, dt: f32, found: &mut Vec<(usize, BodyId)>) {
         let Ok(chassis) = &queries.bodies.get(self.def.chassis) else { return };
-        let reach = Vec3::splat(radius(self) + chassis.velocity.linear.length() * dt);
+        let reach = Vec3::splat(self.reach + chassis.velocity.linear.length() * dt);
+        // A fixed wall stops the chassis before a wheel that lies under that.
+        let (bounds, left) = (chassis.shape.bounds(), self.def.left());
+        let sticks_out = |at: Vec3| (at - bounds.nearest(at)).dot(left).abs() > 1e-3;
         let mut visit = |body: &Body| {
             let meets = body.id != chassis.id && !body.is_sensor && chassis.groups.meets(body.groups);
             if meets && !queries.joints.disables_collision([body.slot(), chassis.slot()]) {
-                // A fixed wall stops the chassis before a wheel that lies under that.
-                let bounds = chassis.shape.bounds();
-                let sticks_out = |at: Vec3| (at - bounds.nearest(at)).dot(self.def.left()).abs() > 1e-3;
                 let wheels = self.def.wheels.iter().enumerate();
                 let exposed = wheels.filter(|(_, wheel)| body.is_dynamic() || sticks_out(wheel.position));
                 found.extend(exposed.map(|(wheel, _)| (wheel, body.id)));
@@ -70,7 +87,7 @@ impl Vehicle {
     }
 
     /// What keeps a body out of a wheel for `dt` seconds, unless the wheel can roll over it.
-    pub(crate) fn knock(&self, wheel: usize, body: BodyId, queries: &Queries, dt: f32) -> Option<Knock> {
+    fn knock(&self, wheel: usize, body: BodyId, queries: &Queries, dt: f32) -> Option<Knock> {
         let [chassis, body] = &[queries.bodies.get(self.def.chassis).ok()?, queries.bodies.get(body).ok()?];
         let (tread, place) = tread(self, chassis, wheel, SOLID_SHARES[usize::from(!body.is_dynamic())])?;
         let closing_at = |point: Vec3| body.velocity_at(point) - chassis.velocity_at(point);
@@ -92,10 +109,11 @@ impl Vehicle {
     }
 }
 
-/// How far its wheels reach from the origin of its chassis.
-fn radius(vehicle: &Vehicle) -> f32 {
-    let wheels = vehicle.def.wheels.iter();
-    wheels.map(|wheel| wheel.position.length() + wheel.travel + wheel.radius + wheel.width).fold(0.0, f32::max)
+impl VehicleDef {
+    pub(crate) fn reach(&self) -> f32 {
+        let reaches = self.wheels.iter().map(|it| it.position.length() + it.travel + it.radius + it.width);
+        reaches.fold(0.0, f32::max)
+    }
 }
 
 /// A wheel that is still on, with this share of its radius.

@@ -165,9 +165,12 @@ impl Draft {
 
     /// Of two surfaces over the same points: whether they have one rim, and run round it in opposite ways.
     fn is_back_of(&self, other: &Self) -> bool {
-        let mut both = self.skin.clone();
-        other.skin.faces.iter().for_each(|face| both.push_triangle(other.skin.triangle(face), face.surface, 0));
-        (self.area - other.area).abs() < 0.05 * self.area && both.is_closed()
+        let together = || {
+            let mut both = self.skin.clone();
+            other.skin.faces.iter().for_each(|face| both.push_triangle(other.skin.triangle(face), face.surface, 0));
+            both
+        };
+        (self.area - other.area).abs() < 0.05 * self.area && together().is_closed()
     }
 
     fn cap_area(&self) -> f64 {
