@@ -167,7 +167,8 @@ impl Cloth {
     pub fn raycast(&self, ray: &Ray) -> Option<(f32, Vec3)> {
         let (start, mut reach, mut nearest) = (ray.origin - self.origin, ray.max_distance, None);
         for (patch, bounds) in self.weave.patches.iter().zip(&self.patch_bounds).filter(|_| ray.is_valid()) {
-            let miss = (bounds.center() - start).reject_from_normalized(ray.direction).length_squared();
+            let to_patch = bounds.center() - start;
+            let miss = to_patch.distance_squared(ray.direction * to_patch.dot(ray.direction).min(reach).max(0.0));
             let faces = &self.weave.faces[patch.faces.clone()];
             for &face in if 4.0 * miss <= bounds.size().length_squared() { faces } else { &[] } {
                 if let Some(distance) = raycast_triangle(self.corners(face), start, ray.direction, reach) {

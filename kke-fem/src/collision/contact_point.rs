@@ -28,12 +28,13 @@ impl ContactPoint {
     }
 }
 
-/// Which features make a contact: a vertex of the first side, one of the second, or an edge of each.
+/// Which features make a contact: a vertex of the first side, one of the second, an edge of each, or the whole of each.
 #[derive(Clone, Copy)]
 pub(crate) enum Feature {
     Vertex,
     OtherVertex,
     Edge,
+    Tangle,
 }
 
 impl Feature {

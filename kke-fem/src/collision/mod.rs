@@ -10,8 +10,10 @@ mod crossings;
 mod features;
 mod search;
 mod shapes;
+mod tangle;
 mod triangles;
 
 pub(crate) use bodies::{between_bodies, within_body};
 pub(crate) use contact_point::{Anchor, ContactPoint, Feature, replace_points};
 pub(crate) use shapes::{ShapeSearch, with_shape};
+pub(crate) use tangle::way_apart;

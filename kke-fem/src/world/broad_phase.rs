@@ -7,6 +7,11 @@ use crate::body::SoftBody;
 use crate::solver::rows::CONTACT_MARGIN;
 use kke_core::Aabb;
 
+/// More bodies than this do not fit around one. They lie in each other, as when a script spawns hundreds at one point.
+const CROWDED: usize = 20;
+/// Such a body meets only so many of them, the nearest, until it has worked free.
+const PAIRS_IN_A_CROWD: usize = 2;
+
 /// Lists that are refilled in every step.
 #[derive(Debug, Default)]
 pub(super) struct BroadPhase {
@@ -60,11 +65,25 @@ fn pairs_of_body(Scene { bodies, shapes, attachments, .. }: &Scene, slot: usize,
             keys.push(PairKey::contact(own, other));
         }
     };
-    bodies.for_each_near(&reach, |other, other_slot| {
-        if other_slot > slot && groups.meets(bodies.entries[other_slot].body.groups) {
-            add_contact(ObjectId::Body(other));
-        }
+    let mut alike = 0;
+    bodies.for_each_near(&reach, |_, other| {
+        alike += usize::from(is_pressed_to(&bodies.entries[other].body, &entry.body))
     });
+    let mut nearest = [(u32::MAX, usize::MAX); PAIRS_IN_A_CROWD];
+    bodies.for_each_near(&reach, |other, other_slot| {
+        let body = &bodies.entries[other_slot].body;
+        if other_slot <= slot || !groups.meets(body.groups) {
+            return;
+        }
+        if alike <= CROWDED || !is_pressed_to(body, &entry.body) {
+            return add_contact(ObjectId::Body(other));
+        }
+        let distance = body.bounds().center().distance_squared(reach.center());
+        nearest[PAIRS_IN_A_CROWD - 1] = nearest[PAIRS_IN_A_CROWD - 1].min((distance.to_bits(), other_slot));
+        nearest.sort_unstable();
+    });
+    let nearest = nearest.into_iter().filter_map(|(_, slot)| bodies.entries.get(slot));
+    nearest.for_each(|other| add_contact(ObjectId::Body(other.id)));
     shapes.tree.overlapping(&reach, |item| {
         let shape = shapes.entries.handle_at(item as usize);
         shape
@@ -72,6 +91,12 @@ fn pairs_of_body(Scene { bodies, shapes, attachments, .. }: &Scene, slot: usize,
             .map(ObjectId::Shape)
             .map(&mut add_contact);
     });
+}
+
+/// Whether `other` is about as large as `body`, and as near as it can be without overlapping it, or nearer.
+fn is_pressed_to(other: &SoftBody, body: &SoftBody) -> bool {
+    let [a, b] = [other, body].map(|body| body.extent.bounds.size().min_element());
+    a < 2.0 * b && b < 2.0 * a && other.frame.pose.position.distance(body.frame.pose.position) < 0.6 * (a + b)
 }
 
 /// A moving shape's supports and attachments, and the sleeping bodies that it may wake.

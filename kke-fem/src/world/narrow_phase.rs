@@ -100,6 +100,13 @@ impl<'a> SceneView<'a> {
         parent(first).is_some() && parent(first) == parent(second)
     }
 
+    fn tangle(&self, objects: [ObjectId; 2], last: &[ContactPoint]) -> Option<ContactPoint> {
+        let [ObjectId::Body(first), ObjectId::Body(second)] = objects else { return None };
+        let (bodies, seed) =
+            ([first, second].map(|id| &self.bodies[id].body), first.to_bits() << 16 ^ second.to_bits());
+        (first != second).then(|| collision::way_apart(bodies, last, seed, self.gravity))?
+    }
+
     fn contact(
         &self,
         objects: [ObjectId; 2],
@@ -115,8 +122,10 @@ impl<'a> SceneView<'a> {
         if moved > REUSE * range.cell || moved + range.reach > cache.margin {
             (cache.place, cache.margin, cache.deformed) = (place, range.reach + 1.5 * REUSE * range.cell, 0.0);
             let (margin, search) = (cache.margin, &mut cache.shape_search);
+            let tangle = self.tangle(objects, &constraint.contacts);
             replace_points(&mut constraint.contacts, &mut cache.older.0, |found| {
                 match (sides[1].body, self.shape(objects[1])) {
+                    _ if tangle.is_some() => found.extend(tangle),
                     (Some(_), _) if objects[0] == objects[1] => collision::within_body(body, margin, found),
                     (Some(other), _) => collision::between_bodies(body, other, margin, found),
                     (_, Some(shape)) => collision::with_shape(body, place, &shape.def.shape, margin, search, found),

@@ -213,3 +213,17 @@ fn a_pile_sleeps_with_nothing_sunk() {
     assert!(deepest < 0.005);
     assert!(world.bodies().map(|(_, body)| highest(body)).fold(0.0, f32::max) > 1.19);
 }
+
+#[test]
+fn bodies_that_are_spawned_in_each_other_part_gently() {
+    for (count, young, apart) in [(2, 1e5, 0.0), (2, 1e9, 0.17), (8, 1e6, 0.02), (40, 1e7, 0.0)] {
+        let (mut world, block) = (world_with(&ground()), cube(0.3, 2, elastic(young)));
+        (0..count).for_each(|at| _ = add(&mut world, &block, [apart * at as f32, 0.5, 0.0]));
+        run(&mut world, 180);
+        let centers = Vec::from_iter(world.bodies().map(|(_, body)| center(body)));
+        for (at, own) in centers.iter().enumerate() {
+            assert!(centers[..at].iter().all(|other| other.distance(*own) > 0.25), "{count} at {young:e}");
+            assert!(own.length() < 3.0 && own.y > 0.1, "{count} at {young:e}: {own}");
+        }
+    }
+}
