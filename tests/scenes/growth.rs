@@ -158,3 +158,20 @@ fn a_body_that_grinds_through_rubble_makes_no_more_than_the_budgets_hold() {
     let most = (0..28).map(|_| (stage.tick(), stage.stats().bodies).1).max().unwrap();
     assert!((100..600).contains(&most), "{most}");
 }
+
+#[test]
+fn battered_metal_gains_fewer_triangles_with_each_dent() {
+    let mut stage = Stage::<RigidWorld>::new();
+    let (prop, mut rng) = (stage.place(&block(Kind::Metal, [2.0; 3]), Vec3::ZERO), kke::core::Rng::new(1));
+    let mut batter = |blows: usize| {
+        let before = stage.heaviest(prop).mesh().triangles().len();
+        for _ in 0..blows {
+            let blow = Damage::new((rng.in_cube() * 0.9).with_y(2.0), Vec3::NEG_Y, 800.0);
+            let piece = stage.heaviest(prop).id();
+            assert!(stage.damage(piece, &blow.with_speed(10.0).with_radius(0.04)).unwrap());
+        }
+        stage.heaviest(prop).mesh().triangles().len() - before
+    };
+    let [first, later] = [batter(24), batter(24)];
+    assert!(2 * later < first, "{first} and {later}");
+}

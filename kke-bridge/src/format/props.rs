@@ -108,7 +108,7 @@ record!(PropDef {
     1: asset, 2: transform, 3: velocity, 4: arm_after, 5: allow_toppling, 6: anchors, 7: invulnerable, 8: groups,
     9: user_data, 10: scale = Vec3::ONE
 } where |def: &mut PropDef| def.clone().with_transform(within_limits(def.transform)).validate());
-record!(PropModel { 1: asset, 2: anchors; stress, soft });
+record!(PropModel { 1: asset, 2: anchors; stress, soft, embedding });
 
 record!(PieceData {
     1: prop, 2: serial, 3: fragment, 4: state, 5: body, 6: is_rubble, 7: born, 8: wear, 9: dent, 10: is_flexing,

@@ -1,6 +1,6 @@
 //! Applying a field to props and to the host's bodies.
 
-use super::breaking::Breaker;
+use super::breaking::{Breaker, CROWD};
 use super::life::Owners;
 use super::loads::PendingLoad;
 use super::store::Store;
@@ -12,9 +12,10 @@ use kke_fracture::damage::{Load, Region};
 pub(crate) fn apply(breaker: &mut Breaker, field: &Field, dt: f32) {
     let bounds = field.region().bounds();
     if field.stress() > 0.0 || field.has(Effect::Activate) || field.has(Effect::Anchor) {
-        for piece in breaker.owners.store.pieces_in(breaker.owners.host, &bounds) {
-            change_bonds(breaker, piece, field);
-        }
+        let pieces = breaker.owners.store.pieces_in(breaker.owners.host, &bounds);
+        let loads =
+            Vec::from_iter(pieces.into_iter().filter_map(|piece| change_bonds(&mut breaker.owners, piece, field)));
+        breaker.break_by(&Vec::from_iter(loads.chunks(1)), loads.len() > CROWD);
     }
     let mut bodies = Vec::new();
     breaker.owners.host.query_bounds(&bounds, &mut bodies);
@@ -26,14 +27,11 @@ pub(crate) fn apply(breaker: &mut Breaker, field: &Field, dt: f32) {
     affect_debris(breaker.owners.store, field, dt);
 }
 
-/// The effects that change what holds a piece.
-fn change_bonds(breaker: &mut Breaker, piece: PieceId, field: &Field) {
-    let Owners { host, store, connections, flexing } = &mut breaker.owners;
-    let Some(frame) = store.frame(*host, piece) else { return };
+/// The effects that change what holds a piece. Returns the load that breaks bonds, if there is one.
+fn change_bonds(owners: &mut Owners, piece: PieceId, field: &Field) -> Option<PendingLoad> {
+    let Owners { host, store, connections, flexing } = owners;
     let def = &store.prop_of(piece).def;
-    if !field.groups.meets(def.groups) {
-        return;
-    }
+    let frame = store.frame(*host, piece).filter(|_| field.groups.meets(def.groups))?;
     let (region, stress) = (field.region().seen_from(&frame), if def.invulnerable { 0.0 } else { field.stress() });
     if field.has(Effect::Anchor) {
         flexing.end(store, *host, piece);
@@ -42,9 +40,8 @@ fn change_bonds(breaker: &mut Breaker, piece: PieceId, field: &Field) {
         });
     }
     let releases_anchors = field.has(Effect::Activate);
-    if stress > 0.0 || releases_anchors {
-        breaker.break_by(&[&[PendingLoad::new(piece, Load::Field { region, stress, releases_anchors })]], false);
-    }
+    (stress > 0.0 || releases_anchors)
+        .then(|| PendingLoad::new(piece, Load::Field { region, stress, releases_anchors }))
 }
 
 fn affect_body(owners: &mut Owners, body: BodyId, field: &Field, dt: f32) -> Result<()> {

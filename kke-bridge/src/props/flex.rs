@@ -147,9 +147,8 @@ impl Flexing {
         const UNFIT: Error = Error::Invalid { what: "the piece", reason: "it cannot flex" };
         let data = store.pieces.get(piece)?;
         let (prop, body) = (&store.props[data.prop], data.body.filter(|_| !data.is_flexing).ok_or(UNFIT)?);
-        let (asset, mesh, state) =
-            (prop.model.soft_asset().ok_or(UNFIT)?, data.fragment.fine_mesh(), host.state(body)?);
-        let embedding = Arc::new(Embedding::new(asset, mesh.positions(), mesh.normals())?);
+        let (asset, state) = (prop.model.soft_asset().ok_or(UNFIT)?, host.state(body)?);
+        let embedding = prop.model.embedding(&data.fragment).ok_or(UNFIT)?.clone();
         let (velocity, groups) = (state.velocity, prop.def.groups);
         let def = SoftBodyDef::new(asset).with_transform(state.transform).with_velocity(velocity).with_breakable(false);
         let id = soft.add_body(&def.with_groups(groups).with_user_data(prop.def.user_data))?;

@@ -30,8 +30,12 @@ pub(crate) struct Props {
 }
 
 impl Props {
-    /// Readies static pieces for the bodies that the next step will bring to them.
+    /// Readies static pieces for the bodies that the next step will bring to them, and spares that step the rubble that
+    /// would be retired after it.
     pub fn look_ahead(&mut self, host: &mut dyn RigidHost, dt: f32) {
+        if self.store.is_swamped() {
+            rubble::keep_budgets(&mut self.store, host);
+        }
         self.movers.look_ahead(&mut self.store, host, &mut self.queue, dt);
     }
 

@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 const MOST_PASSED: usize = 24;
 /// A loose body shelters from this width in metres, round which the wave bends, and this many kg for each m².
 const SCREEN: (f32, f32) = (1.0, 150.0);
+/// Targets that are nearer to each other than this share of their distance need only one line.
+const SAME_LINE: f32 = 0.02;
 /// An explosion this far inside the level was meant to be on its surface, in metres.
 const BURIED: f32 = 0.25;
 
@@ -44,7 +46,9 @@ impl<'a> Shelter<'a> {
     pub fn exposes(&mut self, body: BodyId) -> bool {
         let (Ok(state), Ok(Some(bounds))) = (self.host.state(body), self.host.shape_bounds(body)) else { return false };
         let near_side = bounds.nearest(state.transform.local_point(self.origin)).lerp(bounds.center(), 0.1);
-        [near_side, bounds.center()].into_iter().any(|target| self.is_clear(state.transform.point(target), body.into()))
+        let [first, second] = [near_side, bounds.center()].map(|target| state.transform.point(target));
+        let is_same_line = first.distance(second) < SAME_LINE * first.distance(self.origin);
+        self.is_clear(first, body.into()) || !is_same_line && self.is_clear(second, body.into())
     }
 
     /// Whether nothing that stands, other than `own`, lies between the explosion and `target`.

@@ -32,6 +32,11 @@ impl PlasticHistory {
         self.dents.iter().map(depth).fold(0.0, f32::max)
     }
 
+    /// Whether it has had more dents than it remembers, or as many.
+    pub fn is_battered(&self) -> bool {
+        self.dents.len() >= MOST_DENTS
+    }
+
     pub fn add(&mut self, dent: PastDent) {
         self.dents.push(dent);
         self.dents.sort_by(|a, b| b.depth.total_cmp(&a.depth));

@@ -17,6 +17,9 @@ const SHAKEN: f32 = 3.0;
 /// A brittle thing is a beam from this length over its least extent.
 const SLENDER: f32 = 4.0;
 
+/// Made for each axis when it is first asked for, if the fragment has one there.
+type PerAxis<T> = Arc<[OnceLock<Option<Arc<T>>>; 3]>;
+
 /// Bonded chunks that move as one: a whole prop, or a part of a broken one. Blast calls this an actor.
 ///
 /// It never changes, so instances, clones of a world and recordings can share it. What is costly is made when it is
@@ -35,8 +38,10 @@ pub struct Fragment {
     held_network: OnceLock<Option<Box<Network>>>,
     /// Its network while nothing does. Instances share it, whatever they have been joined to since.
     free_network: Arc<OnceLock<Option<Box<Network>>>>,
-    /// Along each axis. They depend only on the chunks, and are shared likewise.
-    sections: Arc<[OnceLock<Option<Sections>>; 3]>,
+    /// They depend only on the chunks, and are shared likewise.
+    sections: PerAxis<Sections>,
+    /// The same, for an intact prop that nothing holds. A broken piece is seldom hit often enough to repay their memory.
+    free_beams: Option<PerAxis<Beam>>,
     displacement: OnceLock<f32>,
     crushing_force: f32,
     /// The least of its chunks'.
@@ -53,7 +58,12 @@ impl Fragment {
     }
 
     pub(crate) fn of_asset(asset: Arc<Breakable>, graph: BondGraph) -> Self {
-        Self { mesh: asset.mesh().clone().into(), asset: Some(asset), ..Self::of_graph(graph) }
+        Self {
+            mesh: asset.mesh().clone().into(),
+            asset: Some(asset),
+            free_beams: Some(Arc::default()),
+            ..Self::of_graph(graph)
+        }
     }
 
     pub(crate) fn of_graph(graph: BondGraph) -> Self {
@@ -76,6 +86,7 @@ impl Fragment {
             held_network,
             free_network,
             sections,
+            free_beams: None,
             displacement,
             crushing_force,
         }
@@ -104,6 +115,7 @@ impl Fragment {
             held_network: OnceLock::new(),
             free_network: if has_same_bonds { self.free_network.clone() } else { Arc::default() },
             sections,
+            free_beams: self.free_beams.clone(),
             displacement: self.displacement.clone(),
             ..*self
         }
@@ -241,18 +253,23 @@ impl Fragment {
     }
 
     /// It as a beam along an axis, unless it is held by anything but `anchors`.
-    pub(super) fn beam(&self, axis: usize, anchors: &[Aabb]) -> Option<Beam<'_>> {
+    pub(super) fn beam(&self, axis: usize, anchors: &[Aabb]) -> Option<Arc<Beam>> {
         let grips =
             Vec::from_iter(anchors.iter().copied().filter(|grip| self.graph.is_held() && grip.overlaps(&self.bounds)));
         if self.graph.is_held() && (grips.is_empty() || !self.graph.external.iter().all(|bond| bond.is_anchor())) {
             return None;
         }
-        let sections = self.sections[axis].get_or_init(|| Sections::new(self.chunks(), &self.bounds, axis)).as_ref()?;
-        Beam::new(sections, &self.material(), self.mass.mass, &grips)
+        let measure = || Sections::new(self.chunks(), &self.bounds, axis).map(Arc::new);
+        let sections = self.sections[axis].get_or_init(measure).as_ref()?;
+        let build = || Beam::new(sections, &self.material(), self.mass.mass, &grips).map(Arc::new);
+        match self.free_beams.as_ref().filter(|_| grips.is_empty()) {
+            Some(beams) => beams[axis].get_or_init(build).clone(),
+            None => build(),
+        }
     }
 
     /// The same along its length, if it is slender and all of one kind.
-    pub(super) fn long_beam(&self, anchors: &[Aabb]) -> Option<Beam<'_>> {
+    pub(super) fn long_beam(&self, anchors: &[Aabb]) -> Option<Arc<Beam>> {
         let (size, kind) = (self.bounds.size(), self.chunks()[0].kind());
         let is_shard = self.asset.is_none() && !self.graph.holds(0);
         let is_beam =

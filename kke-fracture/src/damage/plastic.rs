@@ -13,6 +13,8 @@ const TIP: f32 = 0.15;
 const FACETS: [(f32, f32); 5] = [(0.03, 1.25), (0.21, 1.5), (0.44, 1.3), (0.6, 1.7), (0.82, 1.35)];
 /// Mesh edges across a bowl's radius, and across the width of what is crushed.
 const EDGES_PER_RADIUS: f32 = 5.0;
+/// The same in metal that is dented all over. Each dent copies the whole mesh, which must not grow as fast for ever.
+const EDGES_WHEN_BATTERED: f32 = 2.0;
 /// A crushed wall folds in and out by this share of the depth that it loses.
 const WRINKLE: f32 = 0.2;
 /// No mechanism of a beam has more hinges.
@@ -53,12 +55,9 @@ impl Dent {
             return None;
         }
         let (facets, hardened) = (self.facets(), chunk.plastic.depth_at(self.point, self.direction));
-        let refine = Refine::new(
-            self.point,
-            self.direction,
-            extent,
-            radius.min(chunk.bounds().size().max_element()) / EDGES_PER_RADIUS,
-        );
+        let edges = if chunk.plastic.is_battered() { EDGES_WHEN_BATTERED } else { EDGES_PER_RADIUS };
+        let edge = radius.min(chunk.bounds().size().max_element()) / edges;
+        let refine = Refine::new(self.point, self.direction, extent, edge);
         let mut dented = chunk.deformed(&refine, &|point| self.shift(point, &facets)).ok()?;
         let (bottom, depth) = (self.point + self.direction * self.depth, hardened + self.depth);
         dented.plastic.add(PastDent { bottom, direction: self.direction, depth, radius });

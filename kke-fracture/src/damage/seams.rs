@@ -80,10 +80,12 @@ fn overlap(hull: &Hull, other: &Hull, other_frame: &Transform, gap: f32) -> Vec<
         let corners = triangle.map(|vertex| hull.vertices()[vertex as usize]);
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or_zero();
         let faces_it = |plane: &Plane| plane.normal.dot(normal) < FACING;
-        if planes.iter().any(faces_it) {
+        let height = |plane: &Plane, point: Vec3| plane.distance(point) - if faces_it(plane) { gap } else { 0.0 };
+        let is_outside = |plane: &Plane| corners.iter().all(|&corner| height(plane, corner) > 0.0);
+        if planes.iter().any(faces_it) && !planes.iter().any(is_outside) {
             let mut polygon: SmallVec<[Vec3; 12]> = SmallVec::from_slice(&corners);
-            for plane in &planes {
-                polygon = clipped(&polygon, |point| plane.distance(point) - if faces_it(plane) { gap } else { 0.0 });
+            for plane in planes.iter().filter(|plane| corners.iter().any(|&corner| height(plane, corner) > 0.0)) {
+                polygon = clipped(&polygon, |point| height(plane, point));
             }
             triangles.extend((2..polygon.len()).map(|last| [polygon[0], polygon[last - 1], polygon[last]]));
         }

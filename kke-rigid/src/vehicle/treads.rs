@@ -92,13 +92,17 @@ impl Vehicle {
         let (tread, place) = tread(self, chassis, wheel, SOLID_SHARES[usize::from(!body.is_dynamic())])?;
         let closing_at = |point: Vec3| body.velocity_at(point) - chassis.velocity_at(point);
         let reach = closing_at(place.position).length() * dt;
+        let own = &self.def.wheels[wheel];
+        if place.position.distance(body.center.as_vec3()) > body.extent.outer_radius + own.radius + own.width + reach {
+            return None;
+        }
         let BodyPoint { distance, point, normal, .. } =
             queries.buffers.with(|context| query::nearest_on(context, body, &tread, &place, reach))?;
         let is_steep = normal.dot(math::rotate(chassis.rotation, self.def.up)) < LEAST_COSINE;
         let is_in_the_way = is_steep && (body.is_dynamic() || normal.dot(place.vector(Vec3::Y)).abs() > SIDE);
         let excess = closing_at(point).dot(normal) - distance.max(RECOVERY * distance) / dt;
         // What lies deep in a wheel is what it has rolled onto.
-        (is_in_the_way && excess > 0.0 && distance > -0.25 * self.def.wheels[wheel].width).then(|| {
+        (is_in_the_way && excess > 0.0 && distance > -0.25 * own.width).then(|| {
             let mobility = |body: &Body| {
                 let arm = (point.as_dvec3() - body.center).as_vec3();
                 body.response(normal, arm.cross(normal)).at_offset(arm).dot(normal)

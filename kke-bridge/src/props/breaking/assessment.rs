@@ -11,8 +11,10 @@ use std::sync::Arc;
 const LONGEST_SAG: f32 = 0.25;
 /// Finding the stress in a bond takes as long as making this many triangles.
 const WORK_PER_BOND: usize = 2;
+/// The same for finding how metal folds, or the stress in an uncut prop.
+const WORK_OF_A_WHOLE: usize = 150;
 /// More pieces than this that break coarsely in one step are a crowd, in which nobody follows a single one.
-const CROWD: usize = 64;
+pub(crate) const CROWD: usize = 64;
 const FEWEST_PARTS: usize = 3;
 
 /// A piece in its circumstances.
@@ -50,7 +52,10 @@ pub(super) struct Assessment {
 
 /// The [operations](Assessment::work) of evaluating one load.
 pub(super) fn work_of_a_load(fragment: &Fragment) -> usize {
-    WORK_PER_BOND * (1 + fragment.graph().bonds.len())
+    let material = fragment.chunks()[0].material();
+    let is_uncut = fragment.asset().is_some() && fragment.chunks().len() == 1;
+    let as_a_whole = if is_uncut || material.yield_stress < material.strength { WORK_OF_A_WHOLE } else { 0 };
+    WORK_PER_BOND * (1 + fragment.graph().bonds.len()) + as_a_whole
 }
 
 /// Assesses each subject under its loads. If there are very many, they share `room` pieces between them.

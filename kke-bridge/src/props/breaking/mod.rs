@@ -9,6 +9,7 @@ mod parting;
 mod schedule;
 pub(crate) mod scripted;
 
+pub(crate) use assessment::CROWD;
 pub(crate) use breaker::Breaker;
 pub(crate) use collisions::Collisions;
 pub(crate) use explosion::Explosion;

@@ -86,6 +86,34 @@ fn take_excess(store: &Store, loads: &mut Vec<PendingLoad>, work: usize) -> Vec<
     loads.extract_if(.., is_excess).collect()
 }
 
+/// What is left of a step's room for the urgent loads that can wait a little, if they come in hundreds.
+struct Quota {
+    shards: usize,
+    work: usize,
+}
+
+impl Quota {
+    /// A small budget does not make it smaller.
+    fn new(breaks: usize) -> Self {
+        let breaks = breaks.max(Budgets::new().breaks_per_step);
+        Self { shards: breaks.saturating_mul(SHARDS_PER_BREAK), work: breaks.saturating_mul(WORK_PER_BREAK) }
+    }
+
+    /// `loads` are all those on one piece.
+    fn admits(&mut self, store: &Store, loads: &[PendingLoad]) -> bool {
+        let data = &store.pieces[loads[0].piece];
+        let (left, cost) = match loads {
+            [PendingLoad { is_by_game: true, .. }, ..] if data.is_shard() => (&mut self.shards, 1),
+            // A level's worth of stacked props feel each other's weight in the same step.
+            [PendingLoad { is_by_game: false, load: Load::Steady(_), .. }] => {
+                (&mut self.work, work_of_a_load(&data.fragment))
+            }
+            _ => return true,
+        };
+        std::mem::replace(left, left.saturating_sub(cost)) > 0
+    }
+}
+
 /// What is left of a step's budget.
 struct Allowance {
     breaks: usize,
@@ -136,24 +164,18 @@ pub(crate) fn drain_queue(breaker: &mut Breaker) {
     let with_urgency = |loads| (<[_]>::iter(loads).map(|pending| urgency(store, pending)).min(), loads);
     let mut by_piece: Vec<_> = loads.chunk_by(|a, b| a.piece == b.piece).map(with_urgency).collect();
     by_piece.sort_by(|a, b| a.0.cmp(&b.0).then(prominence(&b.1[0]).total_cmp(&prominence(&a.1[0]))));
-    let is_ground = |(urgency, loads): &mut (_, &[PendingLoad])| {
-        *urgency == Some(Urgency::Now) && loads[0].is_by_game && store.pieces[loads[0].piece].is_shard()
-    };
-    let mut turns = 0..breaks.max(Budgets::new().breaks_per_step).saturating_mul(SHARDS_PER_BREAK);
-    let surplus = by_piece.extract_if(.., |entry| is_ground(entry) && turns.next().is_none());
+    let mut quota = Quota::new(breaks);
+    let surplus =
+        by_piece.extract_if(.., |(urgency, loads)| *urgency == Some(Urgency::Now) && !quota.admits(store, loads));
     waiting.extend(surplus.flat_map(|(_, loads)| loads.iter().cloned()));
     let urgent = by_piece.partition_point(|&(urgency, _)| urgency == Some(Urgency::Now));
     let by_piece: Vec<&[PendingLoad]> = by_piece.into_iter().map(|(_, loads)| loads).collect();
 
-    let affordable = |allowance: &Allowance| allowance.breaks.min(allowance.work.div_ceil(WORK_PER_BREAK));
-    // The urgent loads are evaluated in any case, and detail gets the work that they leave.
-    let evaluating = |pending: &PendingLoad| work_of_a_load(&store.pieces[pending.piece].fragment);
-    let unavoidable: usize = by_piece[..urgent].iter().skip(breaks).copied().flatten().map(evaluating).sum();
-    allowance.work = allowance.work.saturating_sub(unavoidable).max(1);
-    let in_detail = allowance.spend_on(breaker, &by_piece[..urgent], affordable);
+    let in_detail = allowance.spend_on(breaker, &by_piece[..urgent], |allowance| allowance.breaks);
     breaker.break_by(&by_piece[in_detail..urgent], true);
     // So that nothing waits for ever.
     allowance.work = allowance.work.max(1);
+    let affordable = |allowance: &Allowance| allowance.breaks.min(allowance.work.div_ceil(WORK_PER_BREAK));
     let done = urgent + allowance.spend_on(breaker, &by_piece[urgent..], affordable);
     waiting.extend(by_piece[done..].iter().copied().flatten().cloned());
     if in_detail < urgent || !waiting.is_empty() {

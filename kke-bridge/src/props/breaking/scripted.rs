@@ -128,7 +128,7 @@ pub(crate) fn shatter(breaker: &mut Breaker, prop: PropId) -> Result<()> {
     let pieces = store.pieces_of(prop)?.filter(|(_, data)| data.body.is_some());
     let breakable = pieces.filter(|(_, data)| data.fragment.has_bonds() || !data.is_rubble);
     let loads: Vec<_> = breakable.map(|(id, data)| PendingLoad::new(id, Load::Shatter(data.center()))).collect();
-    breaker.break_by(&Vec::from_iter(loads.chunks(1)), false);
+    breaker.break_by(&Vec::from_iter(loads.chunks(1)), store.is_swamped());
     Ok(())
 }
 

@@ -1,9 +1,9 @@
 //! A whole prop as finite elements, for what bonds cannot tell: stress inside a chunk, dents and flexing.
 
 use kke_core::{Aabb, Material, Vec3};
-use kke_fem::{PointForce, SoftAsset, SolidDef, StressModel};
+use kke_fem::{Embedding, PointForce, SoftAsset, SolidDef, StressModel};
 use kke_fracture::damage::{
-    BondGraph, Conditions, Continuum, DentShape, PatchForce, PeakStress, Strike, Striker, nearest_chunk,
+    BondGraph, Conditions, Continuum, DentShape, Fragment, PatchForce, PeakStress, Strike, Striker, nearest_chunk,
 };
 use kke_fracture::{Breakable, Chunk};
 use std::sync::{Arc, OnceLock};
@@ -18,11 +18,12 @@ pub(crate) struct PropModel {
     pub anchors: Vec<Aabb>,
     pub stress: OnceLock<Option<StressModel>>,
     pub soft: OnceLock<Option<Arc<SoftAsset>>>,
+    pub embedding: OnceLock<Option<Arc<Embedding>>>,
 }
 
 impl PropModel {
     pub fn new(asset: Arc<Breakable>, anchors: Vec<Aabb>) -> Self {
-        Self { asset, anchors, stress: OnceLock::new(), soft: OnceLock::new() }
+        Self { asset, anchors, stress: OnceLock::new(), soft: OnceLock::new(), embedding: OnceLock::new() }
     }
 
     /// Those in which a fragment of this prop is damaged, with the default gravity and seed.
@@ -46,6 +47,14 @@ impl PropModel {
             SoftAsset::new(solid).ok()
         };
         self.soft.get_or_init(build).as_ref()
+    }
+
+    /// Ties the mesh of `intact`, which has all of the asset's chunks, to the soft asset.
+    pub fn embedding(&self, intact: &Fragment) -> Option<&Arc<Embedding>> {
+        let (asset, mesh) = (self.soft_asset()?, intact.fine_mesh());
+        self.embedding
+            .get_or_init(|| Embedding::new(asset, mesh.positions(), mesh.normals()).ok().map(Arc::new))
+            .as_ref()
     }
 
     /// Goes on with the asset of a deformable that was read from bytes, so that later ones share it as they did.

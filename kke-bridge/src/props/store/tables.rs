@@ -93,6 +93,11 @@ impl Store {
         self.pieces[piece].serial != 0 && self.prop_of(piece).breaks == 0
     }
 
+    /// Whether there is over twice as much loose rubble as the budget allows, and 1,000 pieces more.
+    pub fn is_swamped(&self) -> bool {
+        self.loose > self.budgets.rubble.saturating_mul(2).saturating_add(1000)
+    }
+
     /// The pieces that the last step moved.
     pub fn moved_pieces(&self) -> impl Iterator<Item = PieceId> {
         self.moved.iter().filter_map(|&body| self.piece_of(body)).chain(self.debris.moved())

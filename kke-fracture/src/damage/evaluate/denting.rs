@@ -84,6 +84,17 @@ impl Indentation {
         (self.onset + 0.5 * self.slope * deeper) * deeper
     }
 
+    /// The most that it puts up while it is made so much deeper, in N.
+    pub fn force(&self, deeper: f32) -> f32 {
+        self.onset + 2.0 * self.work(deeper) / deeper.max(1e-9)
+    }
+
+    /// The same under a blow of so many joules. There is no limit if the dent has no room for them.
+    pub fn most_force(&self, energy: f32) -> f32 {
+        let deeper = self.depth_by_energy(energy);
+        if deeper < self.room { self.force(deeper) } else { f32::INFINITY }
+    }
+
     /// The dent, if it can be seen.
     pub fn dent(&self, deeper: f32) -> Option<Dent> {
         let (point, direction, total) = (self.point, self.direction, self.depth + deeper);

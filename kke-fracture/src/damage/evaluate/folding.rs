@@ -4,6 +4,7 @@ use super::evaluation::Evaluation;
 use crate::damage::stress::{Beam, Collapse};
 use crate::damage::{Conditions, Fold, FractureCommand, Fragment, Hinge, PatchForce, load};
 use kke_core::{Transform, Vec3, math};
+use std::sync::Arc;
 
 /// A smaller turn cannot be seen, in radians.
 const LEAST_ANGLE: f32 = 0.004;
@@ -17,16 +18,24 @@ const LEAST_SIZE: f32 = 0.1;
 /// The way in which some forces fold a fragment most easily.
 pub(super) struct Mechanism<'a> {
     fragment: &'a Fragment,
-    beam: Beam<'a>,
+    beam: Arc<Beam>,
     collapse: Collapse,
 }
 
 impl<'a> Mechanism<'a> {
-    pub fn find(fragment: &'a Fragment, forces: &[PatchForce], gravity: Vec3, conditions: &Conditions) -> Option<Self> {
+    /// `None` if it takes more than `most` times the forces and the weight.
+    pub fn find(
+        fragment: &'a Fragment,
+        forces: &[PatchForce],
+        gravity: Vec3,
+        mut most: f32,
+        conditions: &Conditions,
+    ) -> Option<Self> {
         let beams =
             (0..3).filter(|_| fragment.size() > LEAST_SIZE).filter_map(|axis| fragment.beam(axis, conditions.anchors));
         let mechanisms = beams.filter_map(|beam| {
-            let collapse = beam.collapse(&load::on_beam(forces, gravity, fragment.graph(), &beam))?;
+            let collapse = beam.collapse(&load::on_beam(forces, gravity, fragment.graph(), &beam), most)?;
+            most = collapse.factor;
             Some(Self { fragment, beam, collapse })
         });
         mechanisms.min_by(|a, b| a.collapse.factor.total_cmp(&b.collapse.factor))

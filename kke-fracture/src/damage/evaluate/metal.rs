@@ -14,15 +14,16 @@ const BLUNT: f32 = 0.05;
 
 /// Also returns the force that the metal puts up, in N.
 pub(super) fn strike(fragment: &Fragment, strike: &Strike, conditions: &Conditions) -> (Evaluation, f32) {
-    let mechanism = Mechanism::find(fragment, &strike.forces, Vec3::ZERO, conditions);
     let place =
         Indentation::new(fragment, strike.point, strike.direction, strike.striker.radius, strike.patch_radius());
-    let (energy, folding_force) = (strike.striker.energy, mechanism.as_ref().map_or(f32::INFINITY, Mechanism::factor));
+    let energy = strike.striker.energy;
+    let mechanism = Mechanism::find(fragment, &strike.forces, Vec3::ZERO, place.most_force(energy), conditions);
+    let folding_force = mechanism.as_ref().map_or(f32::INFINITY, Mechanism::factor);
     let deeper = place.depth_by_energy(energy).min(place.depth_by_force(folding_force));
     let dent = Evaluation::of(Vec::from_iter(place.dent(deeper).map(FractureCommand::Dent)), 0.0, strike.point);
 
     let spent = place.work(deeper) + mechanism.as_ref().map_or(f32::INFINITY, Mechanism::elastic_energy);
-    let force = folding_force.min(place.onset() + 2.0 * place.work(deeper) / deeper.max(1e-9));
+    let force = folding_force.min(place.force(deeper));
     match mechanism.filter(|_| energy > spent) {
         Some(mechanism) => {
             let fold = mechanism.fold_by_energy(energy - spent);
@@ -34,7 +35,7 @@ pub(super) fn strike(fragment: &Fragment, strike: &Strike, conditions: &Conditio
 }
 
 pub(super) fn steady(fragment: &Fragment, forces: &[PatchForce], conditions: &Conditions) -> Evaluation {
-    let mechanism = Mechanism::find(fragment, forces, conditions.gravity, conditions);
+    let mechanism = Mechanism::find(fragment, forces, conditions.gravity, f32::INFINITY, conditions);
     let bending = mechanism.as_ref().map_or(0.0, |mechanism| 1.0 / mechanism.factor());
     if let Some(mechanism) = mechanism.filter(|_| bending > 1.0) {
         return Evaluation {

@@ -18,7 +18,7 @@ pub(super) fn evaluate(
     let middle = points.iter().sum::<Vec3>() / points.len() as f32;
     if graph.chunks[graph.chunk_at(middle)].is_ductile() {
         let force = PatchForce { point: middle, normal: direction, force: direction, radius: 0.0 };
-        let folded = Mechanism::find(fragment, &[force], Vec3::ZERO, conditions);
+        let folded = Mechanism::find(fragment, &[force], Vec3::ZERO, f32::INFINITY, conditions);
         if let Some(folded) = folded.map(|mechanism| mechanism.fold_by_energy(2.0 * depth * mechanism.factor())) {
             return folded;
         }

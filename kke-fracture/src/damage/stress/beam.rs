@@ -9,6 +9,7 @@ use super::network::{Network, NodeLoads, Spring};
 use super::sections::{SLICES, Sections};
 use crate::FailureEnvelope;
 use kke_core::{Aabb, MassProperties, Mat3, Material, Vec3, math};
+use std::sync::Arc;
 
 /// The plastic moment of a section over what [`Face`] takes for its elastic one. It is 1.5 for a rectangle, and within
 /// 4% of that for a rod and a tube.
@@ -18,8 +19,9 @@ const MECHANISM: f32 = 300.0;
 /// A beam that is clamped at both ends needs three hinges.
 const MOST_HINGES: usize = 4;
 
-pub(in crate::damage) struct Beam<'a> {
-    sections: &'a Sections,
+#[derive(Debug)]
+pub(in crate::damage) struct Beam {
+    sections: Arc<Sections>,
     /// Its first springs are the sections, and the rest are anchors.
     network: Network,
     anchored: Vec<usize>,
@@ -45,9 +47,9 @@ pub(in crate::damage) struct Collapse {
     pub depth: f32,
 }
 
-impl<'a> Beam<'a> {
+impl Beam {
     /// A beam of `mass` kg, held wherever an anchor takes in the middle of a slice. `None` if it is held throughout.
-    pub fn new(sections: &'a Sections, material: &Material, mass: f32, anchors: &[Aabb]) -> Option<Self> {
+    pub fn new(sections: &Arc<Sections>, material: &Material, mass: f32, anchors: &[Aabb]) -> Option<Self> {
         let (axis, pitch) = (sections.axis, sections.pitch);
         let around = |slice: usize| [slice.max(1) - 1, slice.min(SLICES - 2)].map(|cut| sections.cuts[cut]);
         let total: f32 = (0..SLICES).flat_map(around).map(|section| section.area).sum();
@@ -87,7 +89,7 @@ impl<'a> Beam<'a> {
             spring(slice, None, Face::unbreakable(nodes[slice].center, 1e3 * around(slice)[0].area.max(pitch * pitch)))
         });
         let springs = cuts.chain(grips).collect();
-        Some(Self { sections, network: Network::new(nodes, springs), anchored })
+        Some(Self { sections: sections.clone(), network: Network::new(nodes, springs), anchored })
     }
 
     pub fn axis(&self) -> Vec3 {
@@ -144,8 +146,9 @@ impl<'a> Beam<'a> {
         sections.map(|(section, stress)| (section.centroid, stress.utilization)).collect()
     }
 
-    /// Raises the loads, and puts a hinge in each section that yields, until the beam is a mechanism.
-    pub fn collapse(&self, loads: &NodeLoads) -> Option<Collapse> {
+    /// Raises the loads, and puts a hinge in each section that yields, until the beam is a mechanism. `None` if that takes
+    /// more than `most` times the loads.
+    pub fn collapse(&self, loads: &NodeLoads, most: f32) -> Option<Collapse> {
         let (mut used, mut is_hinge) = ([0.0; SLICES - 1], [false; SLICES - 1]);
         let (mut factor, mut hinged) = (0.0, None);
         let mut response = self.network.solve(loads.clone());
@@ -159,6 +162,9 @@ impl<'a> Beam<'a> {
             let (cut, rise) = margins.filter(|(_, rise)| rise.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1))?;
             used.iter_mut().zip(rates).for_each(|(used, rate)| *used += rise * rate);
             (factor, is_hinge[cut]) = (factor + rise, true);
+            if factor > most {
+                return None;
+            }
 
             let network = hinged.insert(self.network.hinged(|spring| is_hinge.get(spring) == Some(&true)));
             response = network.solve(loads.clone());

@@ -1,6 +1,6 @@
 //! The 6x6 algebra of things that shift and turn.
 
-use kke_core::glam::{DMat3, DVec3};
+use kke_core::glam::DVec3;
 
 /// A shift and a turn, or a force and a torque.
 pub(crate) type Six = [f64; 6];
@@ -15,20 +15,18 @@ pub(crate) fn part(six: &Six) -> (DVec3, DVec3) {
 
 /// A 6x6 matrix, by rows.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Block([Six; 6]);
+pub(super) struct Block(pub [Six; 6]);
 
 impl Block {
-    pub fn from_quarters(quarters: [[DMat3; 2]; 2]) -> Self {
-        Self(std::array::from_fn(|row| {
-            let [left, right] = quarters[row / 3];
-            join(left.row(row % 3), right.row(row % 3))
-        }))
-    }
-
     pub fn transposed(&self) -> Self {
-        Self(std::array::from_fn(|row| std::array::from_fn(|column| self.0[column][row])))
+        let column = |at: usize| {
+            let [a, b, c, d, e, f] = &self.0;
+            [a[at], b[at], c[at], d[at], e[at], f[at]]
+        };
+        Self([column(0), column(1), column(2), column(3), column(4), column(5)])
     }
 
+    #[inline]
     pub fn add_scaled(&mut self, other: &Self, scale: f64) {
         for (row, other) in self.0.iter_mut().zip(&other.0) {
             add_scaled(row, other, scale);
@@ -67,19 +65,24 @@ impl Block {
     }
 
     /// The inverse of a positive definite matrix. A direction with no stiffness is held still instead.
+    #[inline(always)]
     pub fn inverse(&self) -> Self {
-        let mut rows = self.0;
-        for k in 0..6 {
-            let scale = if rows[k][k] > 1e-30 { 1.0 / rows[k][k] } else { 0.0 };
-            rows[k][k] = 1.0;
-            let pivot = rows[k].map(|value| value * scale);
-            for row in &mut rows {
-                let factor = std::mem::take(&mut row[k]);
-                add_scaled(row, &pivot, -factor);
-            }
-            rows[k] = pivot;
+        self.pivoted::<0>().pivoted::<1>().pivoted::<2>().pivoted::<3>().pivoted::<4>().pivoted::<5>()
+    }
+
+    /// One step of Gauss and Jordan's elimination. With a constant index, the rows can stay in registers.
+    #[inline(always)]
+    fn pivoted<const K: usize>(mut self) -> Self {
+        let scale = if self.0[K][K] > 1e-30 { 1.0 / self.0[K][K] } else { 0.0 };
+        self.0[K][K] = 1.0;
+        let mut pivot = [0.0; 6];
+        add_scaled(&mut pivot, &self.0[K], scale);
+        for row in &mut self.0 {
+            let factor = std::mem::take(&mut row[K]);
+            add_scaled(row, &pivot, -factor);
         }
-        Self(rows)
+        self.0[K] = pivot;
+        self
     }
 }
 

@@ -1,86 +1,15 @@
-//! Sparse LDLᵀ over 6x6 blocks, in minimum-degree order (Tinney and Walker 1967).
+//! Sparse LDLᵀ over 6x6 blocks.
 
 use super::block::{self, Block, Six};
+use super::ordering::{Sparsity, products};
 use kke_core::SimdLevel;
-use std::ops::Range;
 use std::sync::Arc;
 
-/// Which blocks of the factor are not zero. It depends only on which nodes are joined.
-#[derive(Debug)]
-pub(super) struct Sparsity {
-    /// The column in which each node is eliminated.
-    column_of: Vec<u32>,
-    column_starts: Vec<u32>,
-    /// The rows below the diagonal, ascending within each column.
-    rows: Vec<u32>,
-}
-
-impl Sparsity {
-    pub fn new(nodes: usize, edges: impl Iterator<Item = [usize; 2]>) -> Self {
-        Self::within(usize::MAX, nodes, edges).expect("there is no limit")
-    }
-
-    /// `None` if the factor would take more than `work` block products.
-    pub fn within(mut work: usize, nodes: usize, edges: impl Iterator<Item = [usize; 2]>) -> Option<Self> {
-        let words = nodes.div_ceil(64).max(1);
-        let mut adjacent = vec![0u64; nodes * words];
-        for [a, b] in edges.filter(|[a, b]| a != b) {
-            adjacent[a * words + b / 64] |= 1 << (b % 64);
-            adjacent[b * words + a / 64] |= 1 << (a % 64);
-        }
-        let count = |set: &[u64]| set.iter().map(|word| word.count_ones()).sum::<u32>();
-        let mut degrees: Vec<u32> = adjacent.chunks(words).map(count).collect();
-        let mut pattern = Self { column_of: vec![0; nodes], column_starts: vec![0], rows: Vec::new() };
-        let mut clique = vec![0; words];
-        for column in 0..nodes {
-            let lowest = degrees.iter().fold(u32::MAX, |lowest, &degree| lowest.min(degree));
-            let node = degrees.iter().position(|&degree| degree == lowest)?;
-            work = if work == usize::MAX { work } else { work.checked_sub(products(lowest as usize))? };
-            degrees[node] = u32::MAX;
-            pattern.column_of[node] = column as u32;
-            clique.copy_from_slice(&adjacent[node * words..][..words]);
-            for neighbour in members(&clique) {
-                let set = &mut adjacent[neighbour * words..][..words];
-                set.iter_mut().zip(&clique).for_each(|(word, more)| *word |= more);
-                for gone in [node, neighbour] {
-                    set[gone / 64] &= !(1 << (gone % 64));
-                }
-                degrees[neighbour] = count(set);
-                pattern.rows.push(neighbour as u32);
-            }
-            pattern.column_starts.push(pattern.rows.len() as u32);
-        }
-        pattern.rows.iter_mut().for_each(|row| *row = pattern.column_of[*row as usize]);
-        for column in 0..nodes {
-            let span = pattern.span(column);
-            pattern.rows[span].sort_unstable();
-        }
-        Some(pattern)
-    }
-
-    pub fn nodes(&self) -> usize {
-        self.column_of.len()
-    }
-
-    fn span(&self, column: usize) -> Range<usize> {
-        self.column_starts[column] as usize..self.column_starts[column + 1] as usize
-    }
-}
-
-/// What it takes to eliminate a column with so many blocks below its diagonal.
-fn products(below: usize) -> usize {
-    (below + 1) * (below + 2) / 2
-}
-
-fn members(set: &[u64]) -> impl Iterator<Item = usize> {
-    set.iter().enumerate().flat_map(|(index, &word)| {
-        let rests = std::iter::successors(Some(word), |&rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| index * 64 + rest.trailing_zeros() as usize)
-    })
-}
+/// Taking a block from the system and clearing it costs as much as this many products.
+const WORK_PER_BLOCK: usize = 2;
 
 /// A symmetric matrix that turns into its factor a column at a time, so a large one can take several steps.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Factor {
     pattern: Arc<Sparsity>,
     /// Inverted in the columns that are done.
@@ -90,10 +19,18 @@ pub(super) struct Factor {
 }
 
 impl Factor {
-    pub fn zero(pattern: Arc<Sparsity>) -> Self {
-        let diagonal = vec![Block::default(); pattern.column_of.len()];
-        let below = vec![Block::default(); pattern.rows.len()];
+    /// It needs [`clear`](Self::clear) until that returns true.
+    pub fn new(pattern: Arc<Sparsity>) -> Self {
+        let (diagonal, below) = (vec![Block::default(); pattern.nodes()], Vec::with_capacity(pattern.rows.len()));
         Self { pattern, diagonal, below, columns_done: 0 }
+    }
+
+    /// Spends `work` on setting its blocks to zero, and says whether all are.
+    pub fn clear(&mut self, work: &mut usize) -> bool {
+        let count = (self.pattern.rows.len() - self.below.len()).min(*work / WORK_PER_BLOCK);
+        self.below.resize(self.below.len() + count, Block::default());
+        *work -= count * WORK_PER_BLOCK;
+        self.below.len() == self.pattern.rows.len()
     }
 
     pub fn pattern(&self) -> &Arc<Sparsity> {

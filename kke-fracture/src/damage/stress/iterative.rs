@@ -4,8 +4,9 @@
 //! clusters carry a load across the whole in one iteration, so the number of iterations hardly grows with the nodes.
 
 use super::block::{self, Block, Six};
-use super::factor::{Factor, Sparsity};
+use super::factor::Factor;
 use super::link::{self, Link};
+use super::ordering::Sparsity;
 use crate::Islands;
 use kke_core::glam::DVec3;
 use std::sync::Arc;

@@ -1,7 +1,8 @@
 //! The stiffness of one spring between two rigid nodes.
 
 use super::block::{self, Block, Six};
-use super::factor::{Factor, Sparsity};
+use super::factor::Factor;
+use super::ordering::Sparsity;
 use kke_core::glam::{DMat3, DVec3};
 use std::sync::Arc;
 
@@ -24,10 +25,25 @@ impl Link {
     }
 
     /// The load on one end for a motion of one end, but for its sign. An end is 0 or 1.
+    #[inline]
     pub fn coupling(&self, loaded: usize, moved: usize) -> Block {
-        let [a, b] = [loaded, moved].map(|end| skew(self.arms[end]));
-        let quarters = [[DMat3::IDENTITY, -b], [a, self.turning - a * b]];
-        Block::from_quarters(quarters.map(|row| row.map(|quarter| quarter * self.stiffness)))
+        let (own, other) = (self.arms[loaded], self.arms[moved]);
+        // The force along each axis, and the torque about it.
+        let force = |axis: DVec3| block::join(axis * self.stiffness, other.cross(axis) * self.stiffness);
+        let torque = |axis: DVec3, turning: DVec3| {
+            let lever = axis.cross(own) * self.stiffness;
+            block::join(lever, turning * self.stiffness + other.cross(lever))
+        };
+        let ([x, y, z], DMat3 { x_axis, y_axis, z_axis }) = (DVec3::AXES, self.turning);
+        Block([force(x), force(y), force(z), torque(x, x_axis), torque(y, y_axis), torque(z, z_axis)])
+    }
+
+    pub fn add_to(&self, matrix: &mut Factor) {
+        matrix.diagonal_mut(self.from).add_scaled(&self.coupling(0, 0), 1.0);
+        if let Some(to) = self.to {
+            matrix.diagonal_mut(to).add_scaled(&self.coupling(1, 1), 1.0);
+            matrix.subtract_between([self.from, to], &self.coupling(0, 1));
+        }
     }
 
     /// Adds the loads that it takes to give its ends these motions.
@@ -46,17 +62,8 @@ impl Link {
 
 /// The stiffness matrix, not yet factored.
 pub(super) fn assemble(pattern: Arc<Sparsity>, links: impl Iterator<Item = Link>) -> Factor {
-    let mut matrix = Factor::zero(pattern);
-    for link in links {
-        matrix.diagonal_mut(link.from).add_scaled(&link.coupling(0, 0), 1.0);
-        if let Some(to) = link.to {
-            matrix.diagonal_mut(to).add_scaled(&link.coupling(1, 1), 1.0);
-            matrix.subtract_between([link.from, to], &link.coupling(0, 1));
-        }
-    }
+    let mut matrix = Factor::new(pattern);
+    matrix.clear(&mut { usize::MAX });
+    links.for_each(|link| link.add_to(&mut matrix));
     matrix
-}
-
-fn skew(v: DVec3) -> DMat3 {
-    DMat3::from_cols(DVec3::new(0.0, v.z, -v.y), DVec3::new(-v.z, 0.0, v.x), DVec3::new(v.y, -v.x, 0.0))
 }

@@ -8,6 +8,7 @@ mod impact;
 mod iterative;
 mod link;
 mod network;
+mod ordering;
 mod sections;
 
 pub use face::{Face, FaceStress};

@@ -8,9 +8,10 @@
 
 use super::block::{self, Six};
 use super::face::{Face, FaceStress};
-use super::factor::{Factor, Sparsity};
+use super::factor::Factor;
 use super::iterative::Iterative;
 use super::link::{self, Link};
+use super::ordering::{Ordering, Sparsity};
 use crate::FailureEnvelope;
 use kke_core::glam::DVec3;
 use kke_core::{MassProperties, Mat3, Vec3, math};
@@ -23,6 +24,8 @@ const HINGE_STIFFNESS: f64 = 1e-6;
 /// A factor is made if it takes at most so many block products, and so many more for each spring. That is what one
 /// iterative solve costs, and covers every prop of the usual few dozen chunks.
 const WORTH_FACTORING: [usize; 2] = [20_000, 25];
+/// Adding a spring to the matrix takes as long as this many block products.
+const WORK_PER_SPRING: usize = 12;
 
 /// A face between two nodes, or between a node and the ground.
 #[derive(Clone, Copy, Debug)]
@@ -100,8 +103,22 @@ pub struct Network {
 
 #[derive(Clone, Debug)]
 enum Solver {
+    /// These two lead to `Direct`. The second has the first so many springs in its matrix.
+    Ordering(Ordering),
+    Assembling(Factor, usize),
     Direct(Factor),
     Iterative(Iterative),
+}
+
+impl Solver {
+    /// Balanced loads put no force on the pin of a free network. It only picks one of the rigid motions.
+    fn direct(mut matrix: Factor, is_free: bool) -> Self {
+        if is_free {
+            let pinned = matrix.diagonal_mut(0);
+            pinned.add_scaled(&pinned.clone(), 1.0);
+        }
+        Self::Direct(matrix)
+    }
 }
 
 impl Network {
@@ -116,15 +133,33 @@ impl Network {
 
     /// A network that needs [`prepare`](Self::prepare) until that returns true.
     pub fn unfactored(nodes: Vec<MassProperties>, springs: Vec<Spring>) -> Self {
-        let pattern = Sparsity::new(nodes.len(), springs.iter().filter_map(Spring::ends));
-        Self::assembled(nodes, springs, Some(Arc::new(pattern)), |_| [1.0; 2])
+        let solver = Solver::Ordering(Ordering::new(nodes.len(), springs.iter().filter_map(Spring::ends)));
+        Self::with_solver(nodes, springs, solver)
     }
 
     /// Does about `work` products of 6x6 blocks towards the factor.
-    pub fn prepare(&mut self, work: usize) -> bool {
-        match &mut self.solver {
-            Solver::Direct(factor) => factor.advance(work),
-            Solver::Iterative(_) => true,
+    pub fn prepare(&mut self, mut work: usize) -> bool {
+        loop {
+            self.solver = match &mut self.solver {
+                Solver::Ordering(ordering) => match ordering.advance(&mut work) {
+                    Some(pattern) => Solver::Assembling(Factor::new(Arc::new(pattern)), 0),
+                    None => return false,
+                },
+                Solver::Assembling(matrix, added) => {
+                    let affordable =
+                        if matrix.clear(&mut work) { work.div_ceil(WORK_PER_SPRING) } else { return false };
+                    for spring in self.springs[*added..].iter().take(affordable) {
+                        spring.link(&self.nodes, [1.0; 2]).add_to(matrix);
+                        (*added, work) = (*added + 1, work.saturating_sub(WORK_PER_SPRING));
+                    }
+                    if *added < self.springs.len() {
+                        return false;
+                    }
+                    Solver::direct(std::mem::take(matrix), self.free_mass.is_some())
+                }
+                Solver::Direct(factor) => return factor.advance(work),
+                Solver::Iterative(_) => return true,
+            };
         }
     }
 
@@ -172,14 +207,8 @@ impl Network {
     ) -> Self {
         let is_free = springs.iter().all(|spring| spring.to.is_some());
         let links = springs.iter().enumerate().map(|(index, spring)| spring.link(&nodes, shares(index)));
-        // Balanced loads put no force on the pin of a free network. It only picks one of the rigid motions.
         let solver = if let Some(pattern) = pattern {
-            let mut factor = link::assemble(pattern, links);
-            if is_free {
-                let pinned = factor.diagonal_mut(0);
-                pinned.add_scaled(&pinned.clone(), 1.0);
-            }
-            Solver::Direct(factor)
+            Solver::direct(link::assemble(pattern, links), is_free)
         } else {
             let mut links = Vec::from_iter(links);
             let stiffest = links.iter().filter(|_| is_free).max_by(|a, b| a.stiffness.total_cmp(&b.stiffness));
@@ -187,6 +216,11 @@ impl Network {
             let centers = Vec::from_iter(nodes.iter().map(|node| node.center.as_dvec3()));
             Solver::Iterative(Iterative::new(&centers, links, |link| link < springs.len() && shares(link) != [1.0; 2]))
         };
+        Self::with_solver(nodes, springs, solver)
+    }
+
+    fn with_solver(nodes: Vec<MassProperties>, springs: Vec<Spring>, solver: Solver) -> Self {
+        let is_free = springs.iter().all(|spring| spring.to.is_some());
         Self { free_mass: is_free.then(|| MassProperties::combined(nodes.iter().copied())), nodes, springs, solver }
     }
 
@@ -198,6 +232,7 @@ impl Network {
         let motions = match &self.solver {
             Solver::Direct(factor) => factor.solve(&loads.0),
             Solver::Iterative(iterative) => iterative.solve(&loads.0).0,
+            Solver::Ordering(_) | Solver::Assembling(..) => unreachable!("a network is prepared before it is solved"),
         };
         let work = loads.0.iter().zip(&motions).map(|(load, motion)| block::dot(load, motion)).sum::<f64>();
         Response { motions, work: work.max(0.0) as f32 }
@@ -354,6 +389,19 @@ mod tests {
             solver.solve(&loads.0).1
         });
         assert!(many < 2 * few && many < 100, "{few} and {many}");
+    }
+
+    #[test]
+    fn preparing_in_small_parts_gives_the_same_answer() {
+        let (nodes, springs) = block([5, 4, 3]);
+        let [at_once, in_parts] = [usize::MAX, 7].map(|work| {
+            let mut network = Network::unfactored(nodes.clone(), springs.clone());
+            let calls = std::iter::repeat_with(|| network.prepare(work)).take_while(|done| !done).count();
+            (calls, network.solve(pushed(&network)).motions)
+        });
+        // Each node is ordered and eliminated, and each spring added, in a call of its own.
+        assert!(at_once.0 == 0 && in_parts.0 > nodes.len() + springs.len(), "{}", in_parts.0);
+        assert_eq!(at_once.1, in_parts.1);
     }
 
     #[test]
