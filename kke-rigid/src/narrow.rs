@@ -13,7 +13,8 @@ const SINKING: f32 = 0.03;
 /// The radius up to which a thing is small. The middle of a longer one may lie beside the triangle, on either side.
 const SMALL: f32 = 0.9;
 
-/// A body with a radius of more metres than this keeps its contacts for longer. Nobody sees it sink by a centimetre.
+/// A body with a radius of more metres than this keeps its contacts for longer, unless it is thin. Nobody sees it
+/// sink by a centimetre.
 const LARGE: f32 = 4.0;
 
 /// With more bodies than this, their hulls do not stay in a core's own cache.
@@ -205,7 +206,8 @@ impl Batch {
         } else if is_round {
             0.2 * margin
         } else {
-            0.75 * margin * (b.extent.outer_radius / LARGE).clamp(1.0, 3.0)
+            let size = (b.extent.outer_radius / LARGE).min(0.25 * b.extent.inner_radius / margin);
+            0.75 * margin * size.clamp(1.0, 3.0)
         };
         outcome.manifolds = new.len() as u8;
         outcome.is_tangled = pair.is_tangled && new.iter().any(|manifold| manifold.least_separation() < -0.1 * margin);

@@ -210,3 +210,22 @@ fn a_kinematic_ram_breaks_what_is_anchored() {
         }
     }
 }
+
+#[test]
+fn a_ball_leaves_a_wall_at_about_the_same_speed_whatever_the_chunks() {
+    let wall = |scale| {
+        models::baked(&models::block_mesh([0.2, 3.0, 4.0]), BakeOptions::new(Kind::Stone).with_chunk_scale(scale))
+    };
+    let (walls, mut sweep) = ([1.0, 0.45, 0.3].map(wall), Sweep::default());
+    for (mass, speed) in [(30.0, 60.0), (900.0, 12.0), (900.0, 25.0), (7000.0, 6.0)] {
+        let left = walls.each_ref().map(|wall| {
+            let mut stage = Stage::<RigidWorld>::new();
+            stage.add_prop(&PropDef::new(wall.clone()).with_anchors(models::footing()).with_arm_after(0.0)).unwrap();
+            let ball = stage.throw(mass, [-1.0, 1.6, 0.3], Vec3::X * speed);
+            stage.run(0.3);
+            stage.velocity(ball).x
+        });
+        let is_alike = left.iter().all(|&fine| (fine - left[0]).abs() < 0.2 * speed);
+        sweep.check(is_alike && left[0] > 0.3 * speed, format!("{mass} kg at {speed} m/s leaves at {left:?}"));
+    }
+}

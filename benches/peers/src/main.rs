@@ -60,7 +60,8 @@ fn main() -> ExitCode {
         publish::write(file).unwrap_or_else(|cause| Cli::command().error(ErrorKind::Io, cause).exit());
         return ExitCode::SUCCESS;
     }
-    let scenes = chosen_scenes(&cli.scenes, cli.growth).unwrap_or_else(|cause| Cli::command().error(ErrorKind::InvalidValue, cause).exit());
+    let scenes = chosen_scenes(&cli.scenes, cli.growth)
+        .unwrap_or_else(|cause| Cli::command().error(ErrorKind::InvalidValue, cause).exit());
     if cli.list {
         scenes.iter().for_each(|scene| println!("{:20}{}", scene.name, scene.about));
         return ExitCode::SUCCESS;

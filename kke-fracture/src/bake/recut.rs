@@ -94,7 +94,9 @@ pub(crate) fn recut_by(how: &Cut, chunk: &Chunk, bonds: &[Bond]) -> Option<Recut
     let shares = BondShares { walls: &cut.walls, places: &places, chunk_of_piece: &chunk_of_piece };
     let inherited = bonds.iter().zip(0..).flat_map(|(bond, old)| shares.share_out(bond, old)).collect();
     let (rim, in_hole) = chunk_of_piece.split_at(kept);
-    let plugs = in_hole.iter().copied().filter(|plug| !rim.contains(plug)).collect();
+    // A plug may have taken in a crumb of the rim, or the rim one of a plug.
+    let is_in_hole = |at: u32| matches!(how, Cut::Bore(bore) if bore.holds(chunks[at as usize].mass.center));
+    let plugs = in_hole.iter().copied().filter(|plug| !rim.contains(plug) || is_in_hole(*plug)).collect();
     let adopt = |piece| {
         Arc::new(Chunk {
             cluster: chunk.cluster,

@@ -47,6 +47,7 @@ pub fn apply(fragment: &Fragment, commands: &[FractureCommand], conditions: &Con
                     let chunk = find(&damaged, chunk, bore.point)?;
                     damaged.cut(chunk, &Cut::Bore(bore), conditions.anchors);
                 }
+                damaged.free_plugs(Vec::new());
             }
             FractureCommand::Sever(point, normal) => sever(&mut damaged, point, normal, conditions)?,
             FractureCommand::Dent(dent) => damaged.dent_by(dent)?,

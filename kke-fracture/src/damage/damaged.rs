@@ -4,7 +4,7 @@ use super::bond_graph::{BondGraph, ConnectionId, ExternalBond, nearest_chunk};
 use super::load::Strike;
 use super::plastic::{Dent, Fold};
 use crate::bake::{Cut, recut_by};
-use crate::{Blade, Bond, Hit, InheritedBond, Islands, Puncture};
+use crate::{Blade, Bond, Bore, Chunk, Hit, InheritedBond, Islands, Puncture};
 use kke_core::{Aabb, Result, Transform, Vec3, math};
 use std::sync::Arc;
 
@@ -108,6 +108,12 @@ impl Damaged {
 
     /// Replaces a chunk by smaller ones that are still bonded, and returns their indices; none if it stays whole.
     pub(super) fn cut(&mut self, chunk: usize, how: &Cut, anchors: &[Aabb]) -> Vec<usize> {
+        if let Cut::Bore(bore) = how
+            && !straddles(&self.graph.chunks[chunk], bore)
+        {
+            self.bore_whole(chunk, bore);
+            return Vec::new();
+        }
         let BondGraph { chunks, bonds, external } = &mut self.graph;
         let touches = |bond: &Bond| bond.chunks.contains(&(chunk as u32));
         let old_bonds: Vec<Bond> = bonds.iter().copied().filter(touches).collect();
@@ -147,6 +153,15 @@ impl Damaged {
         }
         self.reshapings.push(Reshaping::Cut(center, *how));
         indices
+    }
+
+    /// A chunk that is mostly in a hole is a plug, which is left to be freed.
+    fn bore_whole(&mut self, chunk: usize, bore: &Bore) {
+        let center = self.graph.chunks[chunk].mass_properties().center;
+        if bore.holds(center) {
+            self.plugs.push(chunk);
+            self.reshapings.push(Reshaping::Cut(center, Cut::Bore(*bore)));
+        }
     }
 
     /// Breaks whatever holds the marked chunks, but for their anchors.
@@ -194,10 +209,19 @@ impl Damaged {
         Ok(())
     }
 
+    /// Adds some plugs, and frees all.
     pub(super) fn free_plugs(&mut self, plugs: Vec<usize>) {
-        let is_plug = |chunk: u32| plugs.contains(&(chunk as usize));
+        self.plugs.extend(plugs);
+        let mut is_plug = vec![false; self.graph.chunks.len()];
+        self.plugs.iter().for_each(|&plug| is_plug[plug] = true);
+        let is_plug = |chunk: u32| is_plug[chunk as usize];
         self.break_bonds(|bond| bond.chunks.into_iter().any(is_plug));
         self.broken_external.extend(self.graph.external.extract_if(.., |bond| is_plug(bond.chunk)));
-        self.plugs.extend(plugs);
     }
+}
+
+/// Whether a chunk is worth cutting at the rim of a hole: it is not small beside that, and reaches out of it.
+fn straddles(chunk: &Chunk, bore: &Bore) -> bool {
+    let mut corners = chunk.hulls().iter().flat_map(|hull| hull.vertices());
+    chunk.bounds().size().max_element() > bore.radius && corners.any(|&corner| !bore.holds(corner))
 }

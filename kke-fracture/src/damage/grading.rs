@@ -102,6 +102,27 @@ impl<'a> GradedNetwork<'a> {
         loads.add(node, force, torque + lever.cross(force));
     }
 
+    /// The bonds within lumps that the stress on their seams overloads, the worst first. `utilizations` are by spring.
+    ///
+    /// Left whole, the lumps around a hit would jam in each other and stop a striker that chunks let through.
+    pub fn crushed_bonds(&self, utilizations: &[f32]) -> Vec<usize> {
+        let Some(Lumping { node_of, spring_of }) = &self.lumping else { return Vec::new() };
+        let mut sums = vec![(0.0, f32::MIN_POSITIVE); self.network.nodes().len()];
+        for (Spring { from, to, face, .. }, utilization) in self.network.springs().iter().zip(utilizations) {
+            for node in to.iter().flat_map(|to| [*from, *to]) {
+                sums[node] = (sums[node].0 + utilization * face.strength * face.area, sums[node].1 + face.area);
+            }
+        }
+        let within = self.graph.bonds.iter().enumerate().filter(|&(index, _)| spring_of[index].is_none());
+        let overloads = within.map(|(index, bond)| {
+            let (force, area) = sums[node_of[bond.chunks[0] as usize] as usize];
+            (index, force / (area * bond.strength))
+        });
+        let mut crushed = Vec::from_iter(overloads.filter(|&(_, overload)| overload > 1.0));
+        crushed.sort_by(|a, b| b.1.total_cmp(&a.1));
+        crushed.into_iter().map(|(index, _)| index).collect()
+    }
+
     /// Passes a mark on each of its springs on to those of the graph.
     pub fn ungraded(&self, marked: Vec<bool>) -> Vec<bool> {
         let Some(Lumping { spring_of, .. }) = &self.lumping else { return marked };

@@ -21,6 +21,11 @@ pub struct Bore {
 }
 
 impl Bore {
+    /// Whether a point is nearer to its axis than its corners are.
+    pub(crate) fn holds(&self, point: Vec3) -> bool {
+        (point - self.point).reject_from(self.direction).length() < self.radius
+    }
+
     /// The cells around the hole, and then as many that fill it.
     pub(crate) fn diagram(&self) -> Diagram {
         let (count, mut rng) = (usize::from(self.corners.clamp(3, 16)), Rng::new(self.seed));

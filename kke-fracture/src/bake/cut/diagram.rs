@@ -2,6 +2,7 @@
 
 use crate::asset::Substance;
 use crate::geometry::{Carver, DVec3, FaceOrigin, Plane, Solid};
+use std::ops::Range;
 
 /// The nearest sites nearly always close a cell, so only they are sorted at first.
 const NEAREST: usize = 24;
@@ -60,24 +61,34 @@ impl Diagram {
         }
     }
 
-    /// Gives `visit` each cell in turn, with the part of `solid` in it and the walls that cut it.
+    /// A cell near the middle of some, before which they can be carved apart with the same result.
+    pub(super) fn middle_of(&self, cells: Range<usize>) -> Option<usize> {
+        let begins_group = |&cell: &usize| match self {
+            Self::Voronoi { .. } => true,
+            Self::Listed(walls) => walls[cell].first() != walls[cell - 1].first(),
+        };
+        ((cells.start + cells.len() / 2).max(cells.start + 1)..cells.end).find(begins_group)
+    }
+
+    /// Gives `visit` each of some cells in turn, with the part of `solid` in it and the walls that cut it.
     pub(super) fn carve_each(
         &self,
+        cells: Range<usize>,
         solid: &Solid,
         carver: &mut Carver,
         mut visit: impl FnMut(u32, &Solid, Vec<Plane>),
     ) {
         match self {
             Self::Voronoi { sites, stretch } => {
-                for cell in 0..sites.len() as u32 {
+                for cell in cells.start as u32..cells.end as u32 {
                     let used = carve_voronoi(sites, stretch, cell, solid, carver);
                     visit(cell, carver.rest(solid), used);
                 }
             }
             // Cells that begin with the same walls, as those of one sector of a web do, are carved from what those leave.
-            Self::Listed(cells) => {
-                let mut cell = 0;
-                for group in cells.chunk_by(|a, b| a.first() == b.first()) {
+            Self::Listed(all) => {
+                let mut cell = cells.start as u32;
+                for group in all[cells].chunk_by(|a, b| a.first() == b.first()) {
                     let in_common = |walls: &Vec<Wall>| walls.iter().zip(&group[0]).take_while(|(a, b)| a == b).count();
                     let shared = group[1..].iter().map(in_common).min().unwrap_or(0);
                     let used = carve_by(&group[0][..shared], solid, carver);

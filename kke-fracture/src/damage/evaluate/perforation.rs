@@ -14,7 +14,7 @@ const LEAST_SPEED: f32 = 60.0;
 const GREATEST_RADIUS: f32 = 0.02;
 /// At a flatter angle than this cosine it glances off.
 pub(super) const RICOCHET: f32 = 0.2;
-/// Material with narrower gaps than this in it is one wall, in metres.
+/// Material with narrower gaps than this in it is one wall, in metres, or than a quarter of the striker's radius.
 const GAP: f32 = 0.005;
 /// The radius of a hole in radii of the bullet, and its corners: in glass, whose cracks show, and in anything else.
 const HOLES: [(f32, u8); 2] = [(2.0, 9), (1.4, 5)];
@@ -97,7 +97,7 @@ pub(super) fn punch_plug(fragment: &Fragment, strike: &Strike, seed: u64) -> Opt
     let (model, material, depth) = (struck.fracture_model(), struck.material(), wall.last()?.span[1] - wall[0].span[0]);
     let (bore, is_crystalline) = (PLUG.0 * radius, struck.grain().is_none() && !model.is_cut_at_the_hit);
     let work = model.envelope.shear * material.strength * TAU * radius * depth * (PLUG.1 * depth);
-    if !is_crystalline || depth > 3.0 * radius || work >= energy || fragment.chunks().len() > MOST_CHUNKS {
+    if !is_crystalline || depth > 3.0 * radius || work >= energy {
         return None;
     }
     let (mass, plug) = (2.0 * energy / (speed * speed), material.density * PI * radius * radius * depth);
@@ -152,9 +152,11 @@ fn wall(fragment: &Fragment, strike: &Strike) -> Vec<Passage> {
     let passages = hulls.filter_map(|(chunk, hull)| passage(chunk, hull, strike.point, strike.travel));
     let mut passages: Vec<_> = passages.filter(|passage| passage.span[1] > -GAP).collect();
     passages.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
-    let mut reached = passages.first().map_or(0.0, |first| first.span[0]);
+    // The hulls of rough chunks do not quite meet.
+    let (mut reached, gap) =
+        (passages.first().map_or(0.0, |first| first.span[0]), GAP.max(0.25 * strike.striker.radius));
     let touches = |passage: &Passage| {
-        let touches = passage.span[0] < reached + GAP;
+        let touches = passage.span[0] < reached + gap;
         reached = reached.max(passage.span[1]);
         touches
     };

@@ -1,10 +1,10 @@
 //! Cracks running through a network of bonds.
 
 use super::evaluation::{Evaluation, break_springs};
-use crate::Islands;
 use crate::damage::Fragment;
 use crate::damage::grading::GradedNetwork;
 use crate::damage::stress::{Network, NodeLoads, Spring};
+use crate::{Bond, Islands};
 use kke_core::Vec3;
 
 /// Once no island has this share of the mass, the load has no path left.
@@ -25,7 +25,7 @@ pub(super) fn propagate<Scale: Fn(&Spring) -> f32>(
     let intact = &*graded.network;
     let (springs, crack_tip) = (intact.springs(), fragment.main_chunk().fracture_model().crack_tip);
     let (mut broken, mut open) = (vec![false; springs.len()], vec![false; springs.len()]);
-    let (mut cracked, mut evaluation) = (None, Evaluation::holds(0.0));
+    let (mut cracked, mut crushed, mut evaluation) = (None, Vec::new(), Evaluation::holds(0.0));
     for round in 0..rounds {
         let network = cracked.as_ref().unwrap_or(intact);
         let response = network.solve(loads.clone());
@@ -33,6 +33,9 @@ pub(super) fn propagate<Scale: Fn(&Spring) -> f32>(
         let stresses = network.stresses(&response).zip(springs);
         let stresses = stresses.map(|(stress, spring)| (stress.utilization * scale(spring), stress.opens));
         let mut stresses: Vec<_> = stresses.enumerate().filter(|&(index, _)| !broken[index]).collect();
+        if round == 0 && energy.is_finite() && graded.has_lumps() {
+            crushed = graded.crushed_bonds(&Vec::from_iter(stresses.iter().map(|(_, (utilization, _))| *utilization)));
+        }
         let worst = stresses.iter().fold(0.0, |worst: f32, (_, (utilization, _))| worst.max(*utilization));
         let limit = if round == 0 { 1.0 } else { crack_tip };
         // A lasting load rises slowly, so only the worst place fails, and that relieves the others.
@@ -60,7 +63,15 @@ pub(super) fn propagate<Scale: Fn(&Spring) -> f32>(
     }
     let cracks = springs.iter().zip(&broken).filter(|(_, is_broken)| **is_broken);
     evaluation.absorbed = cracks.map(|(spring, _)| spring.face.toughness()).sum();
-    evaluation.commands = break_springs(fragment.graph(), graded.ungraded(broken));
+    let mut broken = graded.ungraded(broken);
+    for bond in crushed {
+        let Bond { area, fracture_energy, .. } = fragment.graph().bonds[bond];
+        if area * fracture_energy <= energy {
+            (energy, broken[bond]) = (energy - area * fracture_energy, true);
+            evaluation.absorbed += area * fracture_energy;
+        }
+    }
+    evaluation.commands = break_springs(fragment.graph(), broken);
     evaluation
 }
 

@@ -21,7 +21,8 @@ pub fn rows_free(settings: Settings) -> Vec<Row> {
 fn rows(settings: Settings, turning: Turning) -> Vec<Row> {
     engines::on_each(move |new| {
         let (mut engine, mut joints) = (new(Setup::new(settings)), Vec::new());
-        (0..settings.size * CHAINS).for_each(|index| add_chain(&mut *engine, Vec3::X * 2.0 * index as f32, turning, &mut joints));
+        (0..settings.size * CHAINS)
+            .for_each(|index| add_chain(&mut *engine, Vec3::X * 2.0 * index as f32, turning, &mut joints));
         let (mut watch, mut worst) = (Stopwatch::default(), 0.0f32);
         for _ in 0..settings.length(300, 150) {
             watch.time(|| engine.step());

@@ -13,8 +13,9 @@ pub fn props(settings: Settings) -> Vec<Row> {
     let mesh = TetMesh::cuboid([0.25, 0.2, 0.2], [5, 4, 4]).expect("the box is a valid mesh");
     let tilt = Quat::from_rotation_z(20_f32.to_radians());
     let lowest = mesh.positions().iter().map(|&point| (tilt * point).y).fold(0.0, f32::min);
-    let places =
-        (0..32 * settings.size).map(|at| Transform::new([2.0 * (at % 8) as f32, 0.5 - lowest, 2.0 * (at / 8) as f32], tilt)).collect();
+    let places = (0..32 * settings.size)
+        .map(|at| Transform::new([2.0 * (at % 8) as f32, 0.5 - lowest, 2.0 * (at / 8) as f32], tilt))
+        .collect();
     let setup = Setup { mesh, young: 1e6, pins: Vec::new(), places, ground: true, steps: settings.length(300, 60) };
     engines::rows(settings, &setup, &judge(&setup.mesh))
 }

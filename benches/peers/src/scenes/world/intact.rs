@@ -17,9 +17,13 @@ pub fn rows(settings: Settings) -> Vec<Row> {
     let tumbling = |number: u16| {
         let cell = [number % 25, number % PROPS / 500, number / 25 % 20];
         let place = Vec3::from(cell.map(f32::from)) * Vec3::new(1.1, 0.8, 1.1);
-        let field = Vec3::new(f32::from(number / PROPS % 3), 0.0, f32::from(number / PROPS / 3)) * Vec3::new(32.0, 0.0, 25.0);
+        let field =
+            Vec3::new(f32::from(number / PROPS % 3), 0.0, f32::from(number / PROPS / 3)) * Vec3::new(32.0, 0.0, 25.0);
         let velocity = Velocity::new(rng.in_cube(), rng.in_cube() * 3.0);
-        PropDef::new(baked.clone()).with_transform(place + Vec3::Y * 0.2 + field).with_velocity(velocity).with_arm_after(0.0)
+        PropDef::new(baked.clone())
+            .with_transform(place + Vec3::Y * 0.2 + field)
+            .with_velocity(velocity)
+            .with_arm_after(0.0)
     };
     let defs: Vec<PropDef> = (0..PROPS * settings.size as u16).map(tumbling).collect();
     let plain: Vec<BodyDef> = defs.iter().map(as_plain_body).collect();
