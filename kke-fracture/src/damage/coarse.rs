@@ -59,7 +59,7 @@ pub fn standardise(fragment: &Fragment, commands: &mut Vec<FractureCommand>, pie
     }
 }
 
-/// Whether commands are sure to leave a fragment in more than one piece.
+/// Whether commands break a loose fragment up: they punch a chunk, or leave more than one island.
 pub fn is_parted_by(fragment: &Fragment, commands: &[FractureCommand]) -> bool {
     let (graph, mut holds) = (fragment.graph(), vec![true; fragment.graph().bonds.len()]);
     for command in commands {

@@ -3,7 +3,7 @@
 use crate::props::flex::visible_deflection;
 use crate::props::loads::PendingLoad;
 use crate::props::store::PropModel;
-use kke_core::{Vec3, parallel};
+use kke_core::Vec3;
 use kke_fracture::damage::{self, Conditions, Continuum, Damaged, Evaluation, FractureCommand, Fragment, Load};
 use std::sync::Arc;
 
@@ -13,9 +13,6 @@ const LONGEST_SAG: f32 = 0.25;
 const WORK_PER_BOND: usize = 2;
 /// The same for finding how metal folds, or the stress in an uncut prop.
 const WORK_OF_A_WHOLE: usize = 150;
-/// More pieces than this that break coarsely in one step are a crowd, in which nobody follows a single one.
-pub(crate) const CROWD: usize = 64;
-const FEWEST_PARTS: usize = 3;
 
 /// A piece in its circumstances.
 pub(super) struct Subject<'a> {
@@ -35,7 +32,7 @@ pub(super) struct Assessment {
     /// One for each load.
     pub evaluations: Vec<Evaluation>,
     /// Those that are applied in this step.
-    commands: Vec<FractureCommand>,
+    pub commands: Vec<FractureCommand>,
     /// `None` if the piece holds.
     pub damaged: Option<Damaged>,
     /// Where cracks were left coarse.
@@ -58,64 +55,14 @@ pub(super) fn work_of_a_load(fragment: &Fragment) -> usize {
     WORK_PER_BOND * (1 + fragment.graph().bonds.len()) + as_a_whole
 }
 
-/// Assesses each subject under its loads. If there are very many, they share `room` pieces between them.
-pub(super) fn assess_all(subjects: &[Subject], room: usize) -> Vec<Assessment> {
-    let is_crowd = subjects.iter().filter(|subject| subject.is_coarse).count() > CROWD;
-    let mut assessments = parallel::map(subjects, 2, |subject| subject.evaluate(is_crowd && subject.is_coarse));
-    let giving = assessments.iter().filter(|assessment| !assessment.commands.is_empty()).count();
-    let share = if is_crowd && giving > CROWD { (room / giving).max(FEWEST_PARTS) } else { usize::MAX };
-    let share_of = |subject: &Subject| Some(share).filter(|&share| subject.is_coarse && share < usize::MAX);
-    for (subject, Assessment { commands, .. }) in subjects.iter().zip(&mut assessments) {
-        share_of(subject).into_iter().for_each(|share| damage::standardise(subject.fragment, commands, share));
-    }
-
-    let (originals, original_of) = originals(subjects, &assessments);
-    let damaged = parallel::map(&originals, 2, |&at| {
-        let (subject, commands) = (&subjects[at], &assessments[at].commands);
-        let mut damaged = damage::apply(subject.fragment, commands, &subject.conditions()).ok()?;
-        share_of(subject).into_iter().for_each(|share| damaged.merge_islands(share));
-        (!damaged.is_intact()).then_some(damaged)
-    });
-    for ((subject, assessment), original) in subjects.iter().zip(&mut assessments).zip(&original_of) {
-        assessment.damaged = original.and_then(|original| damaged[original].clone());
-        assessment.work = subject.work(assessment.damaged.as_ref());
-    }
-    assessments
-}
-
-/// The subjects whose commands have to be applied, and for each subject the one of those whose result it takes.
-/// Cutting is dear, so instances with the same cuts share them.
-fn originals(subjects: &[Subject], assessments: &[Assessment]) -> (Vec<usize>, Vec<Option<usize>>) {
-    let (mut originals, mut with_cuts) = (Vec::new(), Vec::<usize>::new());
-    let original_of = subjects.iter().zip(assessments).enumerate().map(|(at, (subject, own))| {
-        let is_standard = subject.is_coarse && matches!(own.commands[..], [FractureCommand::Punch(.., f32::INFINITY)]);
-        let is_twin = |&&original: &&usize| {
-            let other: usize = originals[original];
-            subject.is_instance_of(&subjects[other]) && own.commands == assessments[other].commands
-        };
-        let twin = with_cuts.iter().filter(|_| is_standard).find(is_twin).copied();
-        twin.or_else(|| {
-            (!own.commands.is_empty()).then(|| originals.push(at))?;
-            with_cuts.extend(is_standard.then_some(originals.len() - 1));
-            Some(originals.len() - 1)
-        })
-    });
-    let original_of = original_of.collect();
-    (originals, original_of)
-}
-
 impl Subject<'_> {
-    fn conditions(&self) -> Conditions<'_> {
+    pub fn conditions(&self) -> Conditions<'_> {
         self.model.conditions().with_gravity(self.gravity).with_seed(self.seed)
-    }
-
-    fn is_instance_of(&self, other: &Self) -> bool {
-        std::ptr::eq(self.fragment, other.fragment) && std::ptr::eq(self.model, other.model)
     }
 
     /// Finds the commands to apply now. A load that is not finite does nothing. In a crowd, nor does one that comes after
     /// the piece has parted.
-    fn evaluate(&self, is_in_crowd: bool) -> Assessment {
+    pub fn evaluate(&self, is_in_crowd: bool) -> Assessment {
         let (loads, conditions, mut assessment) = (self.loads, self.conditions(), Assessment::default());
         let mut commands = Vec::new();
         for pending in loads {
@@ -154,7 +101,7 @@ impl Subject<'_> {
     }
 
     /// It counts nothing that is cached, so that a loaded world spends its budget as the original does.
-    fn work(&self, damaged: Option<&Damaged>) -> usize {
+    pub fn work(&self, damaged: Option<&Damaged>) -> usize {
         let (before, after) = (self.fragment.chunks(), damaged.map_or(&[][..], |damaged| &damaged.graph().chunks));
         let is_new = |&(index, chunk): &(usize, _)| before.get(index).is_none_or(|old| !Arc::ptr_eq(old, chunk));
         let made: usize =

@@ -1,6 +1,7 @@
 //! Assessing loads, and carrying out what they do to pieces and to their strikers.
 
-use super::assessment::{self, Assessment, Subject};
+use super::assessment::{Assessment, Subject};
+use super::batch;
 use super::burst::Burst;
 use super::collisions::Collisions;
 use super::explosion::Explosion;
@@ -42,7 +43,7 @@ impl Breaker<'_> {
         let is_there = Vec::from_iter(subjects.iter().map(Option::is_some));
         let Budgets { rubble, debris, .. } = self.owners.store.budgets;
         let subjects = Vec::from_iter(subjects.into_iter().flatten());
-        let mut assessments = assessment::assess_all(&subjects, rubble.saturating_add(debris)).into_iter();
+        let mut assessments = batch::assess(&subjects, rubble.saturating_add(debris)).into_iter();
         let carry_out = |(loads, is_there): (&&[PendingLoad], bool)| {
             self.carry_out(loads, is_there.then(|| assessments.next()).flatten()?)
         };

@@ -1,6 +1,7 @@
 //! From queued loads to new bodies. kke-fracture decides what breaks; this gives the result its motion.
 
 mod assessment;
+mod batch;
 mod breaker;
 mod burst;
 mod collisions;
@@ -9,7 +10,7 @@ mod parting;
 mod schedule;
 pub(crate) mod scripted;
 
-pub(crate) use assessment::CROWD;
+pub(crate) use batch::CROWD;
 pub(crate) use breaker::Breaker;
 pub(crate) use collisions::Collisions;
 pub(crate) use explosion::Explosion;

@@ -1,7 +1,7 @@
 //! Which loads a step takes up, and in how much detail.
 //!
 //! The budget never changes whether a standing prop gives or where its striker goes. It makes cracks coarse for now, and
-//! puts off what only adds detail.
+//! puts off what only adds detail or can wait a few steps.
 
 use super::assessment::work_of_a_load;
 use super::breaker::Breaker;
