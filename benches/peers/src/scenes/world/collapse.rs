@@ -20,6 +20,9 @@ pub fn rows(settings: Settings) -> Vec<Row> {
 
 fn live(building: &Building, steps: usize) -> Run {
     let mut world = standing(building, Budgets::default())?;
+    while !world.is_at_rest() {
+        world.step(STEP)?;
+    }
     let mut idle = Stopwatch::default();
     (0..60).try_for_each(|_| idle.time(|| world.step(STEP)))?;
     let solid_mass = |world: &World| {
