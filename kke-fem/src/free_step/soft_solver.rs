@@ -51,7 +51,6 @@ impl SoftSolver {
         let conditions = Conditions::new(dt, gravity.into(), SimdLevel::Widest, bodies);
         validate(bodies, proxies, manifolds, &conditions)?;
         if dt >= SHORTEST_STEP {
-            // Entering the pool once keeps each phase from having to wake it.
             let is_large = bodies.len() >= 2 * conditions.grain;
             parallel::with_helper(is_large, || self.advance(bodies, proxies, manifolds, &conditions));
         }

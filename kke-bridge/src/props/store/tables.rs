@@ -220,7 +220,7 @@ impl Store {
     fn count(&mut self, piece: PieceId, change: isize) {
         let data = &self.pieces[piece];
         match data.state {
-            PieceState::Free if data.is_rubble => self.loose = self.loose.saturating_add_signed(change),
+            _ if data.is_loose_rubble() => self.loose = self.loose.saturating_add_signed(change),
             PieceState::Frozen => self.frozen = self.frozen.saturating_add_signed(change),
             PieceState::Held => self.held = self.held.saturating_add_signed(change),
             _ => {}
